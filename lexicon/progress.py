@@ -1,0 +1,18 @@
+"""Progress bars, on standard error and only where a person is watching."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def track(description: str, total: int | None = None, unit: str = "") -> Iterator[Callable[[int], object]]:
+    """Show a bar for the length of the block, and give the function that advances it."""
+    if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
+        yield lambda steps: None
+        return
+    from tqdm import tqdm
+
+    scale = total is None or total >= 10_000
+    with tqdm(desc=description, total=total, unit=unit, unit_scale=scale, leave=False, delay=0.2) as bar:
+        yield bar.update

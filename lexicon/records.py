@@ -1,0 +1,85 @@
+"""The values that the rooms exchange."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Floats: TypeAlias = "NDArray[np.float32]"
+Indices: TypeAlias = "NDArray[np.int64]"
+
+
+@dataclass(frozen=True, slots=True)
+class Headword:
+    """A word that a sense defines. `order` is the sense's place among that word's senses, from 1."""
+
+    word: str
+    frequency: float | None = None
+    order: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    """Another way to reach a sense. `headword` is the place, from 0, of the headword it stands for."""
+
+    text: str
+    via: str
+    headword: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A pointer, such as `hypernym`, to the sense of the same dictionary whose id is `target`."""
+
+    kind: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A sense as its source gives it. `id` and `pos` are as written; `place` names it in a message."""
+
+    gloss: str
+    headwords: tuple[Headword, ...] = ()
+    id: str | int | None = None
+    pos: str | None = None
+    vectors: Mapping[str, Floats] = field(default_factory=dict)
+    aliases: tuple[Alias, ...] = ()
+    examples: tuple[str, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    place: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    """What a source says about itself."""
+
+    language: str | None = None
+    license: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something that a reader left out. The summary counts these by `reason`."""
+
+    reason: str
+
+
+Record: TypeAlias = Entry | Metadata | Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """A stored sense, and how a lookup reached it."""
+
+    id: str
+    word: str
+    pos: str | None
+    gloss: str
+    via: str
