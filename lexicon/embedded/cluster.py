@@ -1,0 +1,60 @@
+"""Where a cluster keeps its files."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+CLIENT_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def home() -> Path:
+    """The folder that holds the user's cluster: LEXICON_HOME, or one in the user's data directory."""
+    return (
+        Path(os.environ.get("LEXICON_HOME") or platformdirs.user_data_dir("lexicon")).expanduser().resolve()
+    )
+
+
+@dataclass(frozen=True)
+class Cluster:
+    home: Path
+
+    @classmethod
+    def at(cls, folder: Path | None) -> "Cluster":
+        return cls(home() if folder is None else folder.expanduser().resolve())
+
+    @property
+    def folder(self) -> Path:
+        """Holds the socket and all the rest. Its mode is what keeps other users out."""
+        return self.home / "cluster"
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "server.log"
+
+    @property
+    def command_lock(self) -> Path:
+        """Held by the command that is starting or stopping the server."""
+        return self.folder / "command.lock"
+
+    @property
+    def process_lock(self) -> Path:
+        """Held by each process of initdb and of the server: unlike a pid file, it cannot go stale."""
+        return self.folder / "process.lock"
+
+    @property
+    def python_file(self) -> Path:
+        return self.folder / "python-version"
+
+    def python(self) -> str:
+        """The Python version of the procedures: the first client's, until an upgrade."""
+        try:
+            return self.python_file.read_text().strip() or CLIENT_PYTHON
+        except FileNotFoundError:
+            return CLIENT_PYTHON

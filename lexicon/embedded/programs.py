@@ -1,0 +1,95 @@
+"""Running initdb and postgres on a cluster that no process is using."""
+
+import fcntl
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from lexicon.embedded import address, packages, runtime
+from lexicon.embedded.cluster import Cluster
+from lexicon.errors import UnavailableError
+
+_SETTINGS = {
+    "listen_addresses": "",
+    "port": address.PORT,
+    "unix_socket_directories": "..",  # from the data directory, so that no path is too long
+    "shared_buffers": "256MB",
+    "work_mem": "32MB",
+    "maintenance_work_mem": "256MB",
+    # Containers have a small /dev/shm, and systemd empties it when the user logs out.
+    "dynamic_shared_memory_type": "mmap",
+    "min_dynamic_shared_memory": "64MB",
+    "wal_level": "minimal",
+    "max_wal_senders": 0,
+    "wal_buffers": "16MB",
+    "max_wal_size": "2GB",
+    "default_toast_compression": "lz4",
+    "random_page_cost": 1.1,
+    "jit": "off",
+    "log_checkpoints": "off",
+}
+
+
+def initdb(cluster: Cluster) -> None:
+    """Make the data directory. It gets its name only when it is whole."""
+    draft = cluster.folder / "unfinished"
+    if draft.exists():
+        shutil.rmtree(draft)
+    draft.mkdir(mode=0o700)
+    ctype = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+    options = [
+        *(f"--username={address.USER}", "--auth-local=trust", "--auth-host=reject", "--no-instructions"),
+        *("--encoding=UTF8", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"),
+        *("--locale=C", f"--lc-ctype={ctype}"),
+        *(f"--set={name}={value}" for name, value in _SETTINGS.items()),
+    ]
+    _run(cluster, "initdb", draft, options, detach=False)
+    draft.rename(cluster.data)
+
+
+def postgres(cluster: Cluster) -> None:
+    """Set the server going, without waiting for it."""
+    marker = cluster.data / "PG_VERSION"
+    if not marker.exists() or marker.read_text().strip() != runtime.POSTGRESQL:
+        raise UnavailableError(
+            f"{cluster.data} is not a PostgreSQL {runtime.POSTGRESQL} data directory (see its PG_VERSION). "
+            "Move it away to begin with an empty database, or set LEXICON_HOME to another folder."
+        )
+    # PostgreSQL would believe these if a zombie or a newer process had the number that they hold.
+    (cluster.data / "postmaster.pid").unlink(missing_ok=True)
+    (cluster.folder / f".s.PGSQL.{address.PORT}.lock").unlink(missing_ok=True)
+    _run(cluster, "postgres", cluster.data, [], detach=True)
+
+
+def failure(cluster: Cluster, what: str) -> UnavailableError:
+    ending = "\n".join(cluster.log.read_text("utf-8", "replace").splitlines()[-6:])
+    return UnavailableError(
+        f"The embedded PostgreSQL {what}. {cluster.log} ends:\n{ending}\nMend that, or {runtime.OWN_SERVER}."
+    )
+
+
+def _run(cluster: Cluster, program: str, data: Path, options: list[str], detach: bool) -> None:
+    prefix = runtime.directory(cluster.python())
+    job = {
+        "command": [str(prefix / "bin" / program), "-D", str(data), *options],
+        "data": str(data),
+        "environment": packages.environment(cluster, prefix),
+        "detach": detach,
+    }
+    if cluster.log.exists():
+        cluster.log.replace(cluster.log.with_suffix(".log.old"))
+    with cluster.process_lock.open("ab") as held, cluster.log.open("ab") as log:
+        fcntl.flock(held, fcntl.LOCK_EX)  # never unlocked: it lasts until the last heir of the file ends
+        code = subprocess.call(
+            [sys.executable, "-I", "-S", Path(__file__).with_name("launch.py"), json.dumps(job)],
+            cwd=cluster.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            pass_fds=[held.fileno()],
+            start_new_session=detach,
+        )
+    if code:
+        raise failure(cluster, f"could not run {program}")

@@ -1,0 +1,67 @@
+"""The installed programs: one PostgreSQL for each Python version, shared by all of a user's clusters."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from lexicon.embedded.files import lock
+from lexicon.errors import UnavailableError
+
+POSTGRESQL = "18"
+OWN_SERVER = "name a PostgreSQL server of your own with --db or LEXICON_DATABASE_URL"
+
+_COMPLETE = "installed"
+
+
+def directory(python: str) -> Path:
+    root = os.environ.get("LEXICON_RUNTIME") or platformdirs.user_data_dir("lexicon-runtime")
+    return Path(root).expanduser().resolve() / f"pg{POSTGRESQL}-py{python}"
+
+
+def version(python: str) -> str | None:
+    """PostgreSQL's full version, or None if the runtime is not installed."""
+    try:
+        return (directory(python) / _COMPLETE).read_text().strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def install(python: str) -> None:
+    """Install the runtime whose PL/Python is for this Python version, unless it is there."""
+    if version(python):
+        return
+    prefix = directory(python)
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with lock(prefix.with_name(f"{prefix.name}.lock")) as held:
+        if version(python):
+            return
+        print(f"Installing PostgreSQL {POSTGRESQL} in {prefix} (once; about 80 MB)", file=sys.stderr)
+        if prefix.exists():
+            shutil.rmtree(prefix)
+        (prefix / _COMPLETE).write_text(_download(prefix, python, held))
+
+
+def _download(prefix: Path, python: str, held: int) -> str:
+    specs = [f"postgresql {POSTGRESQL}.*", "pgvector >=0.8", "postgresql-plpython", f"python {python}.*"]
+    # rattler needs an event loop, which a notebook has taken, and leaves threads that do not survive a fork.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as report:
+        code = subprocess.call(
+            [sys.executable, "-P", "-m", "lexicon.embedded.download", prefix, *specs],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONIOENCODING": "utf-8"},
+            stdin=subprocess.DEVNULL,
+            stdout=report,
+            pass_fds=[held],
+        )
+        report.seek(0)
+        message = " ".join(report.read().split())
+    if code:
+        raise UnavailableError(
+            f"PostgreSQL could not be installed from conda-forge: {message or f'exit status {code}'}. "
+            f"Check the network (HTTPS_PROXY is honoured) and the disk and try again, or {OWN_SERVER}."
+        )
+    return message
