@@ -1,0 +1,79 @@
+"""Reading and writing files. Every reader yields the records of `lexicon.records`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from lexicon.formats.checks import check
+from lexicon.formats.table import FORMATS, Location, Query, ReadOptions, Task, Vectors, writer_for
+
+if TYPE_CHECKING:
+    from lexicon.records import Entry, Floats, Metadata, Record
+
+__all__ = [
+    "FORMATS",
+    "Query",
+    "ReadOptions",
+    "Task",
+    "Vectors",
+    "check",
+    "read",
+    "read_glosses",
+    "read_task",
+    "read_vectors",
+    "write",
+    "write_submission",
+]
+
+
+def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Iterator[Record]:  # noqa: B008
+    """Stream the records of files, folders, archives and URLs. Every entry has passed `check`."""
+    from lexicon.formats.sources import identified
+    from lexicon.records import Entry, Skipped
+
+    for location in sources:
+        skipped: list[str] = []
+        for format, files in groupby(identified(location, options, skipped), key=itemgetter(0)):
+            for record in format.load("read")(source for _, source in files):
+                if isinstance(record, Entry):
+                    check(record)
+                yield record
+        yield from (Skipped("file in no known format") for _ in skipped)
+
+
+def read_task(source: Location, encoding: str | None = None) -> Task:
+    """The glosses of a task file and the names of its spaces. Only a bad id or gloss is an error."""
+    from lexicon.formats import task
+
+    return task.read_task(source, encoding)
+
+
+def read_glosses(source: Location, encoding: str | None = None) -> list[Query]:
+    """The glosses of a task file, in its order."""
+    return read_task(source, encoding).queries
+
+
+def read_vectors(source: Location, encoding: str | None = None) -> Vectors:
+    """The ids and vectors of a submission or a task file. Every record must have every space."""
+    from lexicon.formats import task
+
+    return task.read_vectors(source, encoding)
+
+
+def write(path: Location, entries: Iterable[Entry], metadata: Metadata, format: str | None = None) -> None:
+    """Stream entries to a file that `read` gives back. The file appears whole or not at all."""
+    from lexicon.formats.output import save
+
+    save(path, writer_for(path, format)(entries, metadata))
+
+
+def write_submission(path: Location, ids: Sequence[str | int | None], vectors: Mapping[str, Floats]) -> None:
+    """Write a record for each id, with its row of each space's (n, d) matrix."""
+    from lexicon.formats.output import save
+    from lexicon.formats.table import suffix
+    from lexicon.formats.task_writer import submission
+
+    save(path, submission(ids, vectors, lines=suffix(path) in FORMATS["jsonl"].suffixes))

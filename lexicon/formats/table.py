@@ -1,0 +1,112 @@
+"""The table of formats, how one is chosen, and the values that callers of this room hold."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from lexicon.errors import InputError
+
+if TYPE_CHECKING:
+    from lexicon.records import Entry, Floats, Metadata
+
+Location: TypeAlias = str | os.PathLike[str]
+
+COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_NEVER_JSON = (".csv", ".tsv", ".xlsx", ".xml", ".vec", ".zip", ".tar", ".tgz")
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What a user says about a source. None leaves the format to be chosen, and means UTF-8."""
+
+    format: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A gloss to predict for. `id` is as written."""
+
+    id: str | int | None
+    gloss: str
+    place: str
+
+
+class Task(NamedTuple):
+    """The glosses of a task file, and the names of the spaces that it carries."""
+
+    queries: list[Query]
+    spaces: tuple[str, ...]
+
+
+class Vectors(NamedTuple):
+    """The ids of n records, and an (n, d) matrix for each space."""
+
+    ids: list[str | int | None]
+    spaces: dict[str, Floats]
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A format's file names, how its content starts, and its functions as `module.function`.
+
+    `read` takes the run of neighbouring files that are in the format, as an iterator of `Source`, since
+    some formats spread over a folder, and yields records. `write` takes entries and metadata, and yields
+    bytes.
+    """
+
+    suffixes: tuple[str, ...]
+    start: bytes
+    read: str
+    write: str | None = None
+
+    def load(self, role: str) -> Callable[..., Iterator[Any]]:
+        module, name = getattr(self, role).split(".")
+        function: Callable[..., Iterator[Any]] = getattr(import_module(f"lexicon.formats.{module}"), name)
+        return function
+
+    def evidence(self, name: str, head: bytes) -> tuple[bool, bool]:
+        """Whether the content fits, and whether the name does: the content counts for more."""
+        return bool(re.match(self.start, head, re.DOTALL)), suffix(name) in self.suffixes
+
+
+# Of formats with the same evidence the first is chosen, so a narrow one goes above a wide one.
+FORMATS = {
+    "json": Format((".json",), rb"\s*\[\s*[{\]]", "task.read", "task_writer.array"),
+    "jsonl": Format((".jsonl", ".ndjson"), rb'\s*\{\s*"', "task.read", "task_writer.lines"),
+}
+
+
+def suffix(name: Location) -> str:
+    """The extension that tells the format: `.json` for `a.JSON.gz`."""
+    path = PurePath(os.fspath(name).lower())
+    return (PurePath(path.stem) if path.suffix in COMPRESSED else path).suffix
+
+
+def named(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise InputError(f"There is no format {name!r}. Give --format one of: {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
+
+
+def recognised(name: str, head: bytes) -> Format | None:
+    best = max(FORMATS.values(), key=lambda format: format.evidence(name, head))
+    return best if any(best.evidence(name, head)) else None
+
+
+def writer_for(path: Location, name: str | None) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes]]:
+    """The writer that was asked for, else the one that the file's name suggests, else JSON's."""
+    writable = {key: format for key, format in FORMATS.items() if format.write}
+    if name is None:
+        ending = suffix(path)
+        default = ending[1:] if ending in _NEVER_JSON else "json"
+        name = next((key for key, format in writable.items() if ending in format.suffixes), default)
+    if name.lower() not in writable:
+        raise InputError(f"Cannot write {path} as {name}. Give --format one of: {', '.join(writable)}.")
+    return writable[name.lower()].load("write")
