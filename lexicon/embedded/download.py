@@ -16,9 +16,6 @@ from rattler.install import InstallerReporter
 
 from lexicon.progress import track
 
-# Packages leave 255 bytes in their binaries for the prefix.
-_LONGEST_PREFIX = 255
-
 
 class _Reporter(InstallerReporter):
     def __init__(self, advance: Callable[[int], object]) -> None:
@@ -44,9 +41,7 @@ async def _install(prefix: Path, specs: list[str]) -> str:
             cache_dir=cache / "packages",
             client=client,
             show_progress=False,
-            reporter=_Reporter(advance),
-            # PostgreSQL finds all but its time zones from its own path, and the system has those too.
-            alternative_target_prefix="/usr" if len(bytes(prefix)) > _LONGEST_PREFIX else None,
+            reporter=_Reporter(advance),  # type: ignore[abstract]  # the inherited methods do nothing
         )
     shutil.rmtree(cache)
     return next(str(record.version) for record in records if record.name.normalized == specs[0].split()[0])

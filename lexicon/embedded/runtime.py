@@ -16,6 +16,7 @@ POSTGRESQL = "18"
 OWN_SERVER = "name a PostgreSQL server of your own with --db or LEXICON_DATABASE_URL"
 
 _COMPLETE = "installed"
+_LONGEST_PREFIX = 255  # the bytes that conda packages leave in their binaries for it
 
 
 def directory(python: str) -> Path:
@@ -36,6 +37,11 @@ def install(python: str) -> None:
     if version(python):
         return
     prefix = directory(python)
+    if len(bytes(prefix)) > _LONGEST_PREFIX:
+        raise UnavailableError(
+            f"PostgreSQL cannot be installed in {prefix}, a path of over {_LONGEST_PREFIX} bytes. "
+            "Set LEXICON_RUNTIME to a folder with a shorter path."
+        )
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with lock(prefix.with_name(f"{prefix.name}.lock")) as held:
         if version(python):

@@ -107,7 +107,7 @@ def _bring_up(cluster: Cluster) -> None:
         return _accepts(cluster) or not is_locked(cluster.process_lock)
 
     _wait(cluster, settled, "has processes that neither answer nor end")
-    if not _accepts(cluster):
+    if not is_locked(cluster.process_lock) and not _accepts(cluster):
         python = cluster.python()
         runtime.install(python)
         refresh(cluster.python_file, python.encode())
