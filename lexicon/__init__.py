@@ -1,0 +1,62 @@
+"""A dictionary service on PostgreSQL and pgvector that computes the meaning of a gloss.
+
+with lexicon.connect() as db:
+    ar = db.import_file("ar.train.json", name="ar")
+    ar.predict("حيوان أليف يموء", space="sgns")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lexicon.errors import (
+    DatabaseError,
+    Error,
+    InputError,
+    NotFoundError,
+    UnavailableError,
+    UnknownGlossWarning,
+)
+
+if TYPE_CHECKING:
+    from lexicon.api.database import Lexicon, connect
+    from lexicon.api.dictionary import Dictionary
+    from lexicon.api.explanation import Explanation
+    from lexicon.api.scoring import score
+    from lexicon.records import Sense
+
+__all__ = [
+    "DatabaseError",
+    "Dictionary",
+    "Error",
+    "Explanation",
+    "InputError",
+    "Lexicon",
+    "NotFoundError",
+    "Sense",
+    "UnavailableError",
+    "UnknownGlossWarning",
+    "connect",
+    "score",
+]
+
+# Resolved at first use: the command line's help must not wait for NumPy and the database drivers.
+_MODULES = {
+    "Dictionary": "api.dictionary",
+    "Explanation": "api.explanation",
+    "Lexicon": "api.database",
+    "Sense": "records",
+    "connect": "api.database",
+    "score": "api.scoring",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'lexicon' has no attribute {name!r}")
+        return getattr(import_module(f"lexicon.{_MODULES[name]}"), name)

@@ -83,3 +83,31 @@ class Sense:
     pos: str | None
     gloss: str
     via: str
+
+
+@dataclass(frozen=True, slots=True)
+class DictionaryInfo:
+    """A dictionary, with the dimensions of each of its spaces."""
+
+    name: str
+    language: str
+    senses: int
+    spaces: Mapping[str, int]
+    source: str | None
+    license: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportSummary:
+    """What an import did. `senses` and `spaces` are what the dictionary now has; `aliases` were written."""
+
+    name: str
+    language: str
+    senses: int
+    spaces: Mapping[str, int]
+    aliases: int
+    skipped: Mapping[str, int]
+    added: int
+    changed: int
+    removed: int
+    unchanged: int

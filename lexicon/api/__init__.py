@@ -1,0 +1,1 @@
+"""`Lexicon` and `Dictionary`, which join the store to the methods."""

@@ -1,0 +1,145 @@
+"""`connect`, and the handle on a whole database."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Self
+from urllib.parse import urlsplit
+
+import sqlalchemy
+
+from lexicon import embedded, formats
+from lexicon.api.dictionary import Dictionary
+from lexicon.api.handle import Handle, check_name
+from lexicon.errors import InputError
+from lexicon.formats.checks import check_text
+from lexicon.formats.table import Location
+from lexicon.records import DictionaryInfo
+from lexicon.store import catalog
+from lexicon.store.client import Client
+from lexicon.store.upgrade import ensure_schema
+from lexicon.tables import Rows
+from lexicon.text.languages import language_code
+
+
+def chosen_server(db: str | sqlalchemy.Engine | None) -> str | Path | sqlalchemy.Engine:
+    """The URL or engine given, else LEXICON_DATABASE_URL, else the home of the embedded server."""
+    return db or os.environ.get("LEXICON_DATABASE_URL") or embedded.home()
+
+
+def connect(db: str | sqlalchemy.Engine | None = None) -> Lexicon:
+    """Open a database: a URL or a SQLAlchemy engine, else LEXICON_DATABASE_URL, else the embedded server,
+    which installs and starts itself."""
+    client = Client(chosen_server(db))
+    try:
+        ensure_schema(client)
+    except BaseException:
+        client.close()
+        raise
+    return Lexicon(client)
+
+
+class Lexicon:
+    """A database of dictionaries. It may be shared between threads, forked and pickled."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._handles: dict[str, Handle] = {}
+
+    def __reduce__(self) -> tuple[type[Lexicon], tuple[Client]]:
+        return Lexicon, (self._client,)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connections. The embedded server stays up."""
+        self._client.close()
+
+    def __getitem__(self, name: str) -> Dictionary:
+        return self.dictionary(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (dictionary.name for dictionary in self.list())
+
+    def dictionary(self, name: str | None = None) -> Dictionary:
+        """The dictionary of that name, or the only one."""
+        with self._client.reading() as executor:
+            name = catalog.header(executor, check_name(name, "dictionary")).name
+        return Dictionary(self._handle(name))
+
+    def list(self) -> builtins.list[DictionaryInfo]:
+        """The dictionaries, by name."""
+        with self._client.reading() as executor:
+            return [header.info() for header in catalog.headers(executor)]
+
+    def import_file(
+        self,
+        source: Location | Sequence[Location],
+        *more: Location,
+        name: str | None = None,
+        lang: str | None = None,
+        format: str | None = None,
+        encoding: str | None = None,
+        append: bool = False,
+        replace: bool = False,
+    ) -> Dictionary:
+        """Import files, folders, archives or URLs into one dictionary, whole or not at all.
+
+        The name defaults to the first source's, up to its first dot. An existing name needs `append` or
+        `replace`. The result's `summary` says what was done.
+        """
+        from lexicon.store.importer import import_records
+
+        sources = [*([source] if isinstance(source, str | os.PathLike) else source), *more]
+        if not sources:
+            raise InputError("There is nothing to import. Give a file, a folder or a URL.")
+        if append and replace:
+            raise InputError("Give --append or --replace, not both.")
+        names = [_file_name(source) for source in sources]
+        name = names[0].lstrip(".").partition(".")[0] if name is None else name
+        check_name(name, "dictionary")
+        records = formats.read(sources, formats.ReadOptions(format, encoding))
+        with self._client.writing() as writer:
+            summary = import_records(
+                writer,
+                records,
+                name,
+                "append" if append else "replace" if replace else "new",
+                lang and language_code(lang),
+                ", ".join(names),
+            )
+        return Dictionary(self._handle(name), summary)
+
+    def drop(self, name: str) -> None:
+        """Remove a dictionary with all that it holds."""
+        from lexicon.store.changes import drop
+
+        check_name(name, "dictionary")
+        with self._client.writing() as writer:
+            drop(writer, name)
+        self._handles.pop(name, None)
+
+    def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Rows:
+        """Run and commit SQL, with the schema `lexicon` on the search path. Placeholders are psycopg's."""
+        from lexicon.store.statements import run_statement
+
+        check_text(query, "the query", "")
+        return run_statement(self._client, query, parameters)
+
+    def _handle(self, name: str) -> Handle:
+        return self._handles.setdefault(name, Handle(self._client, name))
+
+
+def _file_name(source: Location) -> str:
+    """A source's last name. The rest of a URL may hold a secret, and readers can see what is stored."""
+    if re.match("https?://", text := os.fspath(source), re.IGNORECASE):
+        return PurePosixPath(urlsplit(text).path).name or urlsplit(text).hostname or ""
+    return Path(os.path.abspath(text)).name.encode(errors="replace").decode()  # noqa: PTH100 (keeps a link's name)

@@ -1,0 +1,61 @@
+"""Predicting a task file by each method, and scoring the results."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from lexicon import formats
+from lexicon.api import prediction
+from lexicon.api.handle import Handle
+from lexicon.errors import InputError
+from lexicon.evaluate.scores import score
+from lexicon.formats.table import Location
+from lexicon.records import Entry
+from lexicon.text.matching import Reading
+
+Evaluation: TypeAlias = dict[str, Any]
+"""method, space, the scores, coverage, glosses_per_s and in_dictionary"""
+
+
+def evaluate(
+    handle: Handle,
+    gold: Location,
+    space: str | Sequence[str] | None,
+    method: str | Sequence[str] | None,
+    encoding: str | None,
+) -> list[Evaluation]:
+    methods = [method] if isinstance(method, str) else method or prediction.METHODS
+    variants = [prediction.Options(method) for method in methods]
+    records = formats.read([gold], formats.ReadOptions(encoding=encoding))
+    entries = [record for record in records if isinstance(record, Entry)]
+    for entry in entries:
+        prediction.check_gloss(entry.gloss, entry.place)
+    carried = dict.fromkeys(name for entry in entries for name in entry.vectors)
+    rows = []
+    with handle.snapshot() as snapshot:
+        for chosen in prediction.choose_spaces(snapshot.header, space, carried):
+            if not (scored := [entry for entry in entries if chosen.name in entry.vectors]):
+                raise InputError(f"{gold} has no {chosen.name} vectors to score against.")
+            glosses = [entry.gloss for entry in scored]
+            targets = np.array([entry.vectors[chosen.name] for entry in scored])
+            words = [entry.headwords[0].word if entry.headwords else "" for entry in scored]
+            coverage = _coverage(snapshot.read(glosses, chosen))
+            in_dictionary = snapshot.count_stored(words, glosses)
+            for options in variants:
+                prediction.predict_all(handle, snapshot, glosses[:1], chosen, options)  # loads, untimed
+                started = time.perf_counter()
+                vectors, _ = prediction.predict_all(handle, snapshot, glosses, chosen, options)
+                rate = round(len(glosses) / (time.perf_counter() - started))
+                rows.append(
+                    {"method": options.method, "space": chosen.name, **score(vectors, targets)}
+                    | {"coverage": coverage, "glosses_per_s": rate, "in_dictionary": in_dictionary}
+                )
+    return rows
+
+
+def _coverage(reading: Reading) -> float:
+    """The share of gloss words, stop words aside, that have a candidate."""
+    words = [reading.words[place] for gloss in reading.glosses for place in gloss]
+    return sum(bool(word.hits) for word in words) / max(sum(not word.is_stop for word in words), 1)

@@ -1,0 +1,53 @@
+"""Looking after the server: the `db` commands."""
+
+from contextlib import closing
+from pathlib import Path
+
+from lexicon import embedded
+from lexicon.api.database import chosen_server, connect
+from lexicon.errors import InputError
+from lexicon.store import upgrade as schema
+from lexicon.store.client import Client, libpq_url
+from lexicon.store.status import public_url, server_status
+
+
+def url(db: str | None) -> str:
+    """A URL that psql accepts. The embedded server is made ready for it."""
+    if isinstance(server := chosen_server(db), Path):
+        connect().close()
+        return embedded.url(server)
+    return public_url(libpq_url(str(server)))
+
+
+def status(db: str | None) -> dict[str, object]:
+    """What the server is and what it offers. This starts and changes nothing."""
+    if isinstance(server := chosen_server(db), Path):
+        state = embedded.status(server)
+        found: dict[str, object] = {
+            "server": "embedded",
+            "url": embedded.url(server),
+            "running": state.running,
+        }
+        found |= {"home": str(state.home), "log": str(state.log), "python": state.python}
+        if not state.running:
+            return found
+    else:
+        found = {"server": "external", "url": url(db)}
+    with closing(Client(server)) as client:
+        return found | server_status(client)
+
+
+def stop(db: str | None) -> bool:
+    """Stop the embedded server, and return whether it was running."""
+    if not isinstance(server := chosen_server(db), Path):
+        raise InputError("`db stop` stops only the embedded server. Leave out --db and LEXICON_DATABASE_URL.")
+    return embedded.stop(server)
+
+
+def upgrade(db: str | None) -> str:
+    """Bring the schema, the keys and the procedures up to date, and return the schema's revision."""
+    if isinstance(server := chosen_server(db), Path):
+        embedded.upgrade(server)
+    with closing(Client(server)) as client:
+        schema.upgrade(client)
+    return schema.revisions()[-1]

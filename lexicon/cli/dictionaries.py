@@ -1,0 +1,167 @@
+"""The commands that fill, read and remove dictionaries."""
+
+import sys
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from lexicon.cli.options import (
+    db_option,
+    dictionary_option,
+    encoding_option,
+    json_option,
+    open_database,
+    open_dictionary,
+    output_option,
+)
+from lexicon.cli.output import count, note, show, show_records, show_rows
+from lexicon.errors import InputError
+
+
+def _spaces(spaces: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} ({dimensions})" for name, dimensions in spaces.items())
+
+
+@click.command("import")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--name", "-d", help="The dictionary. [default: the first source's name, up to its first dot]")
+@click.option("--lang", help="A code such as en or ar. [default: from the file]")
+@click.option("--format", help="Needed only where name and content do not tell.")
+@encoding_option
+@click.option("--append", is_flag=True, help="Add to an existing dictionary, skipping identical senses.")
+@click.option("--replace", is_flag=True, help="Replace an existing dictionary. Readers see it until the end.")
+@json_option
+@db_option
+def import_(sources: tuple[str, ...], **options: Any) -> None:
+    """Import files, folders, archives or URLs into one dictionary.
+
+    \b
+    Examples:
+      lexicon import ar.train.json --name ar
+      lexicon import en.train.json en.dev.json --name en --replace
+    """
+    database = open_database()
+    started = time.perf_counter()
+    summary = database.import_file(sources, **options).summary
+    assert summary
+    lines = [
+        f"Imported {summary.name} in {time.perf_counter() - started:.1f} s",
+        f"  language  {summary.language}",
+        f"  senses    {summary.senses:,}",
+        f"  aliases   {summary.aliases:,} written",
+        f"  spaces    {_spaces(summary.spaces) or 'none'}",
+    ]
+    if options["append"] or options["replace"]:
+        changes = ("added", "changed", "removed", "unchanged")
+        lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
+    lines += [f"  left out  {number:,} × {reason}" for reason, number in summary.skipped.items()]
+    show(summary, "\n".join(lines))
+
+
+@click.command("list")
+@json_option
+@db_option
+def list_() -> None:
+    """List the dictionaries, with their counts and spaces.
+
+    \b
+    Example:
+      lexicon list --json
+    """
+    if not (found := open_database().list()):
+        note("There is no dictionary yet. Add one with `lexicon import FILE`.")
+    columns = ["name", "language", "senses", "spaces", "source"] if found else []
+    show_rows(found, columns, ([d.name, d.language, d.senses, _spaces(d.spaces), d.source] for d in found))
+
+
+@click.command()
+@click.argument("name")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@json_option
+@db_option
+def drop(name: str, yes: bool) -> None:
+    """Remove a dictionary with all that it holds.
+
+    \b
+    Example:
+      lexicon drop ar --yes
+    """
+    database = open_database()
+    senses = count(database[name].info.senses, "sense")
+    try:
+        yes = yes or click.confirm(f"Drop {name}, with its {senses}?", err=True)
+    except click.Abort:
+        note("")
+    if not yes:
+        raise InputError("Nothing was dropped. Answer y, or give --yes.")
+    database.drop(name)
+    show({"dropped": name}, f"Dropped {name}.")
+
+
+@click.command()
+@dictionary_option
+@click.option("--space", metavar="NAME", help="Write only this space's vectors. [default: all]")
+@click.option("--format", help="json or jsonl. [default: from the file's name]")
+@output_option
+@json_option
+@db_option
+def export(dictionary: str | None, output: str, **options: Any) -> None:
+    """Write a dictionary to a file that `import` reads back.
+
+    \b
+    Example:
+      lexicon export -d ar -o ar.jsonl.gz
+    """
+    senses = open_dictionary(dictionary).export(output, **options)
+    if output != "-":
+        show({"output": output, "senses": senses}, f"Wrote {count(senses, 'sense')} to {output}.")
+
+
+@click.command()
+@click.argument("word", nargs=-1, required=True)
+@dictionary_option
+@json_option
+@db_option
+def lookup(word: tuple[str, ...], dictionary: str | None) -> None:
+    """Show the senses of a word, however it is spelled or inflected.
+
+    \b
+    Examples:
+      lexicon lookup mice -d en
+      lexicon lookup وبالكتاب -d ar
+    """
+    found, text = open_dictionary(dictionary), " ".join(word)
+    if not (senses := found.lookup(text)):
+        note(f"{found.name} has no entry for {text!r}.")
+    show_records(senses, "id", "word", "pos", "via", "gloss")
+
+
+@click.command()
+@click.argument("query")
+@click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV.")
+@json_option
+@db_option
+def sql(query: str, as_csv: bool) -> None:
+    """Run SQL on the views and functions. A QUERY of - is read from standard input.
+
+    \b
+    Examples:
+      lexicon sql "select via, count(*) from aliases group by 1"
+      lexicon sql "select lexicon.predict('ar', 'حيوان أليف يموء', 'sgns')" --json
+    """
+    rows = open_database().sql(sys.stdin.read() if query == "-" else query)
+    if as_csv:
+        from lexicon.formats.csv_writer import csv_lines
+
+        sys.stdout.buffer.writelines(csv_lines(rows.columns, rows))
+    else:
+        names = [
+            f"{name}_{rows.columns[:place].count(name) + 1}" if name in rows.columns[:place] else name
+            for place, name in enumerate(rows.columns)
+        ]
+        show_rows([dict(zip(names, row, strict=True)) for row in rows], rows.columns, rows)
+
+
+COMMANDS = [import_, list_, drop, export, lookup, sql]

@@ -1,0 +1,51 @@
+"""The options that several commands share, and the handles that they name."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+import lexicon
+
+if TYPE_CHECKING:
+    from lexicon import Dictionary, Lexicon
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[f"lexicon.{parameter.name}"] = value
+
+
+db_option = click.option(
+    "--db",
+    metavar="URL",
+    expose_value=False,
+    callback=_remember,
+    help="A PostgreSQL server of your own. [default: LEXICON_DATABASE_URL, else the embedded server]",
+)
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_remember, help="Print the result as JSON."
+)
+dictionary_option = click.option("-d", "--dictionary", metavar="NAME", help="Needed where there are several.")
+space_option = click.option("--space", metavar="NAME", help="Needed where the dictionary has several.")
+encoding_option = click.option("--encoding", help="Of the files read, such as cp1256. [default: utf-8]")
+output_option = click.option(
+    "-o", "--output", required=True, metavar="FILE", help="The file to write; - for standard output."
+)
+
+
+def chosen_db() -> str | None:
+    return click.get_current_context().meta.get("lexicon.db")
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get("lexicon.json"))
+
+
+def open_database() -> Lexicon:
+    return click.get_current_context().with_resource(lexicon.connect(chosen_db()))
+
+
+def open_dictionary(name: str | None) -> Dictionary:
+    return open_database().dictionary(name)

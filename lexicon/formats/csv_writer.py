@@ -1,0 +1,27 @@
+"""CSV in which no cell runs as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+import orjson
+
+# Text that already starts with apostrophes gets one more, so that a reader can take exactly one off.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+
+
+def csv_lines(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    for row in chain([columns], rows):
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_cell, row))
+        yield line.getvalue().encode()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return "'" + value if _FORMULA.match(value) else value
+    if isinstance(value, list | dict) or hasattr(value, "tolist"):
+        return orjson.dumps(value, str, orjson.OPT_SERIALIZE_NUMPY).decode()
+    return value

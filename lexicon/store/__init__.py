@@ -1,0 +1,1 @@
+"""The schema, the importer and the query layer: the only room that speaks SQL."""

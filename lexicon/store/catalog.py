@@ -1,0 +1,84 @@
+"""Which dictionaries and spaces there are."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from lexicon.errors import InputError, NotFoundError
+from lexicon.records import DictionaryInfo, Floats
+from lexicon.store.executor import Executor
+
+FROM_SOURCE = "source"
+"""The origin of a space whose vectors came with the senses."""
+
+
+@dataclass(frozen=True)
+class Space:
+    number: int
+    name: str
+    dimensions: int
+    origin: str
+    senses: int
+    total: Sequence[float] = field(repr=False)
+
+    @cached_property
+    def mean_direction(self) -> Floats:
+        """A unit vector, even where the space's vectors cancel."""
+        total = np.array(self.total)
+        if np.linalg.norm(total) < 1e-6:
+            total[:] = 1
+        direction: Floats = (total / np.linalg.norm(total)).astype(np.float32)
+        return direction
+
+
+@dataclass(frozen=True)
+class Header:
+    """A dictionary at one revision."""
+
+    number: int
+    name: str
+    language: str
+    senses: int
+    source: str | None
+    license: str | None
+    changes: int
+    rules: int
+    revision: str
+    spaces: dict[str, Space] = field(default_factory=dict)
+
+    def info(self) -> DictionaryInfo:
+        spaces = {space.name: space.dimensions for space in self.spaces.values()}
+        return DictionaryInfo(self.name, self.language, self.senses, spaces, self.source, self.license)
+
+    def space(self, name: str | None) -> Space:
+        """The space of that name, or the only one."""
+        if not self.spaces:
+            raise NotFoundError(f"The dictionary {self.name!r} has no vectors. Import a file that has some.")
+        return self.spaces[_choose("space", name, self.spaces, "--space", f"The dictionary {self.name!r}")]
+
+
+def headers(executor: Executor, name: str | None = None) -> list[Header]:
+    found = [Header(*row) for row in executor.run("dictionaries", name)]
+    for header in found:
+        header.spaces.update((row[1], Space(*row)) for row in executor.run("spaces", header.number))
+    return found
+
+
+def header(executor: Executor, name: str | None) -> Header:
+    """The dictionary of that name, or the only one."""
+    if len(found := headers(executor, name)) == 1:
+        return found[0]
+    everything = {header.name: header for header in headers(executor)}
+    if not everything:
+        raise NotFoundError("The database has no dictionary yet. Add one with `lexicon import FILE`.")
+    return everything[_choose("dictionary", name, everything, "-d", "The database")]
+
+
+def _choose(kind: str, name: str | None, names: Collection[str], option: str, owner: str) -> str:
+    if name is None and len(names) > 1:
+        raise InputError(f"{owner} has more than one {kind}. Choose with {option}: {', '.join(names)}.")
+    if name is not None and name not in names:
+        raise NotFoundError(f"{owner} has no {kind} {name!r}. It has: {', '.join(names)}.")
+    return name or next(iter(names))

@@ -1,0 +1,38 @@
+"""What tells senses apart: their ids, and digests of their content."""
+
+import hashlib
+from collections.abc import Callable
+
+import orjson
+
+from lexicon.records import Entry
+
+
+def digest(entry: Entry) -> bytes:
+    """Equal for two entries exactly when the source says the same of them."""
+    text = entry.id, entry.pos, entry.gloss, entry.headwords, entry.aliases, entry.examples, entry.relations
+    spaces = sorted(entry.vectors)
+    hashed = hashlib.sha256(orjson.dumps([text, dict(entry.extra), spaces], option=orjson.OPT_SORT_KEYS))
+    for space in spaces:
+        hashed.update(entry.vectors[space].tobytes())
+    return hashed.digest()[:16]
+
+
+class Ids:
+    """Gives out ids: the source's own, or else one from headwords and gloss. A repeat gets #2, #3…"""
+
+    def __init__(self, is_stored: Callable[[str], bool]) -> None:
+        self._is_stored = is_stored
+        self._repeats: dict[str, int] = {}
+
+    def next(self, entry: Entry) -> str:
+        if entry.id is None:
+            text = "\0".join([*(headword.word for headword in entry.headwords), entry.gloss])
+            id = base = hashlib.sha256(text.encode()).hexdigest()[:12]
+        else:
+            id = base = str(entry.id)
+        while id in self._repeats or self._is_stored(id):
+            self._repeats[base] = self._repeats.get(base, 1) + 1
+            id = f"{base}#{self._repeats[base]}"
+        self._repeats[id] = 1
+        return id

@@ -1,0 +1,80 @@
+"""The query layer: the candidate senses of a batch of glosses, in a constant number of round trips."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from lexicon.errors import DatabaseError
+from lexicon.records import Floats, Indices, Sense
+from lexicon.store import vectors
+from lexicon.store.catalog import Header, Space
+from lexicon.store.executor import Executor, key_array, number_array
+from lexicon.text import RULES_VERSION, matching
+from lexicon.text.languages import language
+from lexicon.text.matching import Hit, Reading, Word
+from lexicon.text.spelling import distance
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One revision of a dictionary."""
+
+    executor: Executor
+    header: Header
+
+    def read(self, glosses: Sequence[str], space: Space | None = None) -> Reading:
+        """The words of glosses. With a space, senses that have no vector in it are as good as absent."""
+        return matching.read(glosses, language(self.header.language), partial(self._hits, space))
+
+    def lookup(self, text: str) -> list[Sense]:
+        word = matching.look_up(text, language(self.header.language), partial(self._hits, None))
+        return list(self.senses([word])[0].values()) if word.hits else []
+
+    def senses(self, words: Sequence[Word]) -> list[dict[int, Sense]]:
+        """The senses of each word, by number: the closest spelling first, then in the source's order."""
+        distinct = {word.token: word for word in words}
+        numbers = number_array({hit[4] for word in distinct.values() for hit in word.hits})
+        rows = {row[:2]: row for row in self.executor.run("senses", numbers)}
+        found: dict[str, dict[int, Sense]] = {token: {} for token in distinct}
+        for token, word in distinct.items():
+            ranked = sorted(
+                (hit[1], distance(token, hit[2], word.cut.start), rows[hit[4:]][6:], hit[5], hit)
+                for hit in word.hits
+            )
+            for *_, hit in ranked:
+                _, _, id, headword, pos, gloss, *_ = rows[hit[4:]]
+                found[token].setdefault(hit[4], Sense(id, headword, pos, gloss, word.via(hit)))
+        return [found[word.token] for word in words]
+
+    def candidates(self, words: Sequence[Word], space: Space) -> tuple[Floats, Indices]:
+        """The vectors that the words' hits need, and the row of each hit, word after word."""
+        senses = np.array([hit[4] for hit in chain.from_iterable(word.hits for word in words)], np.int64)
+        numbers, matrix = self.vectors(space, np.unique(senses).tolist())
+        order = np.argsort(numbers)
+        return matrix, order[np.searchsorted(numbers, senses, sorter=order)]
+
+    def vectors(self, space: Space, senses: Sequence[int]) -> tuple[Indices, Floats]:
+        """Those of the senses that have a vector, in any order, and their vectors."""
+        rows = self.executor.run("vectors", space.number, number_array(senses)) if senses else []
+        return np.array([row[0] for row in rows], np.int64), vectors.unpack(
+            [row[1] for row in rows], space.dimensions
+        )
+
+    def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
+        return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
+
+    def _hits(self, space: Space | None, keys: Collection[str], openings: Collection[str]) -> list[Hit]:
+        if self.header.rules != RULES_VERSION:
+            raise DatabaseError(
+                f"The dictionary {self.header.name!r} was indexed by another version of Lexicon."
+                " Run `lexicon db upgrade`."
+            )
+        hits = self.executor.run("hits", self.header.number, key_array(keys), key_array(openings))
+        if hits and space and space.senses < self.header.senses:
+            rows = self.executor.run("with_vectors", space.number, number_array({hit[4] for hit in hits}))
+            usable = {sense for (sense,) in rows}
+            hits = [hit for hit in hits if hit[4] in usable]
+        return hits

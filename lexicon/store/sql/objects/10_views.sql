@@ -1,0 +1,76 @@
+-- The public views. Like every file in this folder it is applied again at each upgrade, in the order of the
+-- names, with the schemas of Lexicon and of pgvector on the search path.
+
+create or replace function lexicon.packed(embedding vector) returns bytea
+    immutable strict parallel safe
+    return vector_send(embedding);
+comment on function lexicon.packed is 'Internal: a vector in its binary form, wherever pgvector is installed.';
+
+-- The offset keeps PostgreSQL from making a one-table view writable.
+create or replace view lexicon.dictionaries as
+select name, language, senses, source, license from lexicon.dictionary offset 0;
+comment on view lexicon.dictionaries is 'One row for each dictionary.';
+
+create or replace view lexicon.spaces as
+select d.name as dictionary, s.name as space, s.dimensions, s.origin
+from lexicon.space s
+join lexicon.dictionary d on d.number = s.dictionary;
+comment on view lexicon.spaces is 'The vector spaces of each dictionary, and where each came from.';
+
+create or replace view lexicon.senses as
+select d.name as dictionary, s.id, h.word, s.pos, s.gloss, s.extra
+from lexicon.sense s
+join lexicon.dictionary d on d.number = s.dictionary
+join lexicon.headword h on h.sense = s.number and h.dictionary = s.dictionary;
+comment on view lexicon.senses is
+    'A row for each headword of each sense. The word is empty where a sense has none; extra holds the source''s other fields.';
+
+create or replace view lexicon.wordforms as
+select distinct d.name as dictionary, h.word, h.key as normalized
+from lexicon.headword h
+join lexicon.dictionary d on d.number = h.dictionary
+where h.word <> '';
+comment on view lexicon.wordforms is 'Each headword once, as written and as it is matched.';
+
+create or replace view lexicon.aliases as
+select distinct d.name as dictionary, a.alias, a.word, a.via
+from lexicon.alias a
+join lexicon.dictionary d on d.number = a.dictionary
+union all
+select dictionary, normalized, word, 'spelling'
+from lexicon.wordforms
+where normalized not in (word, '');
+comment on view lexicon.aliases is
+    'Other forms that lead to a headword. Forms with clitics are not listed: they are found by rule.';
+
+create or replace view lexicon.vectors as
+select d.name as dictionary, p.name as space, s.id, h.word, v.embedding
+from lexicon.sense s
+join lexicon.dictionary d on d.number = s.dictionary
+join lexicon.headword h on h.sense = s.number and h.dictionary = s.dictionary
+join lexicon.space p on p.dictionary = s.dictionary
+join lexicon.sense_vector v on v.sense = s.number and v.space = p.number;
+comment on view lexicon.vectors is 'The vector of each row of senses in each space, as imported.';
+
+create or replace view lexicon.examples as
+select d.name as dictionary, s.id, e.example
+from lexicon.example e
+join lexicon.sense s on s.number = e.sense
+join lexicon.dictionary d on d.number = s.dictionary;
+comment on view lexicon.examples is 'Examples of the use of each sense.';
+
+create or replace view lexicon.relations as
+select d.name as dictionary, s.id, r.kind as relation, r.target
+from lexicon.relation r
+join lexicon.sense s on s.number = r.sense
+join lexicon.dictionary d on d.number = s.dictionary;
+comment on view lexicon.relations is 'Relations between the senses of one dictionary. The target is an id.';
+
+create or replace view lexicon.links as
+select d.name as dictionary, s.id, e.name as target_dictionary, t.id as target
+from lexicon.link l
+join lexicon.sense s on s.number = l.sense
+join lexicon.dictionary d on d.number = s.dictionary
+join lexicon.sense t on t.number = l.target
+join lexicon.dictionary e on e.number = t.dictionary;
+comment on view lexicon.links is 'Senses of two dictionaries that mean the same.';

@@ -1,0 +1,58 @@
+-- name: revision
+select revision::text from lexicon.dictionary where name = $1::text;
+
+-- name: dictionaries
+-- The one named, or all of them.
+select number, name, language, senses, source, license, changes, rules, revision::text
+from lexicon.dictionary
+where name = $1::text or $1::text is null
+order by name collate "C";
+
+-- name: spaces
+select number, name, dimensions, origin, senses, total
+from lexicon.space
+where dictionary = $1::integer
+order by number;
+
+-- name: claim_dictionary
+-- Locks the row, and makes it if need be. A rival writer waits here. A new row has the revision given.
+insert into lexicon.dictionary (name, language, senses, changes, next_position, rules, revision)
+values ($1::text, '', 0, 0, 0, $2::integer, $3::text::uuid)
+on conflict (name) do update set name = excluded.name
+returning revision::text;
+
+-- name: lock_dictionary
+select number from lexicon.dictionary where name = $1::text for no key update;
+
+-- name: describe_dictionary
+update lexicon.dictionary
+set language = $2::text, source = $3::text, license = $4::text
+where number = $1::integer;
+
+-- name: revise_dictionary
+update lexicon.dictionary
+set senses = senses + $2::bigint, changes = changes + $3::bigint, revision = gen_random_uuid()
+where number = $1::integer;
+
+-- name: set_rules
+update lexicon.dictionary set rules = $2::integer where number = $1::integer;
+
+-- name: take_positions
+update lexicon.dictionary set next_position = next_position + $2::bigint
+where number = $1::integer
+returning next_position - $2::bigint as first;
+
+-- name: delete_dictionary
+delete from lexicon.dictionary where number = $1::integer;
+
+-- name: create_space
+insert into lexicon.space (dictionary, name, dimensions, origin, senses, total)
+values ($1::integer, $2::text, $3::integer, $4::text, 0, array_fill(0::float8, array[$3::integer]))
+returning number;
+
+-- name: tally_space
+update lexicon.space set senses = $2::bigint, total = $3::float8[] where number = $1::integer;
+
+-- name: delete_space
+with vectors as (delete from lexicon.sense_vector where space = $1::integer)
+delete from lexicon.space where number = $1::integer;

@@ -1,0 +1,28 @@
+"""A user's own SQL."""
+
+from collections.abc import Mapping, Sequence
+
+from pgvector import Vector
+from pgvector.psycopg.vector import register_vector_info
+from psycopg.types import TypeInfo
+
+from lexicon.store.client import Client
+from lexicon.store.upgrade import extend_search_path
+from lexicon.tables import Rows
+
+
+def run_statement(
+    client: Client, query: str, parameters: Sequence[object] | Mapping[str, object] | None
+) -> Rows:
+    """Run and commit one or more statements, and return the last one's rows."""
+    with client.transaction() as session:
+        extend_search_path(session.connection)
+        cursor = session.connection.cursor()
+        register_vector_info(cursor, TypeInfo.fetch(session.connection, "vector"))  # type: ignore[arg-type]
+        cursor.execute(query.encode(), parameters, prepare=False)
+        while cursor.nextset():
+            pass
+        if cursor.description is None:
+            return Rows([], [])
+        rows = (tuple(v.to_numpy() if isinstance(v, Vector) else v for v in row) for row in cursor)
+        return Rows([column.name for column in cursor.description], rows)

@@ -1,0 +1,15 @@
+"""Parts of speech, under one name each."""
+
+_TAGS = {
+    "noun": "n n. nn nom commonnoun subst اسم",
+    "verb": "v v. vb verbe mainverb فعل",
+    "adjective": "a s j adj adj. adjectif صفة",
+    "adverb": "r adv adv. adverbe ظرف",
+}
+_NAMES = {tag: name for name, tags in _TAGS.items() for tag in (name, *tags.split())}
+
+
+def part_of_speech(tag: str | None) -> str | None:
+    """`noun`, `verb`, `adjective` or `adverb` where a tag means one of them, or else the tag itself."""
+    tag = (tag or "").strip()
+    return _NAMES.get(tag.lower(), tag) or None

@@ -1,0 +1,122 @@
+"""Keys for matching, and how close two spellings of one key are.
+
+Both are defined character by character, after NFKD, so that SQL can apply the same maps.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+
+# Other ways to type the same letter. They never tell two words apart.
+_VARIANTS = {
+    **dict.fromkeys("’‘ʼ", "'"),
+    **dict(zip("ٱکیہھ", "اكيهه", strict=True)),
+    **dict.fromkeys("\u0640\u0670", ""),  # tatweel, dagger alef
+}
+# Letters that people leave out or mix up. They share a key, and the closest spelling comes first.
+_LOOSE = {"ى": "ي", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
+# Accents, Hebrew points, Arabic vowels and hamza. Indic vowel signs are not optional, so they stay.
+OPTIONAL_MARKS = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
+    "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe0f\ufe20-\ufe2f]"
+)
+KEY_WORD = re.compile("[^ ']+(?:'[^ ']+)*")
+
+
+def separates(character: str) -> bool:
+    """Whether a character stands between words."""
+    category = unicodedata.category(character)
+    return category[0] in "PSZ" or category == "Cc" or character == "\u200b"
+
+
+def plain_character(character: str) -> str:
+    """What a character says about a spelling: nothing for white space and direction marks."""
+    if character.isspace() or unicodedata.category(character) == "Cf":
+        return ""
+    return _VARIANTS.get(character, character)
+
+
+def key_character(character: str) -> str:
+    """What a character puts in a key."""
+    plain = plain_character(character)
+    if plain == "'":
+        return plain
+    if separates(character):
+        return " "
+    if not plain or OPTIONAL_MARKS.match(plain):
+        return ""
+    if plain.isdecimal():
+        return str(unicodedata.decimal(plain))
+    if (folded := plain.casefold()) != plain:
+        return "".join(map(key_character, unicodedata.normalize("NFKD", folded)))
+    return _LOOSE.get(plain, plain)
+
+
+class _Table(dict[int, str]):
+    """A table for `str.translate` that fills as characters are met: all of Unicode would take a second."""
+
+    def __init__(self, replace: Callable[[str], str]) -> None:
+        self._replace = replace
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, self._replace(chr(code)))
+
+
+_PLAIN = _Table(plain_character)
+_KEY = _Table(key_character)
+_KEY_LINES = _Table(lambda character: character if character == "\n" else key_character(character))
+
+
+def normalized(text: str) -> str:
+    """The key of a text: its words in lower case, without optional marks, one space apart."""
+    return " ".join(KEY_WORD.findall(unicodedata.normalize("NFKD", text).translate(_KEY)))
+
+
+def normalized_all(texts: Sequence[str]) -> list[str]:
+    """The key of each text, several times faster than one by one."""
+    lines = unicodedata.normalize("NFKD", "\n".join(texts)).translate(_KEY_LINES).split("\n")
+    if len(lines) != len(texts):
+        return [normalized(text) for text in texts]
+    return [line if line.isalnum() else " ".join(KEY_WORD.findall(line)) for line in lines]
+
+
+def plain(text: str) -> str:
+    """A spelling without the differences that never matter."""
+    return unicodedata.normalize("NFKD", text).translate(_PLAIN)
+
+
+@lru_cache(maxsize=1 << 15)
+def _letters(text: str) -> tuple[str, ...]:
+    """What is written at each letter of the key; item 0 is whatever precedes the first letter."""
+    letters = [""]
+    for character in plain(text):
+        key = _KEY[ord(character)]
+        if key in " '":
+            letters[-1] += character
+        else:
+            letters += [""] * (len(key) - 1) + [character]
+    return tuple(letters)
+
+
+def distance(typed: str, written: str, skip: int = 0) -> tuple[int, int, int]:
+    """How far two spellings of one key are apart; less is closer.
+
+    The parts count the letters that are marked in conflicting ways, the marks that only `typed` has,
+    and those that only `written` has. The first `skip` letters of `typed` are a prefix.
+    """
+    conflicts = missing = extra = 0
+    typed_letters = ("", *_letters(typed)[skip + 1 :]) if skip else _letters(typed)
+    for ours, theirs in zip_longest(typed_letters, _letters(written), fillvalue=""):
+        if ours != theirs:
+            only_ours, only_theirs = len(set(ours).difference(theirs)), len(set(theirs).difference(ours))
+            conflicts += only_ours > 0 and only_theirs > 0
+            missing += only_ours
+            extra += only_theirs
+    return conflicts, missing, extra
+
+
+def unmarked(word: str) -> str:
+    """A word as lemma tables spell it: with accents and hamza, without vowel and stress marks."""
+    return word if word.isascii() else OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", word))
