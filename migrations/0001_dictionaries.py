@@ -49,9 +49,7 @@ def upgrade() -> None:
     )
     parts = {
         "headword": [
-            sa.Column("dictionary", sa.Integer, nullable=False),
             sa.Column("word", EXACT, nullable=False),
-            sa.Column("key", EXACT, nullable=False),
             sa.Column("frequency", sa.Double),
             sa.Column("sense_order", sa.Integer),
         ],
@@ -66,29 +64,26 @@ def upgrade() -> None:
             *columns,
             schema="lexicon",
         )
+    op.create_index("headword_word", "headword", ["word"], schema="lexicon")
     op.create_table(
-        "alias",
+        "wordform",
         sa.Column("dictionary", sa.Integer, nullable=False),
-        sa.Column("alias", EXACT, nullable=False),
         sa.Column("key", EXACT, nullable=False),
-        sa.Column("word", EXACT, nullable=False),
-        sa.Column("via", sa.Text, nullable=False),
         sa.Column("step", sa.SmallInteger, nullable=False),
-        sa.Column("sense", sa.BigInteger),
+        sa.Column("form", EXACT, nullable=False),
+        sa.Column("via", sa.Text, nullable=False),
+        sa.Column("sense", sa.BigInteger, nullable=False),
+        sa.Column("headword", sa.Integer, nullable=False),
+        sa.Column("opening", EXACT),
         sa.Column("position", sa.Integer),
+        sa.Index("wordform_key", "key", "dictionary"),
+        sa.Index(
+            "wordform_opening", "opening", "dictionary", postgresql_where=sa.text("opening is not null")
+        ),
+        sa.Index("wordform_sense", "sense"),
+        sa.Index("wordform_alias", "form", postgresql_where=sa.text("step > 0")),
         schema="lexicon",
     )
-    op.create_index("alias_alias", "alias", ["alias"], schema="lexicon")
-    for table in ("headword", "alias"):
-        op.create_index(f"{table}_key", table, ["key", "dictionary"], schema="lexicon")
-        op.create_index(f"{table}_word", table, ["word", "dictionary"], schema="lexicon")
-        op.create_index(
-            f"{table}_opening",
-            table,
-            [sa.text("(split_part(key, ' ', 1) || ' ' || split_part(key, ' ', 2))"), "dictionary"],
-            postgresql_where=sa.text("strpos(key, ' ') > 0"),
-            schema="lexicon",
-        )
     op.create_table(
         "link",
         sa.Column("sense", sa.BigInteger, primary_key=True),

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import formats
+from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle
 from lexicon.errors import InputError, UnknownGlossWarning
 from lexicon.formats.checks import check_text, refusal
@@ -40,7 +42,7 @@ class Options:
 
 def predict(handle: Handle, gloss: str | Iterable[str], space: str | None, options: Options) -> Floats:
     single = isinstance(gloss, str | bytes) or not isinstance(gloss, Iterable)
-    glosses = [gloss] if single else list(gloss)
+    glosses: list[Any] = [gloss] if single else list(gloss)
     for place, text in enumerate(glosses):
         check_gloss(text, "" if single else f"Gloss {place + 1}")
     with handle.snapshot() as snapshot:
@@ -98,7 +100,7 @@ def predict_all(
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """The vectors of glosses, and whether anything was known of each."""
     vectors, known = np.empty((len(glosses), space.dimensions), np.float32), np.empty(len(glosses), np.bool_)
-    with track(f"Predicting {space.name}", len(glosses), " glosses") as advance:
+    with track(f"Predicting {space.name}", len(glosses), " glosses") as advance, collection_paused():
         for chunk in _chunks(glosses, _SERVER_CHUNK if handle.database.in_server else _CLIENT_CHUNK):
             composition = composed(handle, snapshot, snapshot.read(glosses[chunk], space), space)
             vectors[chunk], known[chunk] = composition.vectors, composition.known

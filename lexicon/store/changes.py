@@ -13,13 +13,11 @@ from lexicon.store import catalog, vectors
 from lexicon.store.entries import read_entries
 from lexicon.store.executor import Row, Writer, number_array
 from lexicon.text import RULES_VERSION
-from lexicon.text.aliases import step, synonym, word_aliases
+from lexicon.text.aliases import wordforms
 from lexicon.text.languages import language
 from lexicon.text.pos import part_of_speech
-from lexicon.text.spelling import normalized_all
 
 BATCH = 2_000
-_LONGEST_KEY = 2_000  # bytes; an index entry holds 2,700
 # A sense without a headword has one empty row, so that the views need no outer join.
 _NO_HEADWORD = (Headword(""),)
 T = TypeVar("T")
@@ -65,8 +63,6 @@ class Changes:
         self.aliases = 0
         self._language = language(header.language)
         self._tallies = {name: _Tally(space) for name, space in header.spaces.items()}
-        self._was_empty = not header.senses
-        self._tags: dict[str, set[str | None]] = defaultdict(set)  # of each headword touched
         self._growth = self._changed = 0
 
     @classmethod
@@ -87,30 +83,33 @@ class Changes:
 
     def insert(self, senses: Sequence[Placed]) -> None:
         dictionary, copy = self.header.number, self._copy
-        tags = [part_of_speech(sense.entry.pos) for sense in senses]
         copy(
             "sense",
             [
-                (number, dictionary, id, position, e.id, e.pos, pos, e.gloss, dict(e.extra), digest)
-                for (number, id, position, digest, e), pos in zip(senses, tags, strict=True)
+                (
+                    number,
+                    dictionary,
+                    id,
+                    place,
+                    e.id,
+                    e.pos,
+                    part_of_speech(e.pos),
+                    e.gloss,
+                    dict(e.extra),
+                    digest,
+                )
+                for number, id, place, digest, e in senses
             ],
         )
-        headwords = [
-            (sense, place, headword, pos)
-            for sense, pos in zip(senses, tags, strict=True)
-            for place, headword in enumerate(sense.entry.headwords or _NO_HEADWORD)
-        ]
-        keys = normalized_all([headword.word for _, _, headword, _ in headwords])
-        rows = []
-        for (sense, place, headword, pos), key in zip(headwords, keys, strict=True):
-            if not _fits(key):
-                raise InputError(f"{sense.entry.place}: the headword is too long.")
-            self._tags[headword.word].add(pos)
-            rows.append(
-                (sense.number, place, dictionary, headword.word, key, headword.frequency, headword.order)
-            )
-        copy("headword", rows)
-        self._insert_sense_aliases([(sense.number, sense.entry) for sense in senses])
+        copy(
+            "headword",
+            [
+                (sense.number, place, headword.word, headword.frequency, headword.order)
+                for sense in senses
+                for place, headword in enumerate(sense.entry.headwords or _NO_HEADWORD)
+            ],
+        )
+        self._insert_wordforms([(sense.number, sense.entry) for sense in senses])
         copy("example", [(s.number, *example) for s in senses for example in enumerate(s.entry.examples)])
         copy(
             "relation",
@@ -129,8 +128,7 @@ class Changes:
         for batch in map(number_array, batched(numbers)):
             if not returning:
                 self.writer.run("delete_links", batch)
-            for (word,) in self.writer.run("delete_senses", self.header.number, batch):
-                self._tags.setdefault(word, set())
+            self.writer.run("delete_senses", batch)
             deleted = self.writer.run("delete_vectors", batch)
             for tally in self._tallies.values():
                 packed = [embedding for space, embedding in deleted if space == tally.space.number]
@@ -147,22 +145,13 @@ class Changes:
 
     def rebuild_keys(self) -> None:
         """Apply today's rules, and the dictionary's present language, to what is stored."""
-        dictionary = self.header.number
         for batch in batched(read_entries(self.writer, self.header, spaces=())):
-            words = list(
-                {headword.word for _, entry in batch for headword in entry.headwords or _NO_HEADWORD}
-            )
-            self.writer.run("rekey_headwords", dictionary, words, normalized_all(words))
-            self.writer.run("delete_aliases_of_senses", dictionary, words, number_array(n for n, _ in batch))
-            self._insert_sense_aliases(batch)
-            self._tags.update((word, set()) for word in words)
-        self.writer.run("set_rules", dictionary, RULES_VERSION)
+            self.writer.run("delete_wordforms", number_array(number for number, _ in batch))
+            self._insert_wordforms(batch)
+        self.writer.run("set_rules", self.header.number, RULES_VERSION)
         self._changed += self.header.senses
 
     def finish(self) -> None:
-        self._tags.pop("", None)
-        for words in batched(self._tags, 5 * BATCH):
-            self._rewrite_word_aliases(words)
         for tally in self._tallies.values():
             total = tally.total if tally.senses else np.zeros_like(tally.total)
             self.writer.run("tally_space", tally.space.number, tally.senses, total.tolist())
@@ -202,56 +191,33 @@ class Changes:
             )
         return self._tallies[name]
 
-    def _insert_sense_aliases(self, senses: Sequence[tuple[int, Entry]]) -> None:
-        aliases: list[tuple[str, str, str, int | None, int | None]] = []
-        for number, entry in senses:
-            for place, alias in enumerate(entry.aliases):
-                word = (entry.headwords or _NO_HEADWORD)[alias.headword].word
-                aliases.append((alias.text, word, alias.via, number, place))
-            if only := synonym(entry.gloss, self._language):
-                aliases += [(only, headword.word, "synonym", number, None) for headword in entry.headwords]
-        self._insert_aliases(aliases)
-
-    def _rewrite_word_aliases(self, words: list[str]) -> None:
-        tags = {word: self._tags[word] for word in words}
-        if not self._was_empty:
-            self.writer.run("delete_word_aliases", self.header.number, words)
-            tags = defaultdict(set)
-            for word, pos in self.writer.run("word_tags", self.header.number, words):
-                tags[word].add(pos)
-        self._insert_aliases(
-            [
-                (alias, word, via, None, None)
-                for word, its_tags in tags.items()
-                for alias, via in sorted(set(word_aliases(word, its_tags, self._language)))
-            ]
-        )
-
-    def _insert_aliases(self, aliases: Sequence[tuple[str, str, str, int | None, int | None]]) -> None:
-        """Store what the source states, and of what is derived, each form that reaches its word anew."""
-        keys = normalized_all([alias[0] for alias in aliases])
-        words = list({alias[1] for alias in aliases})
-        key_of = dict(zip(words, normalized_all(words), strict=True))
-        rows, seen = [], set()
-        for (alias, word, via, sense, place), key in zip(aliases, keys, strict=True):
-            if place is not None or (key and key != key_of[word] and (key, word, sense) not in seen):
-                seen.add((key, word, sense))
-                rows.append(
-                    (self.header.number, alias, key if _fits(key) else "", word, via, step(via), sense, place)
-                )
-        self._copy("alias", rows)
-        self.aliases += len(rows)
-
-
-def _fits(key: str) -> bool:
-    """A few characters unfold to a dozen in a key, so a text within its limit can still outgrow the index."""
-    return len(key) <= _LONGEST_KEY // 4 or len(key.encode()) <= _LONGEST_KEY
+    def _insert_wordforms(self, senses: Sequence[tuple[int, Entry]]) -> None:
+        dictionary, opening = self.header.number, self._language.opening
+        rows = [
+            (
+                dictionary,
+                key,
+                step,
+                form,
+                via,
+                number,
+                headword,
+                opening(key) if " " in key else None,
+                position,
+            )
+            for number, entry in senses
+            for key, step, form, via, headword, position in wordforms(entry, self._language)
+        ]
+        self._copy("wordform", rows)
+        self.aliases += sum(row[2] > 0 for row in rows)
 
 
 def drop(writer: Writer, name: str) -> None:
-    number = Changes.to(writer, name).header.number
-    writer.run("delete_contents", number)
-    writer.run("delete_dictionary", number)
+    changes = Changes.to(writer, name)
+    for space in changes.spaces:
+        changes.delete_space(space)
+    changes.delete([number for (number,) in writer.run("sense_numbers", changes.header.number)])
+    writer.run("delete_dictionary", changes.header.number)
 
 
 def rebuild_stale_keys(writer: Writer) -> None:

@@ -71,7 +71,7 @@ class Client:
     @contextmanager
     def transaction(self, mode: str = "") -> Iterator["Session"]:
         with _translated_errors(), self._begin(mode) as connection:
-            # A pooler in transaction mode may stand before a server of the user's, and lose prepared statements.
+            # A pooler may stand before a server of the user's, and lose prepared statements.
             yield Session(connection, prepare=self.home is not None)
 
     @contextmanager
@@ -174,7 +174,7 @@ def _translated_errors() -> Iterator[None]:
     try:
         yield
     except (psycopg.Error, sqlalchemy.exc.DBAPIError) as raised:
-        error = getattr(raised, "orig", raised)
+        error: Any = getattr(raised, "orig", raised)
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
             raise UnavailableError(f"The database cannot be reached: {str(error).splitlines()[0]}") from error
         message = " ".join(filter(None, [error.diag.message_primary or str(error), error.diag.message_hint]))

@@ -20,11 +20,13 @@ def read_entries(executor: Executor, header: Header, spaces: Iterable[Space]) ->
     numbers = [number for (number,) in executor.run("sense_numbers", header.number)]
     for start in range(0, len(numbers), _BATCH):
         batch = numbers[start : start + _BATCH]
-        entries = _read(executor, number_array(batch), spaces)
+        entries = _read(executor, batch, spaces)
         yield from ((number, entries[number]) for number in batch)
 
 
-def _read(executor: Executor, numbers: str, spaces: Iterable[Space]) -> dict[int, Entry]:
+def _read(executor: Executor, batch: list[int], spaces: Iterable[Space]) -> dict[int, Entry]:
+    numbers = number_array(batch)
+
     def parts(query: str, make: Callable[..., T]) -> dict[int, list[T]]:
         found = defaultdict(list)
         for sense, *values in executor.run(query, numbers):
@@ -35,10 +37,8 @@ def _read(executor: Executor, numbers: str, spaces: Iterable[Space]) -> dict[int
     examples, relations = parts("entry_examples", str), parts("entry_relations", Relation)
     embeddings: dict[int, dict[str, Floats]] = defaultdict(dict)
     for space in spaces:
-        rows = executor.run("vectors", space.number, numbers)
-        for (sense, _), vector in zip(
-            rows, vectors.unpack([r[1] for r in rows], space.dimensions), strict=True
-        ):
+        owners, matrix = vectors.fetch(executor, space, batch)
+        for sense, vector in zip(owners.tolist(), matrix, strict=True):
             embeddings[sense][space.name] = vector
     return {
         number: Entry(

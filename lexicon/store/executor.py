@@ -13,7 +13,7 @@ Row = tuple[Any, ...]
 
 class Executor(Protocol):
     def run(self, name: str, *parameters: object) -> list[Row]:
-        """The rows of a query in `sql/queries`. Each parameter there is cast to its type, as in `$1::text`."""
+        """The rows of a query in `sql/queries`. Each parameter there has a cast, as in `$1::text`."""
 
 
 class Writer(Executor, Protocol):
@@ -37,7 +37,7 @@ class Database(Protocol):
 
 @cache
 def queries() -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for path in sorted((SQL / "queries").glob("*.sql")):
         _, *parts = re.split(r"^-- name: (\w+)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
         found.update(zip(parts[::2], parts[1::2], strict=True))

@@ -52,16 +52,9 @@ class Snapshot:
     def candidates(self, words: Sequence[Word], space: Space) -> tuple[Floats, Indices]:
         """The vectors that the words' hits need, and the row of each hit, word after word."""
         senses = np.array([hit[4] for hit in chain.from_iterable(word.hits for word in words)], np.int64)
-        numbers, matrix = self.vectors(space, np.unique(senses).tolist())
+        numbers, matrix = vectors.fetch(self.executor, space, np.unique(senses).tolist())
         order = np.argsort(numbers)
         return matrix, order[np.searchsorted(numbers, senses, sorter=order)]
-
-    def vectors(self, space: Space, senses: Sequence[int]) -> tuple[Indices, Floats]:
-        """Those of the senses that have a vector, in any order, and their vectors."""
-        rows = self.executor.run("vectors", space.number, number_array(senses)) if senses else []
-        return np.array([row[0] for row in rows], np.int64), vectors.unpack(
-            [row[1] for row in rows], space.dimensions
-        )
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])

@@ -44,15 +44,6 @@ def _part_of_sense() -> list[Column[Any]]:
     return [Column("sense", BigInteger, primary_key=True), Column("position", Integer, primary_key=True)]
 
 
-def _matching_indexes(table: str) -> list[Index]:
-    opening = text("(((split_part(key, ' '::text, 1) || ' '::text) || split_part(key, ' '::text, 2)))")
-    return [
-        Index(f"{table}_key", "key", "dictionary"),
-        Index(f"{table}_word", "word", "dictionary"),
-        Index(f"{table}_opening", opening, "dictionary", postgresql_where=text("strpos(key, ' ') > 0")),
-    ]
-
-
 Table("setting", metadata, Column("name", Text, primary_key=True), _required("value", Text))
 
 Table(
@@ -90,27 +81,29 @@ Table(
     "headword",
     metadata,
     *_part_of_sense(),
-    _required("dictionary", Integer),
     _required("word", _Exact),
-    _required("key", _Exact),
     Column("frequency", Double),
     Column("sense_order", Integer),
-    *_matching_indexes("headword"),
+    Index("headword_word", "word"),
 )
 
+# Each way to reach a headword of a sense: the headword itself, at step 0, and its aliases.
 Table(
-    "alias",
+    "wordform",
     metadata,
     _required("dictionary", Integer),
-    _required("alias", _Exact),
     _required("key", _Exact),
-    _required("word", _Exact),
-    _required("via", Text),
     _required("step", SmallInteger),
-    Column("sense", BigInteger),  # null: it stands for every sense of the word
-    Column("position", Integer),  # its place among the source's aliases of the sense; null: derived
-    *_matching_indexes("alias"),
-    Index("alias_alias", "alias"),
+    _required("form", _Exact),
+    _required("via", Text),
+    _required("sense", BigInteger),
+    _required("headword", Integer),
+    Column("opening", _Exact),  # of a phrase: see `Language.opening`
+    Column("position", Integer),  # among the aliases that the source gave for the sense; null if derived
+    Index("wordform_key", "key", "dictionary"),
+    Index("wordform_opening", "opening", "dictionary", postgresql_where=text("opening is not null")),
+    Index("wordform_sense", "sense"),
+    Index("wordform_alias", "form", postgresql_where=text("step > 0")),
 )
 
 Table("example", metadata, *_part_of_sense(), _required("example", Text))

@@ -44,8 +44,8 @@ def _known_revision(connection: Connection) -> str | None:
     revision = stored_revision(connection)
     if revision is not None and revision not in revisions():
         raise DatabaseError(
-            f"The database has schema {revision}, newer than the {revisions()[-1]} that this version of Lexicon"
-            " knows. Install a newer lexicon-db."
+            f"The database has schema {revision}, newer than the {revisions()[-1]} that this version of"
+            " Lexicon knows. Install a newer lexicon-db."
         )
     return revision
 
@@ -103,8 +103,8 @@ def migrate(connection: sqlalchemy.Connection, revision: str) -> None:
 def extend_search_path(connection: Connection) -> None:
     """Until the transaction ends, find Lexicon's and pgvector's names without their schemas."""
     connection.execute(
-        "select set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''), 'lexicon',"
-        " (select extnamespace::regnamespace::text from pg_extension where extname = 'vector')), true)"
+        "select set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''),"
+        " 'lexicon', extnamespace::regnamespace), true) from pg_extension where extname = 'vector'"
     )
 
 
@@ -145,6 +145,7 @@ def _apply_objects(connection: Connection) -> None:
         if has_python or b"plpython3u" not in script:
             connection.execute(script, prepare=False)
     connection.execute(
-        "insert into lexicon.setting values ('objects', %s) on conflict (name) do update set value = excluded.value",
+        "insert into lexicon.setting values ('objects', %s)"
+        " on conflict (name) do update set value = excluded.value",
         [_objects_digest()],
     )

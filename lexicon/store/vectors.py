@@ -2,10 +2,15 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
-from lexicon.records import Floats
+from lexicon.records import Floats, Indices
+from lexicon.store.catalog import Space
+from lexicon.store.executor import Executor, number_array
+
+_ROW_COMPONENTS = 60_000
 
 
 def pack(matrix: Floats) -> list[bytes]:
@@ -14,6 +19,16 @@ def pack(matrix: Floats) -> list[bytes]:
 
 
 def unpack(packed: Sequence[bytes], dimensions: int) -> Floats:
-    # The header is as wide as one component.
-    matrix = np.frombuffer(b"".join(packed), ">f4").reshape(len(packed), dimensions + 1)
-    return matrix[:, 1:].astype(np.float32)
+    """The matrix of some byte strings, each of which holds one vector or more."""
+    # A vector's header is as wide as one component.
+    parts = [np.frombuffer(part, ">f4").reshape(-1, dimensions + 1)[:, 1:] for part in packed]
+    return np.concatenate(parts or [np.empty((0, dimensions))], dtype=np.float32)
+
+
+def fetch(executor: Executor, space: Space, senses: Sequence[int]) -> tuple[Indices, Floats]:
+    """Those of the senses that have a vector in a space, in any order, and their vectors."""
+    step = _ROW_COMPONENTS // space.dimensions
+    lists = [number_array(senses[start : start + step]) for start in range(0, len(senses), step)]
+    rows = executor.run("vectors", space.number, lists) if lists else []
+    numbers = np.fromiter(chain.from_iterable(row[0] for row in rows), np.int64)
+    return numbers, unpack([row[1] for row in rows], space.dimensions)

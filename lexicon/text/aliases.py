@@ -1,10 +1,14 @@
-"""The aliases that Lexicon derives: inflected forms, the heads of phrases, and one-word glosses."""
+"""The wordforms of a sense: its headwords, the source's aliases, and the aliases that Lexicon derives."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 
+from lexicon.errors import InputError
+from lexicon.records import Entry
 from lexicon.text.language import Language
 from lexicon.text.lemmas import forms_by_lemma
-from lexicon.text.spelling import normalized, unmarked
+from lexicon.text.pos import part_of_speech
+from lexicon.text.spelling import normalized, normalized_all, unmarked
 from lexicon.text.tokens import spans, tokenize
 
 # A match takes the first step that finds anything. Headwords are step 0; a form of the word itself is
@@ -12,32 +16,63 @@ from lexicon.text.tokens import spans, tokenize
 FORM_STEP = 1
 _RELATED_STEPS = {"head": 2, "synonym": 3, "root": 4}
 _LONGEST_SYNONYM = 60
+_LONGEST_KEY = 2_000  # bytes; an index entry holds 2,700
+
+Wordform = tuple[str, int, str, str, int, int | None]
+"""key, step, the form as written, via, the place of its headword, its place among the source's aliases"""
 
 
-def step(via: str) -> int:
+def wordforms(entry: Entry, language: Language) -> list[Wordform]:
+    pos, only_word = part_of_speech(entry.pos), _synonym(entry.gloss, language)
+    found: list[Wordform] = [
+        (normalized(alias.text), _step(alias.via), alias.text, alias.via, alias.headword, place)
+        for place, alias in enumerate(entry.aliases)
+    ]
+    stated = {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
+    for place, headword in enumerate(entry.headwords):
+        forms = _of_headword(headword.word, pos, language)
+        found += [(*form, place, None) for form in forms if not form[1] or (form[0], place) not in stated]
+        if only_word and (key := normalized(only_word)) != forms[0][0]:
+            found.append((key, _step("synonym"), only_word, "synonym", place, None))
+    for key, _, form, *_ in found:
+        # A few characters unfold to a dozen in a key, so a text within its own limit can outgrow this one.
+        if len(key) > _LONGEST_KEY // 4 and len(key.encode()) > _LONGEST_KEY:
+            raise InputError(f"{entry.place}: the word {form[:40]!r}… is too long. Shorten it.")
+    return found
+
+
+def _step(via: str) -> int:
     return _RELATED_STEPS.get(via, FORM_STEP)
 
 
-def word_aliases(word: str, tags: Collection[str | None], language: Language) -> Iterator[tuple[str, str]]:
-    """The (alias, via) pairs of a headword whose senses have the parts of speech `tags`, with repeats."""
-    places = spans(word)
-    words = [word[start:end] for start, end in places]
-    if not words:
+@lru_cache(maxsize=1 << 14)
+def _of_headword(word: str, pos: str | None, language: Language) -> list[tuple[str, int, str, str]]:
+    """The headword, then each alias that brings a new key."""
+    aliases = list(_derived(word, pos, language))
+    key, *keys = normalized_all([word, *(alias for alias, _ in aliases)])
+    forms = {key: (key, 0, word, "")}
+    for key, (alias, via) in zip(keys, aliases, strict=True):
+        if key:
+            forms.setdefault(key, (key, _step(via), alias, via))
+    return list(forms.values())
+
+
+def _derived(word: str, pos: str | None, language: Language) -> Iterator[tuple[str, str]]:
+    if not (places := spans(word)):
         return
-    for pos in tags:
-        head = language.head(words, pos)
-        start, end = places[head]
-        forms = _forms(words[head], pos, language)
-        yield from ((word[:start] + form + word[end:], "inflection") for form in forms)
-        if len(words) > 1:
-            yield from ((form, "inflection") for form in language.inflect_phrase(word, pos))
-            if normalized(words[head]) not in language.stop_words:
-                yield _indefinite(words[head], language), "head"
-                if len(words) == 2 and normalized(words[1]) in language.stop_words:
-                    yield from ((form, "head") for form in forms)  # a verb, cited with its preposition
+    words = [word[start:end] for start, end in places]
+    head = language.head(words, pos)
+    (start, end), forms = places[head], _forms(words[head], pos, language)
+    yield from ((word[:start] + form + word[end:], "inflection") for form in forms)
+    if len(words) > 1:
+        yield from ((form, "inflection") for form in language.inflect_phrase(word, pos))
+        if normalized(words[head]) not in language.stop_words:
+            yield _indefinite(words[head], language), "head"
+            if len(words) == 2 and normalized(words[1]) in language.stop_words:
+                yield from ((form, "head") for form in forms)  # a verb, cited with its preposition
 
 
-def synonym(gloss: str, language: Language) -> str | None:
+def _synonym(gloss: str, language: Language) -> str | None:
     """The only word of a one-word gloss."""
     words = tokenize(gloss) if len(gloss) <= _LONGEST_SYNONYM else []
     if len(words) != 1 or not (key := normalized(words[0])) or key in language.stop_words:
@@ -47,12 +82,8 @@ def synonym(gloss: str, language: Language) -> str | None:
 
 def _forms(word: str, pos: str | None, language: Language) -> list[str]:
     table, lemma = forms_by_lemma(language.code), unmarked(word)
-    forms = [*(table.get(lemma) or table.get(lemma.lower(), ())), *language.inflect(word, pos)]
-    if language.article:
-        # The affix rules take the article off, and they know better when not to.
-        forms = [form for form in forms if not form.startswith(language.article)]
-        forms.append(_indefinite(word, language))
-    return forms
+    listed = table.get(lemma) or table.get(lemma.lower(), [])
+    return [*language.inflect(word, pos, listed), _indefinite(word, language)]
 
 
 def _indefinite(word: str, language: Language) -> str:

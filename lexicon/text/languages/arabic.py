@@ -5,18 +5,19 @@ import unicodedata
 from collections.abc import Iterator
 
 from lexicon.text.language import Affix, Language, clitics, keys
-from lexicon.text.spelling import normalized
+from lexicon.text.spelling import normalized, normalized_all
 
 _ARTICLE = "ال"
 _PRONOUNS = ["ه", "ها", "هم", "هما", "هن", "ك", "كم", "كما", "كن", "نا", "ي"]
 _PARTICLES = """في من إلى على عن مع أو أم ثم بل لكن حتى إذا إذ إن أن لا لم لن ما قد لو كي أي إلا أما إما
     هو هي هم هما هن أنا نحن أنت هذا هذه هذان هؤلاء ذلك تلك أولئك هنا هناك
     الذي التي الذين اللذان اللتان اللاتي اللواتي كان كانت يكون تكون ليس ليست
-    كل بعض غير بين عند لدى حيث حين منذ كما مما بما لما فيما عما ممن لمن عندما بحيث كذلك أيضا نحو ذو ذي ذات إلخ"""
+    كل بعض غير بين عند لدى حيث حين منذ كما مما بما لما فيما عما ممن لمن عندما بحيث كذلك أيضا نحو
+    ذو ذي ذات إلخ شيء الشيء شيئا يتم تتم خلال دون بدون ضمن عادة غالبا مثل أكثر جدا فقط أخرى آخر الآخر
+    معين معينة يمكن حول قبل بعد فوق تحت عبر داخل أحد إحدى سواء"""
 _STOP_WORDS = keys(
     f"""{_PARTICLES} و ف ب ل ك ال وهو وهي وفي ومن وقد ولا وما وكل وأن وعلى فهو فهي بأن لأن
-    {" ".join(word + end for word in ["ب", "ل", "في", "من", "عن", "علي", "إلي", "أن", "بين"] for end in ("ه", "ها", "هما"))}
-    لهم فيهم منهم عنهم عليهم إليهم بينهم"""
+    به بها له لها لهم فيه فيها منه منها منهم عنه عنها عليه عليها عليهم إليه إليها أنه أنها بينهما"""
 )
 
 _PREFIXES = (
@@ -50,6 +51,7 @@ _SUFFIXES = (
 )
 
 _ENDS_LIKE_A_VERB = re.compile("(\u064e\u0651?|\u064e[اى])$")
+_CONJUGATED = re.compile("^[يتن]|(?<!ا)ت$|(تم|تما|تن|نا|وا)$")
 _NOMINAL = re.compile("[\u064b-\u064dة]")
 
 
@@ -94,10 +96,20 @@ def _conjugate(verb: str) -> Iterator[str]:
         yield from ("ي" + plural + "ون", "ت" + plural + "ون", "ي" + plural + "وا", "ي" + stem + "ن")
 
 
-def _inflect(word: str, pos: str | None) -> Iterator[str]:
+def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
     key = normalized(word)
-    if 2 <= len(key) <= 6 and "\u0621" <= key[0] <= "\u064a" and _is_verb(word, pos):
-        yield from _conjugate(key)
+    is_verb = 2 <= len(key) <= 6 and "\u0621" <= key[0] <= "\u064a" and _is_verb(word, pos)
+    if is_verb:
+        # "I play", ألعب, must not hide a noun that has the article.
+        yield from (
+            form for form in _conjugate(key) if key.startswith(_ARTICLE) or not form.startswith(_ARTICLE)
+        )
+    # The table spells a noun and a verb alike, and lists forms that the affix rules read better.
+    for form, form_key in zip(listed, normalized_all(listed), strict=True):
+        if not is_verb and _CONJUGATED.search(form_key) and not _CONJUGATED.search(key):
+            continue
+        if not form_key.startswith(_ARTICLE) and all(stem != key for stem, _ in LANGUAGE.stems(form_key)):
+            yield form
 
 
 def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[str]:

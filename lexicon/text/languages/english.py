@@ -6,23 +6,25 @@ from collections.abc import Iterator
 from lexicon.text.language import Language, clitics, keys
 
 _PREPOSITIONS = """about above across after against along among around as at before behind below between by
-    down during for from in into of off on onto out over through to toward towards under until up upon via with
-    within without"""
+    down during for from in into of off on onto out over through to toward towards under until up upon via
+    with within without"""
 _STOP_WORDS = keys(
     f"""{_PREPOSITIONS} a an the this that these those some any each every either neither such other another
     and or but nor if than then so because while whether though although not no
     i me my we us our you your yourself he him his himself she her herself it its itself they them their
     themselves one oneself someone somebody something anyone anything
     who whom whose which what when where how why there
-    am is are was were be been being has have had having do does did can could may might must shall should will
-    would very too also just only more most much especially usually often typically sometimes etc e g s"""
+    am is are was were be been being has have had having do does did can could may might must shall should
+    will would very too also just only more most much especially usually often typically sometimes
+    etc e g s"""
 )
 _LINKS = keys(_PREPOSITIONS)
 _CONSONANT_Y = re.compile("[^aeiou]y$")
 _DOUBLES = re.compile("^[^aeiou]*[aeiou][^aeiouwxy]$")
 
 
-def _inflect(word: str, pos: str | None) -> Iterator[str]:
+def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
+    yield from listed
     if len(word) < 3 or not word[-1].isalpha():
         return
     stem = word[:-1] + "i" if _CONSONANT_Y.search(word) else word

@@ -3,8 +3,8 @@
 from lexicon.text.language import Language, keys
 
 _STOP_WORDS = keys(
-    """el la los las lo un una unos unas de del a al en con sin por para sobre entre hacia desde
-    y e o u ni que quien cual cuyo cuya se su sus le les este esta estos estas ese esa no más muy es son ser está
+    """el la los las lo un una unos unas de del a al en con sin por para sobre entre hacia desde y e o u ni
+    que quien cual cuyo cuya se su sus le les este esta estos estas ese esa no más muy es son ser está
     están ha han como cuando donde algo alguien algún alguna otro otra etc"""
 )
 

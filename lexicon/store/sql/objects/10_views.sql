@@ -21,21 +21,24 @@ create or replace view lexicon.senses as
 select d.name as dictionary, s.id, h.word, s.pos, s.gloss, s.extra
 from lexicon.sense s
 join lexicon.dictionary d on d.number = s.dictionary
-join lexicon.headword h on h.sense = s.number and h.dictionary = s.dictionary;
+join lexicon.headword h on h.sense = s.number;
 comment on view lexicon.senses is
     'A row for each headword of each sense. The word is empty where a sense has none; extra holds the source''s other fields.';
 
 create or replace view lexicon.wordforms as
-select distinct d.name as dictionary, h.word, h.key as normalized
-from lexicon.headword h
-join lexicon.dictionary d on d.number = h.dictionary
-where h.word <> '';
+select distinct d.name as dictionary, h.word, w.key as normalized
+from lexicon.wordform w
+join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+join lexicon.dictionary d on d.number = w.dictionary
+where w.step = 0;
 comment on view lexicon.wordforms is 'Each headword once, as written and as it is matched.';
 
 create or replace view lexicon.aliases as
-select distinct d.name as dictionary, a.alias, a.word, a.via
-from lexicon.alias a
-join lexicon.dictionary d on d.number = a.dictionary
+select distinct d.name as dictionary, w.form as alias, h.word, w.via
+from lexicon.wordform w
+join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+join lexicon.dictionary d on d.number = w.dictionary
+where w.step > 0
 union all
 select dictionary, normalized, word, 'spelling'
 from lexicon.wordforms
@@ -47,7 +50,7 @@ create or replace view lexicon.vectors as
 select d.name as dictionary, p.name as space, s.id, h.word, v.embedding
 from lexicon.sense s
 join lexicon.dictionary d on d.number = s.dictionary
-join lexicon.headword h on h.sense = s.number and h.dictionary = s.dictionary
+join lexicon.headword h on h.sense = s.number
 join lexicon.space p on p.dictionary = s.dictionary
 join lexicon.sense_vector v on v.sense = s.number and v.space = p.number;
 comment on view lexicon.vectors is 'The vector of each row of senses in each space, as imported.';

@@ -1,41 +1,29 @@
 -- Long lists arrive as array literals, which are several times quicker to write than adapted arrays.
 
 -- name: hits
--- The headwords behind some keys, and behind every phrase that opens with one of some pairs of words.
-with aliases as (
-    select * from lexicon.alias
-    where dictionary = $1::integer and key = any ($2::text::text[])
-    union all
-    select * from lexicon.alias
-    where dictionary = $1::integer and strpos(key, ' ') > 0
-        and split_part(key, ' ', 1) || ' ' || split_part(key, ' ', 2) = any ($3::text::text[])
-)
-select key, 0 as step, word as form, '' as via, sense, position
-from lexicon.headword
-where dictionary = $1::integer and word <> ''
-    and key = any ($2::text::text[])
+-- The wordforms that have one of some keys, or one of some openings.
+select key, step, form, via, sense, headword
+from lexicon.wordform
+where key = any ($2::text::text[]) and dictionary = $1::integer
 union all
-select key, 0, word, '', sense, position
-from lexicon.headword
-where dictionary = $1::integer and strpos(key, ' ') > 0
-    and split_part(key, ' ', 1) || ' ' || split_part(key, ' ', 2) = any ($3::text::text[])
-union all
-select a.key, a.step, a.alias, a.via, h.sense, h.position
-from aliases a
-cross join lateral (
-    select sense, position from lexicon.headword
-    where word = a.word and dictionary = $1::integer and (a.sense is null or sense = a.sense)
-    offset 0
-) h;
+select key, step, form, via, sense, headword
+from lexicon.wordform
+where opening = any ($3::text::text[]) and dictionary = $1::integer;
 
 -- name: with_vectors
 select sense from lexicon.sense_vector
 where sense = any ($2::text::bigint[]) and space = $1::integer and not is_zero;
 
 -- name: vectors
-select sense, lexicon.packed(embedding) as embedding
-from lexicon.sense_vector
-where sense = any ($2::text::bigint[]) and space = $1::integer;
+-- A row for each of some lists of senses. A few hundred vectors to a row travel twice as fast as one, or as all.
+select found.senses, found.embeddings
+from unnest($2::text[]) as list
+cross join lateral (
+    select array_agg(sense) as senses, string_agg(lexicon.packed(embedding), '') as embeddings
+    from lexicon.sense_vector
+    where sense = any (list::bigint[]) and space = $1::integer
+) found
+where found.senses is not null;
 
 -- name: senses
 -- A row for each headword of the senses given.

@@ -1,0 +1,18 @@
+"""Keeping Python's cycle collector out of a batch."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """A batch makes tens of thousands of tuples and no cycles. They would set off a scan of the caller's
+    whole heap, which takes longer than the batch."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
