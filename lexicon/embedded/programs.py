@@ -26,6 +26,7 @@ _SETTINGS = {
     "wal_buffers": "16MB",
     "max_wal_size": "2GB",
     "default_toast_compression": "lz4",
+    "search_path": "public, lexicon",  # by default a user's own tables would land in the schema lexicon
     "random_page_cost": 1.1,
     "jit": "off",
     "log_checkpoints": "off",

@@ -1,0 +1,84 @@
+"""What the benchmarks share: their arguments, a scratch server, and timing."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from contextlib import contextmanager
+from pathlib import Path
+
+import lexicon
+from lexicon import embedded
+from lexicon.tables import text_table
+
+LEXICON = str(Path(sys.executable).with_name("lexicon"))
+
+
+def parser(description):
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("shared", type=Path, help="the folder with baseline.py and data/")
+    arguments.add_argument("files", type=Path, help="the folder that data/expand.py wrote")
+    return arguments
+
+
+@contextmanager
+def scratch_database():
+    """An empty embedded server, which the command line uses too."""
+    warnings.simplefilter("ignore", lexicon.UnknownGlossWarning)
+    os.environ.pop("LEXICON_DATABASE_URL", None)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LEXICON_HOME"] = home
+        try:
+            with lexicon.connect() as db:
+                yield db
+        finally:
+            embedded.stop()
+
+
+def seconds(function, *arguments, **options):
+    started = time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - started
+
+
+def median_ms(function, items):
+    return 1000 * statistics.median(seconds(function, item) for item in items)
+
+
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def command(*arguments):
+    """A command's seconds and peak megabytes. A small parent starts it: a child inherits its parent's peak."""
+    return tuple(map(float, subprocess.check_output([sys.executable, "-c", _MEASURE, *arguments]).split()))
+
+
+def glosses_of(path):
+    return [record["gloss"] for record in json.loads(path.read_bytes())]
+
+
+def speed_beside_baseline(options, language, space, method, rounds=5):
+    """Median glosses a second: of `predict` on handles that have not seen them, and of baseline.py."""
+    train, dev = (options.files / f"{language}.{part}.json" for part in ("train", "dev"))
+    glosses, ours, theirs = glosses_of(dev), [], []
+    for _ in range(rounds):
+        with lexicon.connect() as db:
+            db[language].predict("", space, method=method)  # loads the code and any model
+            ours.append(len(glosses) / seconds(db[language].predict, glosses, space, method=method))
+        printed = subprocess.check_output([sys.executable, options.shared / "baseline.py", train, dev, space])
+        theirs.append(json.loads(printed)["glosses_per_s"])
+    return statistics.median(ours), statistics.median(theirs)
+
+
+def report(title, columns, rows):
+    print(f"\n{title}\n{text_table(columns.split(', '), rows)}", flush=True)

@@ -1,0 +1,112 @@
+import pytest
+
+ARABIC = "كِتَابٌ|رَحِمَ|رَحْمَةٌ|كَتَبَ|مَدْرَسَةٌ|وَزِيرٌ|زِيرٌ|أمل|اسم|الشَّمْس|قَالَ|رَمَى|تحنَّنَ عليه|حاسوب محمول|مُعَلِّمٌ"
+ENGLISH = "dog|mouse|run|ice|cream|ice cream|café|field mouse|mother-in-law|C|C++|%|zorb"
+
+
+def words(senses):
+    return [sense.word for sense in senses]
+
+
+def read(dictionary, gloss):
+    return [(choice.token, choice.word, choice.via) for choice in dictionary.explain(gloss, method="maxids")]
+
+
+def test_arabic_is_found_however_it_is_spelled_or_inflected(dictionary):
+    ar = dictionary(ARABIC.split("|"), "ar")
+    expected = {
+        "كِتَابٌ": ("كِتَابٌ", "exact"),
+        "كتاب": ("كِتَابٌ", "spelling"),
+        "كِتاب": ("كِتَابٌ", "spelling"),
+        "كتـــاب": ("كِتَابٌ", "spelling"),
+        "ﻛﺘﺎﺏ": ("كِتَابٌ", "spelling"),
+        "کتاب\u200f": ("كِتَابٌ", "spelling"),
+        "ا\u0654مل": ("أمل", "exact"),
+        "أَمَلٌ": ("أمل", "spelling"),
+        "ٱسم": ("اسم", "exact"),
+        "وبالكتاب": ("كِتَابٌ", "clitic"),
+        "ورحمه": ("رَحِمَ", "clitic"),
+        "يكتبون": ("كَتَبَ", "inflection"),
+        "وسيكتبونها": ("كَتَبَ", "clitic"),
+        "مدرستها": ("مَدْرَسَةٌ", "clitic"),
+        "المعلمات": ("مُعَلِّمٌ", "clitic"),
+        "معلمون": ("مُعَلِّمٌ", "inflection"),
+        "للشمس": ("الشَّمْس", "clitic"),
+        "يقول": ("قَالَ", "inflection"),
+        "يرمون": ("رَمَى", "inflection"),
+        "تحنن": ("تحنَّنَ عليه", "head"),
+        "الحاسوب المحمول": ("حاسوب محمول", "inflection"),
+    }
+    assert {typed: [(s.word, s.via) for s in ar.lookup(typed)][:1] for typed in expected} == {
+        typed: [found] for typed, found in expected.items()
+    }
+    assert words(ar.lookup("وزير")) == ["وَزِيرٌ"]
+    assert ar.lookup("قمر") == []
+
+
+def test_english_is_found_however_it_is_spelled_or_inflected(dictionary):
+    en = dictionary([*ENGLISH.split("|"), {"word": "give up", "pos": "v", "gloss": "stop trying"}])
+    expected = {
+        "Dogs": ["dog"],
+        "mice": ["mouse"],
+        "ran": ["run"],
+        "ice creams": ["ice cream"],
+        "dog’s": ["dog"],
+        "CAFE\u0301": ["café"],
+        "field mice": ["field mouse"],
+        "mothers in law": ["mother-in-law"],
+        "gave up": ["give up"],
+        "zorbs": ["zorb"],
+        "C++": ["C++", "C"],
+        "%": ["%"],
+        "?": [],
+        "": [],
+    }
+    assert {typed: words(en.lookup(typed)) for typed in expected} == expected
+
+
+def test_the_spelling_that_agrees_comes_first(dictionary):
+    ar = dictionary(["عِلْم", "عَلِمَ", "علم", "عَلَم", "مُعَلَّم", "مُعَلِّم"], "ar")
+    assert words(ar.lookup("عَلَم"))[:2] == ["عَلَم", "علم"]
+    assert words(ar.lookup("والعِلْم"))[0] == "عِلْم"
+    for shadda_and_kasra in ("\u0651\u0650", "\u0650\u0651"):
+        assert words(ar.lookup(f"معل{shadda_and_kasra}م"))[0] == "مُعَلِّم"
+    assert read(ar, "عَلَمٌ علم") == [("عَلَمٌ", "عَلَم", "spelling"), ("علم", "علم", "exact")]
+
+
+def test_french_elision_ligatures_and_accents(dictionary):
+    fr = dictionary(["œuvre", "une", "créance", "pêche", "péché"], "fr")
+    expected = {"l'œuvre": "œuvre", "d’une": "une", "oeuvre": "œuvre", "creance": "créance", "péché": "péché"}
+    assert {typed: words(fr.lookup(typed))[0] for typed in expected} == expected
+
+
+def test_the_longest_phrase_wins_but_not_across_a_comma(dictionary):
+    en = dictionary(["ice", "cream", "ice cream", "cream soda float", "soda", "of a"])
+    assert read(en, "Ice creams of a zzz") == [
+        ("Ice creams", "ice cream", "inflection"),
+        ("of", None, "stop"),
+        ("a", None, "stop"),
+        ("zzz", None, None),
+    ]
+    assert [word for _, word, _ in read(en, "ice cream soda float")] == ["ice", "cream soda float"]
+    assert [word for _, word, _ in read(en, "ice, cream")] == ["ice", "cream"]
+
+
+def test_a_phrase_is_found_behind_a_prefix(dictionary):
+    ar = dictionary(["بيت", "بيت المقدس"], "ar")
+    assert read(ar, "وفي \u200f وببيت المقدس") == [
+        ("وفي", None, "stop"),
+        ("وببيت المقدس", "بيت المقدس", "clitic"),
+    ]
+
+
+def test_a_one_word_gloss_is_a_synonym_of_its_own_sense_only(dictionary):
+    senses = [{"word": "begin", "gloss": "Commence."}, {"word": "begin", "gloss": "come to be"}]
+    assert [(s.gloss, s.via) for s in dictionary(senses).lookup("commence")] == [("Commence.", "synonym")]
+
+
+@pytest.mark.parametrize("vector", [{}, {"v": [0.0, 0.0]}])
+def test_a_sense_without_a_direction_hides_no_other(dictionary, vector):
+    en = dictionary(["ice", "cream", {"word": "ice cream", "gloss": "a cold dessert", **vector}])
+    assert [word for _, word, _ in read(en, "ice cream")] == ["ice", "cream"]
+    assert words(en.lookup("ice cream")) == ["ice cream"]
