@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
+import orjson
+
 SQL = Path(__file__).with_name("sql")
 Row = tuple[Any, ...]
 
@@ -45,7 +47,7 @@ def queries() -> dict[str, str]:
 
 
 def number_array(numbers: Iterable[int]) -> str:
-    return "{" + ",".join(map(str, numbers)) + "}"
+    return "{" + orjson.dumps(list(numbers)).decode()[1:-1] + "}"
 
 
 def key_array(keys: Collection[str]) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -51,10 +50,10 @@ class Snapshot:
 
     def candidates(self, words: Sequence[Word], space: Space) -> tuple[Floats, Indices]:
         """The vectors that the words' hits need, and the row of each hit, word after word."""
-        senses = np.array([hit[4] for hit in chain.from_iterable(word.hits for word in words)], np.int64)
-        numbers, matrix = vectors.fetch(self.executor, space, np.unique(senses).tolist())
-        order = np.argsort(numbers)
-        return matrix, order[np.searchsorted(numbers, senses, sorter=order)]
+        senses = np.array([hit[4] for word in words for hit in word.hits], np.int64)
+        distinct, places = np.unique(senses, return_inverse=True)
+        numbers, matrix = vectors.fetch(self.executor, space, distinct.tolist())
+        return matrix, np.argsort(numbers)[places]
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])

@@ -98,7 +98,7 @@ class Language:
             for suffix in (_NO_AFFIX, *self.suffixes)
             if end.endswith(suffix.text)
         ]
-        pairs.sort(key=lambda pair: pair[0].cost + pair[1].cost)
+        pairs.sort(key=lambda pair: (pair[0].cost + pair[1].cost, len(pair[0].text)))
         cuts = [Cut(len(p.text), len(s.text), s.replacement, p.via or s.via) for p, s in pairs[1:]]
         return [(cut.start + SHORTEST_STEM + cut.end, cut) for cut in cuts]
 

@@ -9,10 +9,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
-from typing import NamedTuple
 
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import Cut, Language
+from lexicon.text.language import SHORTEST_STEM, Cut, Language
 from lexicon.text.spelling import distance, normalized, normalized_all, plain
 from lexicon.text.tokens import spans, tokenize
 
@@ -26,13 +25,14 @@ _UNCUT = Cut(0, 0, "", "")
 _STOP = Cut(0, 0, "", "stop")
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     """A token or phrase of a gloss, as written, with the headwords that it may stand for."""
 
     token: str
     key: str
-    hits: Sequence[Hit] = ()
-    cut: Cut = _UNCUT
+    hits: Sequence[Hit]
+    cut: Cut
 
     @property
     def is_stop(self) -> bool:
@@ -52,29 +52,50 @@ class Reading:
     glosses: list[list[int]]
 
 
-class _Index:
-    """The part of a dictionary that some keys and openings reach, with their affixes and without."""
+Found = tuple[Sequence[Hit], Cut]
 
-    def __init__(self, language: Language, fetch: Fetch, keys: set[str], openings: Collection[str]) -> None:
-        self.hits = _grouped(fetch(keys, openings))
-        self._stems = {key: language.stems(key) for key in keys.difference(self.hits)}
-        if stems := {stem for found in self._stems.values() for stem, _ in found} - keys:
-            self.hits.update(_grouped(fetch(stems, ())))
 
-    def find(self, key: str, stop_words: Collection[str] = ()) -> tuple[Sequence[Hit], Cut]:
-        """The hits of a key, or else of its cheapest stem; a stem that is a form beats a related word."""
-        if hits := self.hits.get(key):
-            return hits, _UNCUT
-        related: tuple[Sequence[Hit], Cut] = (), _UNCUT
-        for stem, cut in self._stems[key]:
-            if stem in stop_words and cut.via == "clitic":
-                return (), _STOP
-            if hits := self.hits.get(stem):
-                if hits[0][1] <= FORM_STEP:
-                    return hits, cut
-                if not related[0]:
-                    related = hits, cut
-        return related
+def _find(
+    keys: set[str], openings: Collection[str], language: Language, fetch: Fetch, stop_words: Collection[str]
+) -> tuple[dict[str, Found], dict[str, list[Hit]]]:
+    """What each key finds, whole or without affixes; and all the hits that were fetched, by key."""
+    # The article is the commonest affix and the first to try, so its stem goes with the first round.
+    article, size = language.article, len(language.article)
+    bare = (
+        {key: key[size:] for key in keys if key.startswith(article) and len(key) >= size + SHORTEST_STEM}
+        if article
+        else {}
+    )
+    asked = keys.union(bare.values())
+    hits = _grouped(fetch(asked, openings))
+    found: dict[str, Found] = {key: (hits[key], _UNCUT) for key in keys.intersection(hits)}
+    cut = Cut(size, 0, "", "clitic")
+    for key, stem in bare.items():
+        if stem in hits and key not in hits and stem not in stop_words and hits[stem][0][1] <= FORM_STEP:
+            found[key] = hits[stem], cut
+
+    stems = {key: language.stems(key) for key in keys.difference(found)}
+    if further := {stem for its_stems in stems.values() for stem, _ in its_stems} - asked:
+        hits.update(_grouped(fetch(further, ())))
+    for key, its_stems in stems.items():
+        found[key] = _best_stem(its_stems, hits, stop_words)
+    return found, hits
+
+
+def _best_stem(
+    stems: list[tuple[str, Cut]], hits: dict[str, list[Hit]], stop_words: Collection[str]
+) -> Found:
+    """The first that is a stop word or a form of a headword; failing those, the first related word."""
+    related: Found = (), _UNCUT
+    for stem, cut in stems:
+        if stem in stop_words and cut.via == "clitic":
+            return (), _STOP
+        if stem in hits:
+            if hits[stem][0][1] <= FORM_STEP:
+                return hits[stem], cut
+            if not related[0]:
+                related = hits[stem], cut
+    return related
 
 
 def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
@@ -85,7 +106,7 @@ def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
 def look_up(text: str, language: Language, fetch: Fetch) -> Word:
     """The headwords that a word or phrase is a spelling or a form of; failing those, related ones."""
     key = normalized(text)
-    hits, cut = _Index(language, fetch, {key}, ()).find(key)
+    hits, cut = _find({key}, (), language, fetch, ())[0][key]
     last_step = max(hits[0][1], FORM_STEP) if hits else 0
     hits = [hit for hit in hits if hit[1] <= last_step and (key or plain(hit[2]) == plain(text))]
     return Word(text, key, hits, cut)
@@ -99,29 +120,33 @@ def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
     place_of = {token: place for place, token in enumerate(tokens)}
     places = [list(map(place_of.__getitem__, gloss)) for gloss in tokenized]
     if blank := {place for place, key in enumerate(keys) if not key}:  # stray marks
-        places = [[place for place in gloss if place not in blank] for gloss in places]
+        places = [
+            gloss if blank.isdisjoint(gloss) else [p for p in gloss if p not in blank] for gloss in places
+        ]
 
-    tails = [key[-language.tail :] + " " for key in keys]
+    stop_words, tail = language.stop_words, -language.tail
+    tails = [key[tail:] + " " for key in keys]
     openings = [[tails[first] + keys[second] for first, second in pairwise(gloss)] for gloss in places]
-    stop_words = language.stop_words
-    index = _Index(language, fetch, set(keys) - stop_words - {""}, set(chain.from_iterable(openings)))
+    wanted = set(keys) - stop_words - {""}
+    found, hits = _find(wanted, set(chain.from_iterable(openings)), language, fetch, stop_words)
     words = [
-        Word(token, key, (), _STOP)
-        if key in stop_words or not key
-        else _word(token, key, *index.find(key, stop_words))
+        _word(token, key, *found[key]) if key in found else Word(token, key, (), _STOP)
         for token, key in zip(tokens, keys, strict=True)
     ]
 
     sizes: dict[str, set[int]] = defaultdict(set)  # of the phrases with each opening
-    for key in index.hits:
-        if " " in key and not stop_words.issuperset(key.split()):
-            sizes[language.opening(key)].add(key.count(" ") + 1)
+    for key in hits:
+        if " " in key and not stop_words.issuperset(parts := key.split()):
+            sizes[language.opening(key)].add(len(parts))
     for gloss, its_places, its_openings in zip(glosses, places, openings, strict=True):
         if not sizes.keys().isdisjoint(its_openings):
             ranges = [
-                (at, at + size) for at, opening in enumerate(its_openings) for size in sizes.get(opening, ())
+                (at, at + size)
+                for at, pair in enumerate(its_openings)
+                if pair in sizes
+                for size in sizes[pair]
             ]
-            for start, end, phrase in _phrases(gloss, [keys[p] for p in its_places], ranges, index, language):
+            for start, end, phrase in _phrases(gloss, [keys[p] for p in its_places], ranges, hits, language):
                 if place_of.setdefault(phrase.token, len(words)) == len(words):
                     words.append(phrase)
                 its_places[start:end] = [place_of[phrase.token]]
@@ -146,7 +171,11 @@ def _word(token: str, key: str, hits: Sequence[Hit], cut: Cut) -> Word:
 
 
 def _phrases(
-    gloss: str, keys: list[str], ranges: list[tuple[int, int]], index: _Index, language: Language
+    gloss: str,
+    keys: list[str],
+    ranges: list[tuple[int, int]],
+    fetched: dict[str, list[Hit]],
+    language: Language,
 ) -> list[tuple[int, int, Word]]:
     """The ranges of keys that are phrases, last first. Of two that overlap, the longer wins.
 
@@ -160,9 +189,9 @@ def _phrases(
             continue
         key = " ".join(keys[start:end])
         cuts = [_UNCUT, *(cut for _, cut in language.stems(keys[start]) if not cut.end)]
-        for cut in (cut for cut in cuts if key[cut.start :] in index.hits):
+        for cut in (cut for cut in cuts if key[cut.start :] in fetched):
             bounds = bounds or _bounds(gloss, len(keys))
-            text, hits = gloss[bounds[start][0] : bounds[end - 1][1]], index.hits[key[cut.start :]]
+            text, hits = gloss[bounds[start][0] : bounds[end - 1][1]], fetched[key[cut.start :]]
             if hits := [hit for hit in hits if PHRASE_BREAK.search(hit[2]) or not PHRASE_BREAK.search(text)]:
                 taken.update(range(start, end))
                 found.append((start, end, _word(text, key, hits, cut)))

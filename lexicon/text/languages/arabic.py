@@ -21,11 +21,13 @@ _STOP_WORDS = keys(
 )
 
 _PREFIXES = (
+    Affix(_ARTICLE, "", "clitic", 0),
     *clitics(
         " ".join(
             conjunction + particle
             for conjunction in ("", "و", "ف")
             for particle in ("", "ب", "ل", "ك", "ال", "بال", "كال", "لل")
+            if conjunction + particle != _ARTICLE
         )
     ),
     *(Affix(future, "", "clitic", len(future) + 2) for future in ("س", "وس", "فس")),

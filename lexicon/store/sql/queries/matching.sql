@@ -1,14 +1,15 @@
 -- Long lists arrive as array literals, which are several times quicker to write than adapted arrays.
 
 -- name: hits
--- The wordforms that have one of some keys, or one of some openings.
+-- The wordforms that have one of some keys, or one of some openings. The subselects keep the planner from
+-- weighing each item of the lists, which takes longer than fetching them.
 select key, step, form, via, sense, headword
 from lexicon.wordform
-where key = any ($2::text::text[]) and dictionary = $1::integer
+where key = any ((select $2::text)::text[]) and dictionary = $1::integer
 union all
 select key, step, form, via, sense, headword
 from lexicon.wordform
-where opening = any ($3::text::text[]) and dictionary = $1::integer;
+where opening = any ((select $3::text)::text[]) and dictionary = $1::integer;
 
 -- name: with_vectors
 select sense from lexicon.sense_vector
