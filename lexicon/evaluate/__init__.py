@@ -1,0 +1,1 @@
+"""Scoring predictions. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Predicting the vector of a gloss. Arrays in, arrays out."""
