@@ -93,14 +93,17 @@ def _add_up(
     composed: Floats,
     known: NDArray[np.bool_],
 ) -> None:
-    """Fill `weights`, `composed` and `known`, and turn `chosen` from indices into `rows` to those rows."""
+    """Fill `weights`, `composed` and `known`, and turn `chosen` from indices into `rows` to those rows.
+
+    A weight is the inverse square root of the summed angle. Steeper curves rank the targets worse.
+    """
     summed = np.empty(vectors.shape[1], np.float64)
     for gloss in range(len(known)):
         for i in range(len(summed)):
             summed[i] = 0.0
         total = 0.0
         for word in range(gloss_starts[gloss], gloss_starts[gloss + 1]):
-            weights[word] = 0.0 if chosen[word] < 0 else 1 / (angles[word] + _LEAST_ANGLE)
+            weights[word] = 0.0 if chosen[word] < 0 else 1 / math.sqrt(angles[word] + _LEAST_ANGLE)
             total += weights[word]
         for word in range(gloss_starts[gloss], gloss_starts[gloss + 1]):
             if chosen[word] >= 0:

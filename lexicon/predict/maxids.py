@@ -104,7 +104,7 @@ def _slots(words: Indices, sizes: Indices) -> tuple[Indices, Indices]:
     return lists[:used], counts[:used]
 
 
-@_inner
+@njit(inline="always")  # Numba optimises a callee again at each level of calls, which slows compiling
 def _choose(
     vectors: Floats, rows: Indices, scales: Doubles, firsts: Indices, widths: Indices, counts: Indices
 ) -> Indices:
@@ -122,7 +122,7 @@ def _choose(
         return choice
     exact = combinations <= EXACT_COMBINATIONS
     if not exact and total > _TABLE_CANDIDATES:
-        _descend_without_table(vectors, rows, scales, firsts, widths, counts, total, choice)
+        _descend_without_table(vectors, rows, scales, firsts, widths, counts, choice)
         return choice
 
     # From here on, candidates are numbered from 0, and those of open slot s lie between edges s and s + 1.
@@ -215,8 +215,8 @@ def _descend(table: Floats, base: Doubles, edges: Indices) -> Indices:
             if not moved:
                 break
         cost = 0.0
-        for i in path:
-            cost += (costs[i] + base[i]) / 2
+        for slot in range(slots):
+            cost += (costs[path[slot]] + base[path[slot]]) / 2
         if cost < least:
             least = cost
             for slot in range(slots):
@@ -232,7 +232,6 @@ def _descend_without_table(
     firsts: Indices,
     widths: Indices,
     counts: Indices,
-    total: int,
     choice: Indices,
 ) -> None:
     """Improve `choice` for a gloss with too many candidates to compare them all.
@@ -244,13 +243,15 @@ def _descend_without_table(
     summed = np.empty(vectors.shape[1], np.float64)
     for i in range(len(summed)):
         summed[i] = 0.0
+    pairs = 0
     for slot in range(len(choice)):
+        pairs += widths[slot] * len(choice)
         for i in range(len(summed)):
             summed[i] += counts[slot] * senses[slot, i]
-    for sweep in range(_ROUGH_SWEEPS + _ANGLE_BUDGET // (total * len(choice))):
+    for sweep in range(_ROUGH_SWEEPS + _ANGLE_BUDGET // pairs):
         moved = False
         for slot in range(len(choice)):
-            count, counts[slot] = counts[slot], 0
+            count, counts[slot] = counts[slot], 0  # a slot is measured against the others only
             for i in range(len(summed)):
                 summed[i] -= count * senses[slot, i]
             entries = np.empty(widths[slot], np.int64)

@@ -65,8 +65,9 @@ def test_the_closest_senses_are_chosen_and_weighted_by_their_angles():
     result = run(
         np.array(at(170, 0, 30, 250, 90)) * [[1], [5], [0.1], [1], [2]], [[0, 1], [2, 3], [4]], [[0, 1, 2]]
     )
-    # 0°, 30° and 90° sum to 120°, 90° and 150°; the next best choice, with 170°, totals 280° against 180°.
-    shares = np.array([1 / 120, 1 / 90, 1 / 150]) / (1 / 120 + 1 / 90 + 1 / 150)
+    # 0°, 30° and 90° sum to 120°, 90° and 150°; every other choice spans more than 90°.
+    shares = np.array([120, 90, 150]) ** -0.5
+    shares /= shares.sum()
     expected = shares @ at(0, 30, 90)
     assert result.chosen.tolist() == [1, 2, 4]
     np.testing.assert_allclose(result.weights, shares, atol=1e-4)
@@ -126,7 +127,7 @@ def test_the_sum_equals_brute_force_with_repeated_words_and_shared_or_equal_sens
         result = run(vectors, lists, [gloss])
         assert all(row in rows for row, rows in zip(result.chosen, options, strict=True))
         assert cost(table, result.chosen) == pytest.approx(brute_force(table, options)[1], abs=1e-4)
-        shares = 1 / (table[np.ix_(result.chosen, result.chosen)].sum(axis=1) + 1e-3)
+        shares = 1 / np.sqrt(table[np.ix_(result.chosen, result.chosen)].sum(axis=1) + 1e-3)
         np.testing.assert_allclose(result.weights, shares / shares.sum(), atol=1e-4)
 
 
