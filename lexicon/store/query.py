@@ -12,9 +12,12 @@ from lexicon.store import vectors
 from lexicon.store.catalog import Header, Space
 from lexicon.store.executor import Executor, key_array, number_array
 from lexicon.text import RULES_VERSION, matching
+from lexicon.text.aliases import FORM_STEP
 from lexicon.text.languages import language
 from lexicon.text.matching import Hit, Reading, Word
 from lexicon.text.spelling import distance
+
+_EVERY_STEP = 100
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,10 @@ class Snapshot:
 
     def read(self, glosses: Sequence[str], space: Space | None = None) -> Reading:
         """The words of glosses. With a space, senses that have no vector in it are as good as absent."""
-        return matching.read(glosses, language(self.header.language), partial(self._hits, space))
+        return matching.read(glosses, language(self.header.language), partial(self._hits, space, 0))
 
     def lookup(self, text: str) -> list[Sense]:
-        word = matching.look_up(text, language(self.header.language), partial(self._hits, None))
+        word = matching.look_up(text, language(self.header.language), partial(self._hits, None, FORM_STEP))
         return list(self.senses([word])[0].values()) if word.hits else []
 
     def senses(self, words: Sequence[Word]) -> list[dict[int, Sense]]:
@@ -58,14 +61,18 @@ class Snapshot:
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
 
-    def _hits(self, space: Space | None, keys: Collection[str], openings: Collection[str]) -> list[Hit]:
+    def _hits(
+        self, space: Space | None, steps: int, keys: Collection[str], openings: Collection[str]
+    ) -> list[Hit]:
         if self.header.rules != RULES_VERSION:
             raise DatabaseError(
                 f"The dictionary {self.header.name!r} was indexed by another version of Lexicon."
                 " Run `lexicon db upgrade`."
             )
-        hits = self.executor.run("hits", self.header.number, key_array(keys), key_array(openings))
-        if hits and space and space.senses < self.header.senses:
+        has_gaps = space and space.senses < self.header.senses
+        lists = key_array(keys), key_array(openings)
+        hits = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else steps)
+        if hits and space and has_gaps:
             rows = self.executor.run("with_vectors", space.number, number_array({hit[4] for hit in hits}))
             usable = {sense for (sense,) in rows}
             hits = [hit for hit in hits if hit[4] in usable]

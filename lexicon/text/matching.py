@@ -104,12 +104,10 @@ def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
 
 
 def look_up(text: str, language: Language, fetch: Fetch) -> Word:
-    """The headwords that a word or phrase is a spelling or a form of; failing those, related ones."""
+    """The headwords that a word or phrase leads to, at every step that is fetched."""
     key = normalized(text)
     hits, cut = _find({key}, (), language, fetch, ())[0][key]
-    last_step = max(hits[0][1], FORM_STEP) if hits else 0
-    hits = [hit for hit in hits if hit[1] <= last_step and (key or plain(hit[2]) == plain(text))]
-    return Word(text, key, hits, cut)
+    return Word(text, key, [hit for hit in hits if key or plain(hit[2]) == plain(text)], cut)
 
 
 def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
@@ -188,6 +186,8 @@ def _phrases(
         if end > len(keys) or not taken.isdisjoint(range(start, end)):
             continue
         key = " ".join(keys[start:end])
+        if all(key[size:] not in fetched for size in range(len(keys[start]))):
+            continue
         cuts = [_UNCUT, *(cut for _, cut in language.stems(keys[start]) if not cut.end)]
         for cut in (cut for cut in cuts if key[cut.start :] in fetched):
             bounds = bounds or _bounds(gloss, len(keys))

@@ -1,15 +1,20 @@
 -- Long lists arrive as array literals, which are several times quicker to write than adapted arrays.
 
 -- name: hits
--- The wordforms that have one of some keys, or one of some openings. The subselects keep the planner from
--- weighing each item of the lists, which takes longer than fetching them.
+-- The wordforms that have one of some keys, or one of some openings. Of a key's, those come back that are at
+-- its first step or at most at step $4. The subselects keep the planner from weighing each item of the lists,
+-- which takes longer than fetching them.
 select key, step, form, via, sense, headword
-from lexicon.wordform
-where key = any ((select $2::text)::text[]) and dictionary = $1::integer
+from (
+    select *, min(step) over (partition by key) as first
+    from lexicon.wordform
+    where key = any ((select $2::text::text[])::text[]) and dictionary = $1::integer
+) found
+where step <= greatest(first, $4::integer)
 union all
 select key, step, form, via, sense, headword
 from lexicon.wordform
-where opening = any ((select $3::text)::text[]) and dictionary = $1::integer;
+where opening = any ((select $3::text::text[])::text[]) and dictionary = $1::integer;
 
 -- name: with_vectors
 select sense from lexicon.sense_vector
