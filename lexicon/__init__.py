@@ -12,6 +12,7 @@ from lexicon.errors import (
     DatabaseError,
     Error,
     InputError,
+    NotFittedError,
     NotFoundError,
     UnavailableError,
     UnknownGlossWarning,
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from lexicon.api.dictionary import Dictionary
     from lexicon.api.explanation import Explanation
     from lexicon.api.scoring import score
-    from lexicon.records import Sense
+    from lexicon.records import Match, Sense
 
 __all__ = [
     "DatabaseError",
@@ -31,6 +32,8 @@ __all__ = [
     "Explanation",
     "InputError",
     "Lexicon",
+    "Match",
+    "NotFittedError",
     "NotFoundError",
     "Sense",
     "UnavailableError",
@@ -44,6 +47,7 @@ _MODULES = {
     "Dictionary": "api.dictionary",
     "Explanation": "api.explanation",
     "Lexicon": "api.database",
+    "Match": "records",
     "Sense": "records",
     "connect": "api.database",
     "score": "api.scoring",

@@ -13,6 +13,10 @@ class NotFoundError(Error, LookupError):
     """A dictionary, a space or a sense does not exist."""
 
 
+class NotFittedError(Error):
+    """A model is needed that is not stored, and the caller may not build it."""
+
+
 class DatabaseError(Error):
     """The database refused a statement, or its schema does not fit this version."""
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Floats: TypeAlias = "NDArray[np.float32]"
 Indices: TypeAlias = "NDArray[np.int64]"
+Arrays: TypeAlias = "Mapping[str, NDArray[Any]]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,36 @@ class Skipped:
     reason: str
 
 
-Record: TypeAlias = Entry | Metadata | Skipped
+@dataclass(frozen=True, slots=True)
+class Lemma:
+    """A word for a sense that is stored already, whose id is `id`: a headword or, with `via`, an alias."""
+
+    id: str
+    word: str
+    via: str | None = None
+    place: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class WordVectors:
+    """Some rows of a word-vector file."""
+
+    words: list[str]
+    vectors: Floats
+
+
+Record: TypeAlias = Entry | Metadata | Skipped | Lemma | WordVectors
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A word that a search found, with the sense that matched. A higher score is better."""
+
+    word: str
+    id: str | None
+    pos: str | None
+    gloss: str | None
+    score: float
 
 
 @dataclass(frozen=True, slots=True)

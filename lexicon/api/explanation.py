@@ -54,17 +54,24 @@ class Explanation(list[Choice]):
         heaviest = max((choice.weight for choice in self), default=0)
         rows: list[list[object]] = []
         for choice in self:
-            if chosen := next((sense for sense in choice.senses if sense.id == choice.id), None):
+            if chosen := next(
+                (
+                    sense
+                    for sense in choice.senses
+                    if (sense.id or None, sense.word) == (choice.id, choice.word)
+                ),
+                None,
+            ):
                 weight = f"{choice.weight:4.0%} {'█' * max(round(_BAR * choice.weight / heaviest), 1)}"
                 gloss = textwrap.shorten(chosen.gloss[: 4 * room], room, placeholder=" …")
-                sense = f"{chosen.word}: {gloss}"
+                sense = f"{chosen.word}: {gloss}".strip(": ")
                 rows.append([choice.token, weight, choice.via, choice.candidates, choice.id, sense])
             else:
                 rows.append([choice.token, None, "stop word" if choice.via else "unknown", None, None, None])
         return ["token", "weight", "via", "of", "id", "chosen sense"], rows
 
     def _summary(self) -> str:
-        known = sum(choice.id is not None for choice in self)
+        known = sum(choice.word is not None for choice in self)
         words = sum(choice.via != "stop" for choice in self)
         outcome = f"{known} of {words} words known" if known else "no word is known, so it gives the mean"
         return f"{self._subject}: {outcome}."
@@ -89,6 +96,6 @@ def explain(handle: Handle, gloss: str, name: str | None, options: prediction.Op
         sense = by_number[word.hits[int((rows == row).argmax())][4]]
         candidates = tuple(by_number.values())
         choices.append(
-            Choice(word.token, sense.via, len(candidates), sense.id, sense.word, weight, candidates)
+            Choice(word.token, sense.via, len(candidates), sense.id or None, sense.word, weight, candidates)
         )
     return Explanation(choices, gloss, f"{handle.name}, {space.name}, maxids", composition.vectors[0])

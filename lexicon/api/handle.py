@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+import threading
+import weakref
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lexicon.errors import InputError
 from lexicon.formats.checks import check_text
@@ -16,17 +19,41 @@ if TYPE_CHECKING:
     from lexicon.store.changes import Changes
 
 _LONGEST_NAME = 200
+_MOST_MODELS = 16
+_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+
+
+def _renew_locks() -> None:
+    """A thread that held one at the fork does not exist in the child."""
+    for handle in _handles:
+        handle.loading = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_renew_locks)
 
 
 class Handle:
-    """A dictionary, by name. What it remembers holds for one revision."""
+    """A dictionary, by name, and what is remembered of it."""
 
-    def __init__(self, database: Database, name: str) -> None:
+    def __init__(self, database: Database, name: str, is_passive: bool = False) -> None:
         self.database, self.name = database, name
+        self.is_passive = is_passive or database.in_server
+        """Whether calls must make do with what is there, and neither build nor download."""
+        self.models: dict[Hashable, tuple[str, Any]] = {}
+        self.loading = threading.RLock()
         self._header: catalog.Header | None = None
+        _handles.add(self)
 
-    def __reduce__(self) -> tuple[type[Handle], tuple[Database, str]]:
-        return Handle, (self.database, self.name)
+    def __reduce__(self) -> tuple[type[Handle], tuple[Database, str, bool]]:
+        return Handle, (self.database, self.name, self.is_passive)
+
+    def remember(self, key: Hashable, token: str, model: Any) -> tuple[str, Any]:
+        with self.loading:
+            self.models.pop(key, None)
+            if len(self.models) >= _MOST_MODELS:
+                del self.models[next(iter(self.models))]
+            self.models[key] = token, model
+        return token, model
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:

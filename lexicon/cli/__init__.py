@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from lexicon.cli import db, dictionaries, predicting
+from lexicon.cli import db, dictionaries, predicting, searching, serving, training
 from lexicon.cli.options import db_option
 from lexicon.cli.output import note
 from lexicon.errors import Error, UnknownGlossWarning
@@ -27,7 +27,7 @@ def lexicon() -> None:
     """
 
 
-for module in (dictionaries, predicting, db):
+for module in (dictionaries, predicting, searching, training, serving, db):
     for command in module.COMMANDS:
         lexicon.add_command(command)
 

@@ -1,17 +1,19 @@
 """Which dictionaries and spaces there are."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import orjson
 
 from lexicon.errors import InputError, NotFoundError
 from lexicon.records import DictionaryInfo, Floats
-from lexicon.store.executor import Executor
+from lexicon.store.executor import Executor, Row
 
-FROM_SOURCE = "source"
-"""The origin of a space whose vectors came with the senses."""
+# Where a space comes from: with the senses, from a word-vector file, from `train`, or from `embed`.
+FROM_SOURCE, IMPORTED, TRAINED, ENCODED = "source", "import", "train", "embed"
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,14 @@ class Space:
     dimensions: int
     origin: str
     senses: int
+    words: int
+    changes: int
     total: Sequence[float] = field(repr=False)
+    settings: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, row: Row) -> "Space":
+        return cls(*row[:-1], settings=orjson.loads(row[-1]))  # type: ignore[misc]
 
     @cached_property
     def mean_direction(self) -> Floats:
@@ -62,7 +71,7 @@ class Header:
 def headers(executor: Executor, name: str | None = None) -> list[Header]:
     found = [Header(*row) for row in executor.run("dictionaries", name)]
     for header in found:
-        header.spaces.update((row[1], Space(*row)) for row in executor.run("spaces", header.number))
+        header.spaces.update((row[1], Space.of(row)) for row in executor.run("spaces", header.number))
     return found
 
 

@@ -1,17 +1,18 @@
 """Changing the senses of a dictionary, and keeping its aliases and spaces in step."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from lexicon.errors import InputError
-from lexicon.records import Entry, Floats, Headword
-from lexicon.store import catalog, vectors
+from lexicon.records import Entry, Headword
+from lexicon.store import catalog
 from lexicon.store.entries import read_entries
 from lexicon.store.executor import Row, Writer, number_array
+from lexicon.store.spaces import SpaceChanges
 from lexicon.text import RULES_VERSION
 from lexicon.text.aliases import wordforms
 from lexicon.text.languages import language
@@ -39,22 +40,6 @@ class Placed(NamedTuple):
     entry: Entry
 
 
-class _Tally:
-    """The running count and sum of a space's unit vectors."""
-
-    def __init__(self, space: catalog.Space) -> None:
-        self.space, self.senses, self.total = space, space.senses, np.array(space.total)
-
-    def count(self, matrix: Floats, sign: int) -> list[bool]:
-        """Take vectors in or out, and say which are all zeros."""
-        wide = matrix.astype(np.float64)
-        norms = np.sqrt(np.einsum("ij,ij->i", wide, wide))
-        self.total += np.einsum("i,ij->j", sign / np.where(norms, norms, 1), wide)
-        self.senses += sign * int(np.count_nonzero(norms))
-        is_zero: list[bool] = (norms == 0).tolist()
-        return is_zero
-
-
 class Changes:
     """The edits of one transaction to one dictionary, whose row the caller has locked. End with `finish`."""
 
@@ -62,7 +47,7 @@ class Changes:
         self.writer, self.header = writer, header
         self.aliases = 0
         self._language = language(header.language)
-        self._tallies = {name: _Tally(space) for name, space in header.spaces.items()}
+        self.spaces = {name: SpaceChanges(writer, space) for name, space in header.spaces.items()}
         self._growth = self._changed = 0
 
     @classmethod
@@ -125,23 +110,28 @@ class Changes:
 
     def delete(self, numbers: Sequence[int], *, returning: bool = False) -> None:
         """Delete senses. Those that are `returning` under the same numbers keep their links."""
-        for batch in map(number_array, batched(numbers)):
+        for batch in batched(numbers):
             if not returning:
-                self.writer.run("delete_links", batch)
-            self.writer.run("delete_senses", batch)
-            deleted = self.writer.run("delete_vectors", batch)
-            for tally in self._tallies.values():
-                packed = [embedding for space, embedding in deleted if space == tally.space.number]
-                tally.count(vectors.unpack(packed, tally.space.dimensions), -1)
+                self.writer.run("delete_links", number_array(batch))
+            self.writer.run("delete_senses", number_array(batch))
+            for space in self.spaces.values():
+                space.delete_senses(batch)
         self._growth -= len(numbers)
         self._changed += 0 if returning else len(numbers)
 
-    @property
-    def spaces(self) -> dict[str, catalog.Space]:
-        return {name: tally.space for name, tally in self._tallies.items()}
+    def create_space(
+        self, name: str, dimensions: int, origin: str, settings: Mapping[str, Any] | None = None
+    ) -> SpaceChanges:
+        """A new, empty space, in place of any of that name."""
+        if name in self.spaces:
+            self.delete_space(name)
+        self.spaces[name] = SpaceChanges.create(
+            self.writer, self.header, name, dimensions, origin, settings or {}
+        )
+        return self.spaces[name]
 
     def delete_space(self, name: str) -> None:
-        self.writer.run("delete_space", self._tallies.pop(name).space.number)
+        self.writer.run("delete_space", self.spaces.pop(name).space.number)
 
     def rebuild_keys(self) -> None:
         """Apply today's rules, and the dictionary's present language, to what is stored."""
@@ -152,9 +142,8 @@ class Changes:
         self._changed += self.header.senses
 
     def finish(self) -> None:
-        for tally in self._tallies.values():
-            total = tally.total if tally.senses else np.zeros_like(tally.total)
-            self.writer.run("tally_space", tally.space.number, tally.senses, total.tolist())
+        for space in self.spaces.values():
+            space.finish()
         self.writer.run("revise_dictionary", self.header.number, self._growth, self._changed)
 
     def _copy(self, table: str, rows: Sequence[Row]) -> None:
@@ -166,30 +155,16 @@ class Changes:
         for sense in senses:
             for name in sense.entry.vectors:
                 by_space[name].append(sense)
-        rows: list[Row] = []
         for name, owners in by_space.items():
-            tally = self._tally(name, len(owners[0].entry.vectors[name]))
-            for entry in (sense.entry for sense in owners):
-                if (size := len(entry.vectors[name])) != tally.space.dimensions:
+            given = [sense.entry.vectors[name] for sense in owners]
+            target = self.spaces.get(name) or self.create_space(name, len(given[0]), catalog.FROM_SOURCE)
+            for sense, vector in zip(owners, given, strict=True):
+                if len(vector) != target.space.dimensions:
                     raise InputError(
-                        f"{entry.place}: the {name} vector has {size} numbers,"
-                        f" but that space has {tally.space.dimensions} dimensions."
+                        f"{sense.entry.place}: the {name} vector has {len(vector)} numbers,"
+                        f" but that space has {target.space.dimensions} dimensions."
                     )
-            matrix = np.array([sense.entry.vectors[name] for sense in owners], np.float32)
-            columns = zip(owners, tally.count(matrix, +1), vectors.pack(matrix), strict=True)
-            rows += [
-                (sense.number, tally.space.number, is_zero, packed) for sense, is_zero, packed in columns
-            ]
-        self._copy("sense_vector", rows)
-
-    def _tally(self, name: str, dimensions: int) -> _Tally:
-        if name not in self._tallies:
-            origin = catalog.FROM_SOURCE
-            [(number,)] = self.writer.run("create_space", self.header.number, name, dimensions, origin)
-            self._tallies[name] = _Tally(
-                catalog.Space(number, name, dimensions, origin, 0, [0.0] * dimensions)
-            )
-        return self._tallies[name]
+            target.add_senses([sense.number for sense in owners], np.array(given, np.float32))
 
     def _insert_wordforms(self, senses: Sequence[tuple[int, Entry]]) -> None:
         dictionary, opening = self.header.number, self._language.opening
@@ -214,7 +189,7 @@ class Changes:
 
 def drop(writer: Writer, name: str) -> None:
     changes = Changes.to(writer, name)
-    for space in changes.spaces:
+    for space in list(changes.spaces):
         changes.delete_space(space)
     changes.delete([number for (number,) in writer.run("sense_numbers", changes.header.number)])
     writer.run("delete_dictionary", changes.header.number)

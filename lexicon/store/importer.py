@@ -86,7 +86,7 @@ class _Stream:
                     batch, size = [], 0
             elif isinstance(record, Skipped):
                 self.skipped[record.reason] += 1
-            else:
+            elif isinstance(record, Metadata):
                 known = self.metadata
                 self.metadata = Metadata(known.language or record.language, known.license or record.license)
         if batch:
@@ -135,8 +135,8 @@ class _Merge:
 
     def finish(self) -> None:
         if self._replaces:
-            for name, space in self._changes.spaces.items():
-                if space.origin == catalog.FROM_SOURCE and name not in self._spaces:
+            for name, old in list(self._changes.spaces.items()):
+                if old.space.origin == catalog.FROM_SOURCE and name not in self._spaces:
                     self._changes.delete_space(name)
             self._changes.delete([number for number, _, _ in self._stored.values()])
             self.counts["removed"] = len(self._stored)
@@ -147,7 +147,11 @@ class _Merge:
             for name in entry.vectors.keys() - self._spaces:
                 self._spaces.add(name)
                 old = self._changes.spaces.get(name)
-                if old and old.origin == catalog.FROM_SOURCE and old.dimensions != len(entry.vectors[name]):
+                if (
+                    old
+                    and old.space.origin == catalog.FROM_SOURCE
+                    and old.space.dimensions != len(entry.vectors[name])
+                ):
                     self._changes.delete_space(name)
 
 

@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from lexicon.errors import DatabaseError
 from lexicon.records import Floats, Indices, Sense
 from lexicon.store import vectors
@@ -40,23 +38,22 @@ class Snapshot:
         distinct = {word.token: word for word in words}
         numbers = number_array({hit[4] for word in distinct.values() for hit in word.hits})
         rows = {row[:2]: row for row in self.executor.run("senses", numbers)}
+        for hit in (hit for word in distinct.values() for hit in word.hits if hit[4] < 0):
+            rows[hit[4:6]] = (*hit[4:6], "", hit[2], None, "", 0, ~hit[4])  # a word that is no headword
         found: dict[str, dict[int, Sense]] = {token: {} for token in distinct}
         for token, word in distinct.items():
             ranked = sorted(
-                (hit[1], distance(token, hit[2], word.cut.start), rows[hit[4:]][6:], hit[5], hit)
+                (hit[1], distance(token, hit[2], word.cut.start), rows[hit[4:6]][6:], hit[5], hit)
                 for hit in word.hits
             )
             for *_, hit in ranked:
-                _, _, id, headword, pos, gloss, *_ = rows[hit[4:]]
+                _, _, id, headword, pos, gloss, *_ = rows[hit[4:6]]
                 found[token].setdefault(hit[4], Sense(id, headword, pos, gloss, word.via(hit)))
         return [found[word.token] for word in words]
 
     def candidates(self, words: Sequence[Word], space: Space) -> tuple[Floats, Indices]:
         """The vectors that the words' hits need, and the row of each hit, word after word."""
-        senses = np.array([hit[4] for word in words for hit in word.hits], np.int64)
-        distinct, places = np.unique(senses, return_inverse=True)
-        numbers, matrix = vectors.fetch(self.executor, space, distinct.tolist())
-        return matrix, np.argsort(numbers)[places]
+        return vectors.gather(self.executor, space, [hit[6] for word in words for hit in word.hits])
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
@@ -72,8 +69,12 @@ class Snapshot:
         has_gaps = space and space.senses < self.header.senses
         lists = key_array(keys), key_array(openings)
         hits = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else steps)
-        if hits and space and has_gaps:
-            rows = self.executor.run("with_vectors", space.number, number_array({hit[4] for hit in hits}))
-            usable = {sense for (sense,) in rows}
-            hits = [hit for hit in hits if hit[4] in usable]
+        if space and has_gaps:
+            names = vectors.names(self.executor, space, {hit[4] for hit in hits})
+            hits = [(*hit[:6], names[hit[4:6]]) for hit in hits if hit[4:6] in names]
+        if space and space.words:
+            # A form's own vector is better than its headword's, but not than those of its senses.
+            taken = {hit[0] for hit in hits if hit[1] == 0 or (hit[1] == FORM_STEP and hit[6] >= 0)}
+            words = self.executor.run("word_hits", space.number, key_array(set(keys) - taken))
+            hits += [(key, 0, word, "", ~position, 0, ~position) for key, word, position in words]
         return hits

@@ -128,6 +128,9 @@ Table(
     _required("origin", Text),
     _required("senses", BigInteger),  # with a vector that is not all zeros
     _required("total", ARRAY(Double)),  # of the unit vectors, so that the mean direction needs no scan
+    Column("words", BigInteger, nullable=False, server_default="0"),  # with such a vector
+    Column("settings", JSONB, nullable=False, server_default="{}"),  # of whatever made it
+    Column("changes", BigInteger, nullable=False, server_default="0"),  # vectors ever added or removed
     UniqueConstraint("dictionary", "name"),
 )
 
@@ -138,4 +141,40 @@ Table(
     Column("space", Integer, primary_key=True),
     _required("is_zero", Boolean),
     _required("embedding", VECTOR()),
+)
+
+Table(
+    "word_vector",
+    metadata,
+    Column("space", Integer, primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    _required("word", _Exact),
+    _required("key", _Exact),
+    _required("is_zero", Boolean),
+    _required("embedding", VECTOR()),
+    Index("word_vector_key", "key", "space"),
+)
+
+Table(
+    "model",
+    metadata,
+    Column("number", BigInteger, Identity(), primary_key=True),
+    _owner(),
+    Column("space", Integer, ForeignKey("space.number", ondelete="CASCADE")),
+    _required("kind", Text),
+    _required("settings", JSONB),
+    _required("format", Integer),
+    _required("token", Uuid),
+    _required("basis", JSONB),
+)
+
+Table(
+    "model_array",
+    metadata,
+    Column("model", BigInteger, ForeignKey("model.number", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("part", Integer, primary_key=True),
+    _required("dtype", Text),
+    _required("shape", ARRAY(BigInteger)),
+    _required("data", LargeBinary),
 )

@@ -1,7 +1,7 @@
 """Matrices to and from pgvector's binary form, a whole batch at a time."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -25,10 +25,28 @@ def unpack(packed: Sequence[bytes], dimensions: int) -> Floats:
     return np.concatenate(parts or [np.empty((0, dimensions))], dtype=np.float32)
 
 
-def fetch(executor: Executor, space: Space, senses: Sequence[int]) -> tuple[Indices, Floats]:
-    """Those of the senses that have a vector in a space, in any order, and their vectors."""
-    step = _ROW_COMPONENTS // space.dimensions
-    lists = [number_array(senses[start : start + step]) for start in range(0, len(senses), step)]
-    rows = executor.run("vectors", space.number, lists) if lists else []
-    numbers = np.fromiter(chain.from_iterable(row[0] for row in rows), np.int64)
-    return numbers, unpack([row[1] for row in rows], space.dimensions)
+def fetch(executor: Executor, space: Space, names: Sequence[int]) -> tuple[Indices, Floats]:
+    """Those of some names that have a vector in a space, in any order, and their vectors.
+
+    A sense's vector is named by the sense's number, and a word's by a negative number.
+    """
+    step, rows = _ROW_COMPONENTS // space.dimensions, []
+    asked = {"vectors": [n for n in names if n >= 0], "word_vectors": [~n for n in names if n < 0]}
+    for query, numbers in asked.items():
+        if lists := [number_array(numbers[start : start + step]) for start in range(0, len(numbers), step)]:
+            rows += executor.run(query, space.number, lists)
+    found = np.fromiter(chain.from_iterable(row[0] for row in rows), np.int64)
+    return found, unpack([row[1] for row in rows], space.dimensions)
+
+
+def gather(executor: Executor, space: Space, names: Sequence[int]) -> tuple[Floats, Indices]:
+    """The vectors of names that all have one, each vector once; and the row of each name."""
+    distinct, places = np.unique(np.array(names, np.int64), return_inverse=True)
+    found, matrix = fetch(executor, space, distinct.tolist())
+    return matrix, np.argsort(found)[places]
+
+
+def names(executor: Executor, space: Space, senses: Iterable[int]) -> dict[tuple[int, int], int]:
+    """The vector that stands for each headword of some senses, by sense and place, unless it is all zeros."""
+    rows = executor.run("vector_names", space.number, number_array(senses), space.words > 0)
+    return {(sense, headword): name for sense, headword, name in rows}

@@ -15,8 +15,8 @@ from lexicon.text.language import SHORTEST_STEM, Cut, Language
 from lexicon.text.spelling import distance, normalized, normalized_all, plain
 from lexicon.text.tokens import spans, tokenize
 
-Hit = tuple[str, int, str, str, int, int]
-"""key, step, the form as written, via, the sense's number, the headword's place in that sense"""
+Hit = tuple[str, int, str, str, int, int, int]
+"""key, step, the form as written, via, the sense's number, the headword's place in it, its vector's name"""
 Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
 """Gives the hits that have one of some keys, or one of some openings."""
 

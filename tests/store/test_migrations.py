@@ -25,6 +25,12 @@ ROWS = {
         insert into lexicon.space values (9, 7, 'v', 2, 'source', 1, '{0.6, 0.8}');
         insert into lexicon.sense_vector values (101, 9, false, '[3, 4]');
     """,
+    "0002": """
+        insert into lexicon.space values (10, 7, 'w', 2, 'import', 0, '{0, 1}', 1, '{"a": 1}', 1);
+        insert into lexicon.word_vector values (10, 0, 'Rat', 'rat', false, '[0, 2]');
+        insert into lexicon.model values (5, 7, 10, 'kind', '{}', 1, gen_random_uuid(), '{}');
+        insert into lexicon.model_array values (5, 'a', 0, '|u1', '{2}', 'ab');
+    """,
 }
 
 
@@ -81,6 +87,11 @@ def test_a_database_filled_at_any_revision_upgrades_whole(new_database, revision
             "form",
         ]
         np.testing.assert_allclose(db["old"].predict("mice", "v", method="maxids"), [0.6, 0.8])
+        if revision >= "0002":
+            np.testing.assert_array_equal(db["old"].predict("rat", "w", method="maxids"), [0, 1])
+            assert db.sql("select kind, data from model join model_array on model = number") == [
+                ("kind", b"ab")
+            ]
 
 
 def test_a_newer_schema_is_refused(db, url):

@@ -52,8 +52,14 @@ from lexicon.sense s
 join lexicon.dictionary d on d.number = s.dictionary
 join lexicon.headword h on h.sense = s.number
 join lexicon.space p on p.dictionary = s.dictionary
-join lexicon.sense_vector v on v.sense = s.number and v.space = p.number;
-comment on view lexicon.vectors is 'The vector of each row of senses in each space, as imported.';
+join lexicon.sense_vector v on v.sense = s.number and v.space = p.number
+union all
+select d.name, p.name, null, v.word, v.embedding
+from lexicon.word_vector v
+join lexicon.space p on p.number = v.space
+join lexicon.dictionary d on d.number = p.dictionary;
+comment on view lexicon.vectors is
+    'The vectors of each space, as imported: one for each row of senses, and those of words, whose id is null.';
 
 create or replace view lexicon.examples as
 select d.name as dictionary, s.id, e.example

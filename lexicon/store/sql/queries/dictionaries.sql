@@ -9,7 +9,7 @@ where name = $1::text or $1::text is null
 order by name collate "C";
 
 -- name: spaces
-select number, name, dimensions, origin, senses, total
+select number, name, dimensions, origin, senses, words, changes, total, settings::text
 from lexicon.space
 where dictionary = $1::integer
 order by number;
@@ -18,7 +18,7 @@ order by number;
 -- Locks the row, and makes it if need be. A rival writer waits here. A new row has the revision given.
 insert into lexicon.dictionary (name, language, senses, changes, next_position, rules, revision)
 values ($1::text, '', 0, 0, 0, $2::integer, $3::text::uuid)
-on conflict (name) do update set name = excluded.name
+on conflict (name) do update set senses = dictionary.senses
 returning revision::text;
 
 -- name: lock_dictionary
@@ -46,13 +46,16 @@ returning next_position - $2::bigint as first;
 delete from lexicon.dictionary where number = $1::integer;
 
 -- name: create_space
-insert into lexicon.space (dictionary, name, dimensions, origin, senses, total)
-values ($1::integer, $2::text, $3::integer, $4::text, 0, array_fill(0::float8, array[$3::integer]))
-returning number;
+insert into lexicon.space (dictionary, name, dimensions, origin, senses, total, settings)
+values ($1::integer, $2::text, $3::integer, $4::text, 0, array_fill(0::float8, array[$3::integer]), $5::text::jsonb)
+returning number, name, dimensions, origin, senses, words, changes, total, settings::text;
 
 -- name: tally_space
-update lexicon.space set senses = $2::bigint, total = $3::float8[] where number = $1::integer;
+update lexicon.space
+set senses = $2::bigint, words = $3::bigint, changes = changes + $4::bigint, total = $5::float8[]
+where number = $1::integer;
 
 -- name: delete_space
-with vectors as (delete from lexicon.sense_vector where space = $1::integer)
+with senses as (delete from lexicon.sense_vector where space = $1::integer),
+words as (delete from lexicon.word_vector where space = $1::integer)
 delete from lexicon.space where number = $1::integer;

@@ -4,7 +4,7 @@
 -- The wordforms that have one of some keys, or one of some openings. Of a key's, those come back that are at
 -- its first step or at most at step $4. The subselects keep the planner from weighing each item of the lists,
 -- which takes longer than fetching them.
-select key, step, form, via, sense, headword
+select key, step, form, via, sense, headword, sense as vector
 from (
     select *, min(step) over (partition by key) as first
     from lexicon.wordform
@@ -12,24 +12,15 @@ from (
 ) found
 where step <= greatest(first, $4::integer)
 union all
-select key, step, form, via, sense, headword
+select key, step, form, via, sense, headword, sense as vector
 from lexicon.wordform
 where opening = any ((select $3::text::text[])::text[]) and dictionary = $1::integer;
 
--- name: with_vectors
-select sense from lexicon.sense_vector
-where sense = any ($2::text::bigint[]) and space = $1::integer and not is_zero;
-
--- name: vectors
--- A row for each of some lists of senses. A few hundred vectors to a row travel twice as fast as one, or as all.
-select found.senses, found.embeddings
-from unnest($2::text[]) as list
-cross join lateral (
-    select array_agg(sense) as senses, string_agg(lexicon.packed(embedding), '') as embeddings
-    from lexicon.sense_vector
-    where sense = any (list::bigint[]) and space = $1::integer
-) found
-where found.senses is not null;
+-- name: word_hits
+-- The words with vectors of their own that have one of some keys.
+select key, word, position
+from lexicon.word_vector
+where key = any ((select $2::text::text[])::text[]) and space = $1::integer and not is_zero;
 
 -- name: senses
 -- A row for each headword of the senses given.

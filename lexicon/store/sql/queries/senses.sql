@@ -7,6 +7,13 @@ select number from lexicon.sense where dictionary = $1::integer and id = $2::tex
 -- name: sense_numbers
 select number from lexicon.sense where dictionary = $1::integer order by position;
 
+-- name: corpus
+select number, pos, gloss,
+    array(select word from lexicon.headword where sense = s.number and word <> '' order by position) as headwords
+from lexicon.sense s
+where dictionary = $1::integer
+order by position;
+
 -- name: take_sense_numbers
 select nextval('lexicon.sense_number_seq') from generate_series(1, $1::integer);
 
@@ -24,10 +31,6 @@ delete from lexicon.sense where number = any ($1::text::bigint[]);
 
 -- name: delete_wordforms
 delete from lexicon.wordform where sense = any ($1::text::bigint[]);
-
--- name: delete_vectors
-delete from lexicon.sense_vector where sense = any ($1::text::bigint[])
-returning space, lexicon.packed(embedding) as embedding;
 
 -- name: delete_links
 delete from lexicon.link where sense = any ($1::text::bigint[]) or target = any ($1::text::bigint[]);
@@ -61,4 +64,4 @@ select set_config('default_statistics_target', '10', true);
 
 -- name: analyze
 analyze (skip_locked) lexicon.dictionary, lexicon.space, lexicon.sense, lexicon.headword, lexicon.wordform,
-    lexicon.sense_vector, lexicon.example, lexicon.relation;
+    lexicon.sense_vector, lexicon.word_vector, lexicon.example, lexicon.relation;

@@ -1,0 +1,7 @@
+"""Searching."""
+
+from lexicon.api.handle import Handle
+
+
+class Searching:
+    _handle: Handle

@@ -1,0 +1,7 @@
+"""Training."""
+
+from lexicon.api.handle import Handle
+
+
+class Training:
+    _handle: Handle

@@ -1,0 +1,82 @@
+"""The one way to get anything derived: from memory, from the database, or by building it."""
+
+import operator
+import shlex
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from lexicon.api.handle import Handle
+from lexicon.errors import NotFittedError
+from lexicon.records import Arrays
+from lexicon.store import models
+from lexicon.store.catalog import Space
+from lexicon.store.executor import Executor
+from lexicon.store.query import Snapshot
+
+T = TypeVar("T")
+Basis = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Recipe(Generic[T]):
+    """How to make a model. `kind`, `space` and `settings` name it. Settings and basis are JSON."""
+
+    kind: str
+    format: int
+    """Raised when the arrays change their meaning. A model of another format is built again."""
+    basis: Basis
+    """What the model would be built from now, such as the dictionary's count of changes."""
+    build: Callable[[Callable[[], Arrays | None]], Arrays]
+    """Takes a function that reads the stale model's arrays, if there is one, to spare work."""
+    load: Callable[[Arrays], T]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    space: Space | None = None
+    is_fresh: Callable[[Basis, Basis], bool] = operator.eq
+    """Whether a model built from the first basis will do for the second."""
+    options: str = ""
+    """What `lexicon fit -d NAME` needs beside, to build it."""
+
+
+def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = False) -> T:
+    """The model, built first if it is absent or stale. A caller that cannot write uses what is stored."""
+    space = recipe.space.number if recipe.space else None
+    key = models.Key(snapshot.header.number, space, recipe.kind, models.to_json(recipe.settings))
+
+    def usable(executor: Executor) -> models.Stored | None:
+        stored = models.find(executor, key)
+        return stored if stored and stored.format == recipe.format else None
+
+    def loaded(executor: Executor, stored: models.Stored) -> T:
+        with handle.loading:
+            if (cached := handle.models.get(key)) is None or cached[0] != stored.token:
+                cached = handle.remember(key, stored.token, recipe.load(models.read_arrays(executor, stored)))
+        found: T = cached[1]
+        return found
+
+    stored = usable(snapshot.executor)
+    if stored and not force and recipe.is_fresh(stored.basis, recipe.basis):
+        return loaded(snapshot.executor, stored)
+    if not may_build(handle, snapshot):
+        if stored and not force:
+            return loaded(snapshot.executor, stored)
+        command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
+        raise NotFittedError(
+            f"The dictionary {handle.name!r} has no {recipe.kind} model yet, and this caller cannot store one."
+            f" Run `{command}` with the right to write."
+        )
+    with handle.database.writing() as writer:
+        writer.run("lock_model", repr(key))
+        newer = usable(writer)
+        if newer and not force and recipe.is_fresh(newer.basis, recipe.basis):
+            return loaded(writer, newer)
+        arrays = recipe.build(lambda: models.read_arrays(writer, newer) if newer and not force else None)
+        models.write(writer, key, recipe.format, token := str(uuid.uuid4()), recipe.basis, arrays)
+    built = recipe.load(arrays)
+    handle.remember(key, token, built)
+    return built
+
+
+def may_build(handle: Handle, snapshot: Snapshot) -> bool:
+    return not handle.is_passive and snapshot.executor.run("may_store_models") == [(True,)]

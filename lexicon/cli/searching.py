@@ -1,0 +1,5 @@
+"""The commands for searching."""
+
+import click
+
+COMMANDS: list[click.Command] = []

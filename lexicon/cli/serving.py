@@ -1,0 +1,5 @@
+"""The commands for serving."""
+
+import click
+
+COMMANDS: list[click.Command] = []

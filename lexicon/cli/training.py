@@ -1,0 +1,5 @@
+"""The commands for training."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,52 @@
+-- A vector's name in its space is the number of its sense or, for a word's, the complement of its position.
+
+-- name: vectors
+-- A row for each of some lists of senses. A few hundred vectors to a row travel twice as fast as one, or as all.
+select found.senses, found.embeddings
+from unnest($2::text[]) as list
+cross join lateral (
+    select array_agg(sense) as senses, string_agg(lexicon.packed(embedding), '') as embeddings
+    from lexicon.sense_vector
+    where sense = any (list::bigint[]) and space = $1::integer
+) found
+where found.senses is not null;
+
+-- name: word_vectors
+select found.names, found.embeddings
+from unnest($2::text[]) as list
+cross join lateral (
+    select array_agg(~position) as names, string_agg(lexicon.packed(embedding), '') as embeddings
+    from lexicon.word_vector
+    where position = any (list::bigint[]) and space = $1::integer
+) found
+where found.names is not null;
+
+-- name: vector_names
+-- For each headword of some senses: the sense's vector, or else the word's, as written if possible.
+select * from (
+    select h.sense, h.position, coalesce(
+        (select sense from lexicon.sense_vector where sense = h.sense and space = $1::integer and not is_zero),
+        case when $3::boolean then (
+            select ~v.position
+            from lexicon.wordform w
+            join lexicon.word_vector v on v.key = w.key and v.space = $1::integer and not v.is_zero
+            where w.sense = h.sense and w.headword = h.position and w.step = 0 and (w.key <> '' or v.word = h.word)
+            order by v.word <> h.word, v.position
+            limit 1
+        ) end
+    ) as name
+    from lexicon.headword h
+    where h.sense = any ((select $2::text::bigint[])::bigint[])
+    offset 0
+) named
+where name is not null;
+
+-- name: space_words
+select position, word from lexicon.word_vector where space = $1::integer order by position;
+
+-- name: next_word_position
+select coalesce(max(position) + 1, 0) from lexicon.word_vector where space = $1::integer;
+
+-- name: delete_vectors
+delete from lexicon.sense_vector where sense = any ($2::text::bigint[]) and space = $1::integer
+returning lexicon.packed(embedding) as embedding;
