@@ -24,6 +24,7 @@ from lexicon.formats.streams import CUT_SHORT, UnreadableError
 BLOCK_BYTES = 1 << 18
 MAX_RECORD_BYTES = 32_000_000
 
+_MAX_GUESSES = 1_000
 _LAYOUT = "A file is one array of records, [{…}, {…}], or has a record on each line"
 _NOT_UTF8 = "the text is not UTF-8. Give --encoding, such as cp1256, cp1252 or utf-16"
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -127,6 +128,8 @@ class _Splitter:
         self.pending = self.pending.removeprefix(b"[")
 
     def _quickly(self) -> tuple[list[Any], list[bytes]] | None:
+        if self.ended:  # the last record has no boundary after it, and belongs in this block
+            return None
         try:
             if self.is_array:
                 end = self._likely_end()
@@ -150,7 +153,9 @@ class _Splitter:
             return 0
         boundary = re.compile(rb"\}\s*,\s*\{\s*" + re.escape(first[1]))
         end = len(self.pending)
-        while (end := self.pending.rfind(b"}", 0, end)) > 0:
+        for _ in range(_MAX_GUESSES):
+            if (end := self.pending.rfind(b"}", 0, end)) < 0:
+                break
             if boundary.match(self.pending, end):
                 return end + 1
         return 0

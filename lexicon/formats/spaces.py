@@ -7,7 +7,6 @@ import re
 import struct
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -124,13 +123,15 @@ class Spaces:
             narrow = wide.astype(np.float32)
         # Packing takes true and false for 1 and 0.
         for number in set(ends.searchsorted(np.flatnonzero((wide == 0) | (wide == 1)), "right").tolist()):
-            if bool in set(map(type, taken[number][1])):
-                raise _not_a_number(*taken[number], block)
-        ties = _ties(wide).tolist()
-        for number, positions in groupby(ties, key=lambda at: int(ends.searchsorted(at, "right"))):
+            found, items = taken[number]
+            if bool in set(map(type, items)):
+                raise _not_a_number(found, items, block)
+        ties = _ties(wide)
+        owners = ends.searchsorted(ties, "right")
+        for number in set(owners.tolist()):
+            at = ties[owners.searchsorted(number) : owners.searchsorted(number, "right")]
             written = _written(taken[number][0], block)
-            for at in positions:
-                narrow[at] = _nearest(Decimal(written[at - ends[number]]), float(wide[at]))
+            narrow[at] = _nearest([written[index] for index in (at - ends[number]).tolist()], wide[at])
 
         vectors: list[dict[str, Floats]] = [{} for _ in block.records]
         for (found, items), end in zip(taken, ends.tolist(), strict=True):
@@ -193,7 +194,7 @@ def _ties(wide: NDArray[np.float64]) -> NDArray[np.intp]:
     short = np.flatnonzero(wide.view(np.uint64) << np.uint64(36) == 0)
     with np.errstate(over="ignore"):
         below, above = (np.nextafter(wide[short], side).astype(np.float32) for side in (-np.inf, np.inf))
-    return short[below != above]
+    return short[np.flatnonzero(below < above)]
 
 
 def _written(found: _Found, block: Block) -> list[Any]:
@@ -204,8 +205,9 @@ def _written(found: _Found, block: Block) -> list[Any]:
     return items
 
 
-def _nearest(written: Decimal, tie: float) -> np.float32:
+def _nearest(written: list[Any], ties: NDArray[np.float64]) -> Floats:
+    pairs = zip(map(Decimal, written), map(Decimal, ties.tolist()), strict=True)
+    sides = np.array([(number > tie) - (number < tie) for number, tie in pairs])
     with np.errstate(over="ignore"):
-        if written == Decimal(tie):
-            return np.float32(tie)
-        return np.float32(np.nextafter(tie, np.inf if written > Decimal(tie) else -np.inf))
+        nearest: Floats = (ties + sides * np.spacing(np.abs(ties))).astype(np.float32)
+    return nearest
