@@ -63,8 +63,8 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
             return loaded(snapshot.executor, stored)
         command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
         raise NotFittedError(
-            f"The dictionary {handle.name!r} has no {recipe.kind} model yet, and this caller cannot store one."
-            f" Run `{command}` with the right to write."
+            f"The dictionary {handle.name!r} has no {recipe.kind} model yet, and this caller cannot"
+            f" store one. Run `{command}` with the right to write."
         )
     with handle.database.writing() as writer:
         writer.run("lock_model", repr(key))
