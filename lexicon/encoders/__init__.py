@@ -1,0 +1,51 @@
+"""Pretrained sentence encoders: the only room that loads one."""
+
+import os
+import threading
+from functools import cache
+
+from lexicon.encoders.encoder import Encoder, Network
+from lexicon.encoders.files import DEFAULT, EncoderError, canonical, locate
+
+__all__ = ["DEFAULT", "Encoder", "EncoderError", "canonical", "load"]
+
+_loading = threading.Lock()
+_networks: dict[tuple[str, bool], Network] = {}
+
+
+def _renew_lock() -> None:
+    global _loading
+    _loading = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_renew_lock)
+
+
+def load(name: str, *, download: bool = True, threads: int | None = None, quantised: bool = False) -> Encoder:
+    """An encoder from the hub or from a folder, loaded once in a process.
+
+    With `threads=1` it starts no thread. A `quantised` model, where there is one, is over twice as fast, but
+    a text's vector then depends a little on the others in its batch.
+    """
+    key = canonical(name), quantised
+    if key not in _networks:
+        with _loading:
+            if key not in _networks:
+                _networks[key] = _open(*key, download)
+    return Encoder(key[0], _networks[key], threads or _cores())
+
+
+def _open(name: str, quantised: bool, download: bool) -> Network:
+    folder, graph = locate(name, quantised, download)
+    if graph:
+        from lexicon.encoders.onnx import OnnxNetwork
+
+        return OnnxNetwork(folder, graph)
+    from lexicon.encoders.transformer import TorchNetwork
+
+    return TorchNetwork(folder)
+
+
+@cache
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,126 @@
+"""Finding a model's files: in a folder, in the hub's cache, or on the hub."""
+
+import re
+from collections.abc import Callable, Collection
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from lexicon.errors import Error, InputError
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+_GRAPHS = ("onnx/model.onnx", "model.onnx")
+_QUANTISED_GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx")
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_SMALL_FILE = re.compile(r"(\d+_\w+/)?[\w.-]+\.(json|txt|model)|\d+_\w+/model\.safetensors")
+_ONNX_MODULES = {"Transformer", "Pooling", "Normalize"}
+_WITHOUT = "`--encoder none` works without one."
+
+
+class EncoderError(Error):
+    """An encoder cannot be found, downloaded or run."""
+
+
+def canonical(name: str) -> str:
+    """The name by which a model is remembered: a folder's absolute path, or a full name on the hub."""
+    if isinstance(name, str) and 0 < len(name) < 250 and "\0" not in name:
+        if (folder := Path(name).expanduser()).is_dir():
+            return str(folder.resolve())
+        if folder.is_absolute():  # it may be there on another machine
+            return name
+        if _HUB_NAME.fullmatch(name):
+            if name == DEFAULT.partition("/")[2]:
+                return DEFAULT
+            return name if "/" in name else f"sentence-transformers/{name}"
+    raise InputError(f"The encoder {name!r:.80} is neither a folder nor a hub name such as {DEFAULT}.")
+
+
+def locate(name: str, quantised: bool, download: bool) -> tuple[Path, Path | None]:
+    """The model's folder, and its ONNX graph if it can run as one."""
+    graphs = _QUANTISED_GRAPHS + _GRAPHS if quantised else _GRAPHS
+    if Path(name).is_absolute():
+        folder = Path(name)
+        if not (main := _main_file(folder, graphs, _files_in(folder))):
+            raise EncoderError(f"The folder {name} holds no ONNX or sentence-transformers model. {_WITHOUT}")
+    else:
+        folder, main = _cached(name, graphs) or _fetch(name, graphs, download)
+    if main in _WEIGHTS:
+        _need_extra(name)
+    return folder, None if main in _WEIGHTS else folder / main
+
+
+def settings(path: Path) -> Any:
+    """What a JSON file of a model says; nothing where the model has no such file."""
+    try:
+        return orjson.loads(path.read_bytes()) if path.is_file() else {}
+    except orjson.JSONDecodeError as error:
+        raise EncoderError(f"{path} is damaged: {error}. Delete it, or choose another encoder.") from None
+
+
+def _files_in(folder: Path) -> set[str]:
+    names = (*_QUANTISED_GRAPHS, *_GRAPHS, *_WEIGHTS, "tokenizer.json")
+    return {name for name in names if (folder / name).is_file()}
+
+
+def _main_file(folder: Path, graphs: tuple[str, ...], files: Collection[str]) -> str | None:
+    """A graph where pooling is all that follows it, and else the weights."""
+    modules = [module["type"] for module in settings(folder / "modules.json")]
+    if foreign := [module for module in modules if not module.startswith("sentence_transformers.")]:
+        raise EncoderError(f"The encoder brings code of its own, {foreign[0]}, which Lexicon never runs.")
+    runs = "tokenizer.json" in files and _ONNX_MODULES.issuperset(m.rpartition(".")[2] for m in modules)
+    return next((name for name in (*(graphs if runs else ()), *_WEIGHTS) if name in files), None)
+
+
+def _cached(name: str, graphs: tuple[str, ...]) -> tuple[Path, str] | None:
+    # Importing the hub's client would add a quarter of a second to each command.
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    repository = Path(HF_HUB_CACHE, "models--" + name.replace("/", "--"))
+    if not (reference := repository / "refs" / "main").is_file():
+        return None
+    folder = repository / "snapshots" / reference.read_text().strip()
+    main = _main_file(folder, graphs, _files_in(folder))
+    return (folder, main) if main else None
+
+
+def _fetch(name: str, graphs: tuple[str, ...], download: bool) -> tuple[Path, str]:
+    if not download:
+        raise EncoderError(
+            f"The encoder {name} is not on this machine, and this caller may not download it."
+            f" Run `lexicon fit` here, as the user that it runs as. {_WITHOUT}"
+        )
+    from huggingface_hub import hf_hub_download, list_repo_files
+
+    files = _from_hub(name, list_repo_files)
+    folder = Path(_from_hub(name, hf_hub_download, "config.json")).parent
+    for file in filter(_SMALL_FILE.fullmatch, files):
+        _from_hub(name, hf_hub_download, file)
+    if not (main := _main_file(folder, graphs, files)):
+        raise EncoderError(f"{name} holds no ONNX or sentence-transformers model. {_WITHOUT}")
+    if main in _WEIGHTS:
+        _need_extra(name)
+    # The main file comes last, so a model that has it is whole.
+    for file in (file for file in (f"{main}_data", main) if file in files):
+        _from_hub(name, hf_hub_download, file)
+    return folder, main
+
+
+def _from_hub(name: str, request: Callable[..., Any], *arguments: str) -> Any:
+    try:
+        return request(name, *arguments)
+    except Exception as error:  # the client lets through the errors of whichever HTTP library it is on
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        raise EncoderError(
+            f"The encoder {name} could not be downloaded: {cause}. Check the name and the network. {_WITHOUT}"
+        ) from error
+
+
+def _need_extra(name: str) -> None:
+    if not find_spec("sentence_transformers"):
+        raise EncoderError(
+            f"The encoder {name} has no ONNX graph, so it needs an extra. In Lexicon's folder, run"
+            " `pip install '.[sentence-transformers]'`."
+        )

@@ -1,0 +1,89 @@
+"""An ONNX encoder, without torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from lexicon.encoders.files import EncoderError, settings
+from lexicon.records import Floats
+
+_BATCH_TOKENS = 384  # so that a layer's values stay in the processor's cache
+_MOST_TOKENS = 256
+_POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "cls": lambda tokens: tokens[:, 0],
+    "max": lambda tokens: tokens.max(axis=1),
+    "mean": lambda tokens: tokens.mean(axis=1),
+    "mean_sqrt_len_tokens": lambda tokens: tokens.sum(axis=1) / tokens.shape[1] ** 0.5,
+    "weightedmean": lambda tokens: np.average(tokens, 1, np.arange(1, tokens.shape[1] + 1, dtype=np.float32)),
+    "lasttoken": lambda tokens: tokens[:, -1],
+}
+_OLD_NAMES = {"cls": "cls_token", "max": "max_tokens", "mean": "mean_tokens"}
+
+
+class OnnxNetwork:
+    """Runs in its caller's thread. The runtime's own pool would spin while idle, and not survive a fork."""
+
+    def __init__(self, folder: Path, graph: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        self._poolings = _poolings(folder)
+        sentence = settings(folder / "sentence_bert_config.json")
+        self._lowers = sentence.get("do_lower_case", False)
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(sentence.get("max_seq_length") or _MOST_TOKENS)
+            self._inputs = [given.name for given in self._session.get_inputs()]
+            self.dimensions: int = self._run([self._tokens("a")]).shape[1]
+        except Exception as error:  # neither library has a base class for its errors
+            raise EncoderError(f"{graph} cannot be run as an encoder: {error}") from error
+
+    def batches(self, texts: Sequence[str], threads: int) -> Iterator[tuple[Sequence[int], Floats]]:
+        tokens = list(map(self._tokens, texts))
+        sizes = list(map(len, tokens))
+        batches = []
+        # The texts of a batch are equally long, so there is no padding to compute or to mask.
+        for size, group in groupby(sorted(range(len(texts)), key=sizes.__getitem__), sizes.__getitem__):
+            places, step = list(group), max(_BATCH_TOKENS // size, 1)
+            batches += [places[start : start + step] for start in range(0, len(places), step)]
+        inputs = ([tokens[place] for place in batch] for batch in batches)
+        if threads == 1 or len(batches) < 4:
+            yield from zip(batches, map(self._run, inputs), strict=True)
+            return
+        pool = ThreadPoolExecutor(threads)
+        try:
+            yield from zip(batches, pool.map(self._run, inputs), strict=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _tokens(self, text: str) -> list[int]:
+        # `encode_batch` would leave a pool of threads behind.
+        return self._tokenizer.encode(text.lower() if self._lowers else text).ids or [0]
+
+    def _run(self, tokens: list[list[int]]) -> Floats:
+        ids = np.array(tokens, np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output: Floats = self._session.run(None, {name: given[name] for name in self._inputs})[0]
+        return output if output.ndim == 2 else np.hstack([pool(output) for pool in self._poolings])
+
+
+def _poolings(folder: Path) -> list[Callable[[Floats], Floats]]:
+    """As the model's settings have it, in either of their layouts; the mean where it has none."""
+    modules = settings(folder / "modules.json")
+    path = next((module["path"] for module in modules if module["type"].endswith(".Pooling")), "1_Pooling")
+    chosen = settings(folder / path / "config.json")
+    modes = chosen.get("pooling_mode") or [
+        mode for mode in _POOLINGS if chosen.get(f"pooling_mode_{_OLD_NAMES.get(mode, mode)}")
+    ]
+    modes = [modes] if isinstance(modes, str) else modes or ["mean"]
+    if unknown := [mode for mode in modes if mode not in _POOLINGS]:
+        raise EncoderError(f"{folder} pools by {unknown[0]!r}. Lexicon knows: {', '.join(_POOLINGS)}.")
+    return [_POOLINGS[mode] for mode in modes]
