@@ -34,14 +34,14 @@ def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> I
     from lexicon.formats.sources import identified
     from lexicon.records import Entry, Skipped
 
-    for location in sources:
-        skipped: list[str] = []
-        for format, files in groupby(identified(location, options, skipped), key=itemgetter(0)):
-            for record in format.load("read")(source for _, source in files):
-                if isinstance(record, Entry):
-                    check(record)
-                yield record
-        yield from (Skipped("file in no known format") for _ in skipped)
+    skipped: list[str] = []
+    found = (file for location in sources for file in identified(location, options, skipped))
+    for format, files in groupby(found, key=itemgetter(0)):
+        for record in format.load("read")(source for _, source in files):
+            if isinstance(record, Entry):
+                check(record)
+            yield record
+    yield from (Skipped("file in no known format") for _ in skipped)
 
 
 def read_task(source: Location, encoding: str | None = None) -> Task:

@@ -15,6 +15,8 @@ MAX_NAME_BYTES = 1_000
 MAX_TEXT_BYTES = 16_000_000
 MAX_DIMENSIONS = 16_000
 MAX_DEPTH = 100
+MAX_RECORD_BYTES = 32_000_000
+NOT_UTF8 = "the text is not UTF-8. Give --encoding, such as cp1256, cp1252 or utf-16"
 
 
 def refusal(place: str, cause: str) -> InputError:

@@ -17,16 +17,14 @@ from typing import Any
 import orjson
 
 from lexicon.errors import InputError
-from lexicon.formats.checks import refusal
+from lexicon.formats.checks import MAX_RECORD_BYTES, NOT_UTF8, refusal
 from lexicon.formats.sources import Source
 from lexicon.formats.streams import CUT_SHORT, UnreadableError
 
 BLOCK_BYTES = 1 << 18
-MAX_RECORD_BYTES = 32_000_000
 
 _MAX_GUESSES = 1_000
 _LAYOUT = "A file is one array of records, [{…}, {…}], or has a record on each line"
-_NOT_UTF8 = "the text is not UTF-8. Give --encoding, such as cp1256, cp1252 or utf-16"
 _SPACE = re.compile(r"[ \t\r\n]*")
 _FIRST_NAME = re.compile(rb'[\s,]*\{\s*("[^"]{0,100}")')
 _DECODER = json.JSONDecoder()
@@ -120,7 +118,7 @@ class _Splitter:
         if not first:
             raise refusal(self.source.name, "the file is empty")
         if b"\0" in self.pending[:4] or first in b"\xfe\xff":
-            raise refusal(self.source.name, _NOT_UTF8)
+            raise refusal(self.source.name, NOT_UTF8)
         if first not in b"[{":
             start = self.pending[:30].decode(errors="replace")
             raise refusal(self.source.name, f"this is not JSON: it starts with {start!r}. {_LAYOUT}")
@@ -190,7 +188,7 @@ class _Splitter:
     def _cause(self, error: Exception) -> str | None:
         """Why the next record does not parse, or None if the reason is only that its end is missing."""
         if isinstance(error, UnicodeError):
-            return _NOT_UTF8
+            return NOT_UTF8
         if not isinstance(error, json.JSONDecodeError):
             return "the record is nested too deeply, or has a number with thousands of digits"
         rest = error.doc[error.pos :]

@@ -65,6 +65,8 @@ class Format:
     start: bytes
     read: str
     write: str | None = None
+    names: str | None = None
+    """A pattern for whole file names, where extensions do not tell."""
 
     def load(self, role: str) -> Callable[..., Iterator[Any]]:
         module, name = getattr(self, role).split(".")
@@ -73,20 +75,31 @@ class Format:
 
     def evidence(self, name: str, head: bytes) -> tuple[bool, bool]:
         """Whether the content fits, and whether the name does: the content counts for more."""
-        return bool(re.match(self.start, head, re.DOTALL)), suffix(name) in self.suffixes
+        is_named = self.names and re.fullmatch(self.names, plain_name(name))
+        return bool(re.match(self.start, head, re.DOTALL)), bool(is_named) or suffix(name) in self.suffixes
 
 
 # Of formats with the same evidence the first is chosen, so a narrow one goes above a wide one.
 FORMATS = {
+    "wordnet": Format(
+        (),
+        rb"(  \d+ [^\n]*\n)*\d{8} \d\d [nvasr] [0-9a-f]{2} ",
+        "wordnet.read",
+        names=r"(data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|cntlist\.rev",
+    ),
     "json": Format((".json",), rb"\s*\[\s*[{\]]", "task.read", "task_writer.array"),
     "jsonl": Format((".jsonl", ".ndjson"), rb'\s*\{\s*"', "task.read", "task_writer.lines"),
 }
 
 
-def suffix(name: Location) -> str:
-    """The extension that tells the format: `.json` for `a.JSON.gz`."""
+def plain_name(name: Location) -> str:
+    """A file's name without its folder and its compression: `a.json` for `data/a.JSON.gz`."""
     path = PurePath(os.fspath(name).lower())
-    return (PurePath(path.stem) if path.suffix in COMPRESSED else path).suffix
+    return path.stem if path.suffix in COMPRESSED else path.name
+
+
+def suffix(name: Location) -> str:
+    return PurePath(plain_name(name)).suffix
 
 
 def named(name: str) -> Format:

@@ -1,0 +1,207 @@
+"""The reader of WordNet's database files, as wndb(5) and cntlist(5) describe them."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import PurePosixPath
+from typing import IO
+
+from lexicon.errors import InputError
+from lexicon.formats.checks import refusal
+from lexicon.formats.lines import lines
+from lexicon.formats.sources import Source
+from lexicon.formats.table import plain_name
+from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation
+
+_PARTS = ("noun", "verb", "adj", "adv")
+# For each type of synset: the letter in its id, its number in a sense key, its files, and its name.
+_TYPES = {
+    "n": ("n", 1, "noun", "noun"),
+    "v": ("v", 2, "verb", "verb"),
+    "a": ("a", 3, "adj", "adjective"),
+    "r": ("r", 4, "adv", "adverb"),
+    "s": ("a", 5, "adj", "adjective"),
+}
+_RELATIONS = {
+    "!": "antonym",
+    "@": "hypernym",
+    "@i": "instance_hypernym",
+    "~": "hyponym",
+    "~i": "instance_hyponym",
+    "#m": "holo_member",
+    "#s": "holo_substance",
+    "#p": "holo_part",
+    "%m": "mero_member",
+    "%s": "mero_substance",
+    "%p": "mero_part",
+    "=": "attribute",
+    "+": "derivation",
+    ";c": "domain_topic",
+    "-c": "has_domain_topic",
+    ";r": "domain_region",
+    "-r": "has_domain_region",
+    ";u": "exemplifies",
+    "-u": "is_exemplified_by",
+    "*": "entails",
+    ">": "causes",
+    "^": "also",
+    "$": "similar",
+    "&": "similar",
+    "<": "participle",
+    "\\": "pertainym",
+}
+# Debian's build of 3.0 corrects two records, which moves those after them. Other resources address a synset
+# by Princeton's offset. For each file: the first record that moved, the end of those that did, and how far.
+_DEBIAN_SHIFTS = {
+    "v": ("data.verb", b"00613036 31 v 02 forget ", "02422967", 18),
+    "a": ("data.adj", b"01681478 00 s 01 placed ", "99999999", 1),
+}
+_MARKER = re.compile(r"\((?:a|p|ip)\)")
+_EXAMPLES_START = re.compile(r'(?:[;:,]|(?<=\)) ) *(?:e\.g\.,? *)?"')
+_EXAMPLE = re.compile(r'"([^";][^"]*)(?:"|$)')
+
+
+def read(sources: Iterable[Source]) -> Iterator[Record]:
+    with ExitStack() as stack:
+        # A synset needs files that an archive may hold after it, so all are set aside first.
+        folders: dict[PurePosixPath, dict[str, _File]] = defaultdict(dict)
+        for source in sources:
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(source.stream, copy)
+            name = plain_name(source.name)
+            is_known = name == "cntlist.rev" or not set(name.split(".")).isdisjoint(_PARTS)
+            folders[PurePosixPath(source.name).parent][name if is_known else f"data.{name}"] = (
+                source.name,
+                copy,
+            )
+        found = [folder for folder, files in folders.items() if any(n.startswith("data.") for n in files)]
+        if len(found) > 1:
+            listed = ", ".join(map(str, found))
+            raise InputError(f"There is more than one WordNet database: {listed}. Give the folder of one.")
+        if not found:
+            raise InputError(
+                "WordNet's senses are in files such as data.noun. Give the folder that holds them."
+            )
+        yield from _Database(folders[found[0]]).records()
+
+
+_File = tuple[str, IO[bytes]]
+
+
+class _Database:
+    def __init__(self, files: dict[str, _File]) -> None:
+        self._files = files
+        self._counts = {
+            _MARKER.sub("", fields[0]): float(fields[2])
+            for fields in self._fields("cntlist.rev")
+            if len(fields) == 3 and fields[2].isdecimal()
+        }
+        self._uncounted = 0.0 if self._counts else None
+        self._heads = {
+            fields[0]: f"{_MARKER.sub('', fields[4]).lower()}:{int(fields[5], 16):02}"
+            for fields in self._fields("data.adj")
+            if self._counts and fields[2:3] == ["a"] and re.fullmatch("[0-9a-f]", "".join(fields[5:6]))
+        }
+        self._shifts = {
+            letter: (start[:8].decode(), end, shift)
+            for letter, (name, start, end, shift) in _DEBIAN_SHIFTS.items()
+            if self._holds(name, start)
+        }
+        self._part = ""
+        self._senses: dict[str, list[str]] = {}
+        self._forms: dict[str, list[str]] = {}
+
+    def records(self) -> Iterator[Record]:
+        ordered = dict.fromkeys([*(f"data.{part}" for part in _PARTS), *self._files])
+        yield Metadata("en")
+        for file in (file for file in ordered if file.startswith("data.") and file in self._files):
+            name, notice = self._files[file][0], []
+            for number, line in self._lines(file):
+                if line.startswith("  "):
+                    notice.append(line.strip().partition(" ")[2])
+                elif line:
+                    if notice:
+                        yield Metadata(license=" ".join(" ".join(notice).split()))
+                        notice = []
+                    place = f"{name}, line {number}"
+                    try:
+                        yield self._synset(line, place)
+                    except (ValueError, LookupError):
+                        cause = "this is not a synset, or it is cut short. Copy or download the file again"
+                        raise refusal(place, cause) from None
+
+    def _lines(self, file: str) -> Iterator[tuple[int, str]]:
+        if file in self._files:
+            name, stream = self._files[file]
+            stream.seek(0)
+            yield from lines(name, stream)
+
+    def _fields(self, file: str) -> Iterator[list[str]]:
+        return (line.split() for _, line in self._lines(file) if line.strip() and line[0] != " ")
+
+    def _holds(self, file: str, start: bytes) -> bool:
+        if file not in self._files:
+            return False
+        stream = self._files[file][1]
+        stream.seek(int(start[:8]))
+        return stream.read(len(start)) == start
+
+    def _turn_to(self, part: str) -> None:
+        """Read the order of senses and the irregular forms of one part of speech."""
+        self._part = part
+        self._senses = {fields[0]: fields[-int(fields[2]) :] for fields in self._fields(f"index.{part}")}
+        self._forms = {}
+        for form, *bases in self._fields(f"{part}.exc"):
+            for base in bases:
+                if form != base and form not in self._forms.setdefault(base, []):
+                    self._forms[base].append(form)
+
+    def _id(self, offset: str, type: str) -> str:
+        letter = "a" if type == "s" else type
+        if (moved := self._shifts.get(letter)) and moved[0] <= offset < moved[1]:
+            return f"{int(offset) - moved[2]:08}-{letter}"
+        return f"{offset}-{letter}"
+
+    def _synset(self, line: str, place: str) -> Entry:
+        head, text = line.split("|", 1)
+        fields = head.split()
+        offset, file, type = fields[:3]
+        _, type_number, part, pos = _TYPES[type]
+        if part != self._part:
+            self._turn_to(part)
+        end = 4 + 2 * int(fields[3], 16)
+        starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
+        pointers = {(fields[at], self._id(fields[at + 1], fields[at + 2])): fields[at + 1] for at in starts}
+        cluster = ":"
+        if type == "s":
+            cluster = next((self._heads.get(to, "") for (sign, _), to in pointers.items() if sign == "&"), "")
+        headwords, aliases = [], []
+        for index, at in enumerate(range(4, end, 2)):
+            word = _MARKER.sub("", fields[at]) if fields[at][-1] == ")" else fields[at]
+            lemma = word.lower()
+            key = f"{lemma}%{type_number}:{file}:{int(fields[at + 1], 16):02}:{cluster}"
+            senses = self._senses.get(lemma, ())
+            order = senses.index(offset) + 1 if offset in senses else None
+            headwords.append(Headword(word.replace("_", " "), self._counts.get(key, self._uncounted), order))
+            for form in self._forms.get(lemma, ()):
+                aliases.append(Alias(form.replace("_", " "), "inflection", index))
+        relations = tuple([Relation(_RELATIONS.get(sign, "other"), target) for sign, target in pointers])
+        gloss, examples = _split(text.strip())
+        id = self._id(offset, type)
+        return Entry(gloss, tuple(headwords), id, pos, {}, tuple(aliases), examples, relations, {}, place)
+
+
+def _split(text: str) -> tuple[str, tuple[str, ...]]:
+    """The definition, and the quoted examples after it. A quotation in brackets is part of the definition."""
+    if '"' in text:
+        for start in _EXAMPLES_START.finditer(text):
+            gloss = text[: start.start()]
+            if start[0][0] == ";" or gloss.count("(") <= gloss.count(")"):
+                examples = (example.strip(" ;") for example in _EXAMPLE.findall(text, start.end() - 1))
+                return gloss.rstrip(" ;:,"), tuple(filter(None, examples))
+    return text.rstrip(" ;"), ()
