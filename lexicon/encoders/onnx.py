@@ -1,18 +1,18 @@
 """An ONNX encoder, without torch."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from lexicon.encoders.files import EncoderError, settings
 from lexicon.records import Floats
 
-_BATCH_TOKENS = 384  # so that a layer's values stay in the processor's cache
+_BATCH_TOKENS = 768  # so that a layer's values stay in the processor's cache
 _MOST_TOKENS = 256
 _POOLINGS: dict[str, Callable[[Floats], Floats]] = {
     "cls": lambda tokens: tokens[:, 0],
@@ -29,7 +29,9 @@ class OnnxNetwork:
     """Runs in its caller's thread. The runtime's own pool would spin while idle, and not survive a fork."""
 
     def __init__(self, folder: Path, graph: Path) -> None:
-        onnxruntime.disable_telemetry_events()
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or the import starts a thread that reports home
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
