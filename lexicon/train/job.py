@@ -1,0 +1,102 @@
+"""What a trainer is given, and what it gives back."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lexicon.errors import InputError
+from lexicon.progress import track
+from lexicon.records import Arrays, Floats, Indices, WordVectors
+from lexicon.train.definitions import Definitions, Lists, Text
+
+SAVE_EVERY_SECONDS = 30.0
+_LEAST_TOKENS_TO_SHARE = 200_000
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """The state that an interrupted run left, if any, and the function that keeps a newer one."""
+
+    state: Arrays | None = None
+    save: Callable[[Arrays], None] = lambda state: None
+
+
+@dataclass(frozen=True)
+class Job:
+    """`start` is the space to start from. `split` has the training words and the validation words."""
+
+    definitions: Definitions
+    seed: int = 0
+    start: WordVectors | None = None
+    corpus: Text | None = None
+    split: tuple[list[str], list[str]] | None = None
+    relations: Lists | None = None
+    """For each sense, the places of the senses that it points to."""
+    cores: int = 1
+    checkpoint: Checkpoint = Checkpoint()
+
+    def text(self, min_count: int) -> Text:
+        """The corpus, or else the definitions as one, without their rare words."""
+        text = (self.corpus or self.definitions.text()).common(min_count)
+        if len(text.words) < 2:
+            raise InputError(
+                f"The text has fewer than two words that occur at least {min_count} times."
+                " Give more text, or lower --min-count."
+            )
+        return text
+
+    def threads(self, asked: int | None, text: Text) -> int:
+        """Threads that share weights make a run unrepeatable, so a small text gets one."""
+        return asked or (self.cores if len(text.lines.items) >= _LEAST_TOKENS_TO_SHARE else 1)
+
+    def random(self, *stream: int) -> np.random.Generator:
+        """A generator for one part of a run, which is the same whether or not the run was resumed."""
+        return np.random.default_rng([self.seed, len(stream), *stream])
+
+    def steps(self, total: int, unit: str, state: Callable[[], Arrays]) -> Iterator[int]:
+        """The steps that are left, with a progress bar. Now and then, `state()` goes to the checkpoint."""
+        done = int(self.checkpoint.state["steps"]) if self.checkpoint.state else 0
+        saved = time.monotonic()
+        with track("training", total, unit) as advance:
+            advance(done)
+            for step in range(done, total):
+                yield step
+                advance(1)
+                if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
+                    self.checkpoint.save({**state(), "steps": np.array(step + 1)})
+                    saved = time.monotonic()
+
+    def epochs(self, total: int, weights: Arrays) -> Iterator[int]:
+        """The epochs that are left, for a model that is some arrays. They are restored in place."""
+        if self.checkpoint.state:
+            for name, array in weights.items():
+                array[...] = self.checkpoint.state[name]
+        return self.steps(total, " epochs", lambda: weights)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A row of `vectors` for each word, and perhaps of `senses` for each sense."""
+
+    words: list[str]
+    vectors: Floats
+    senses: Floats | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Those that the trainer settled as it ran."""
+
+
+def unit(matrix: Floats) -> Floats:
+    """The rows at length 1. Zeros stay zeros."""
+    norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    scaled: Floats = matrix / np.where(norms, norms, 1)[:, None]
+    return scaled
+
+
+def shares(total: int, parts: int) -> list[Indices]:
+    """The numbers below `total`, in runs of nearly one size."""
+    return np.array_split(np.arange(total), parts)
