@@ -1,32 +1,36 @@
 """The store's executor inside a backend: PL/Python's SPI, in the caller's transaction."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any
 
 import plpy
 
-from lexicon.errors import DatabaseError
+from lexicon.store import inserts
 from lexicon.store.executor import Row, queries
 
 
 @cache
-def _plan(name: str) -> Any:
-    types = dict(re.findall(r"\$(\d+)::(\w+(?:\[\])?)", queries()[name]))
-    return plpy.prepare(queries()[name], [types[number] for number in sorted(types, key=int)])
+def _plan(statement: str) -> Any:
+    types = dict(re.findall(r"\$(\d+)::(\w+(?:\[\])?)", statement))
+    return plpy.prepare(statement, [types[number] for number in sorted(types, key=int)])
 
 
 class Backend:
+    """There is no transaction to begin or end: an error undoes the caller's whole statement."""
+
     in_server = True
 
     def run(self, name: str, *parameters: object) -> list[Row]:
-        return [tuple(row.values()) for row in _plan(name).execute(list(parameters))]
+        return [tuple(row.values()) for row in _plan(queries()[name]).execute(list(parameters))]
+
+    def copy(self, table: str, rows: Iterable[Row]) -> None:
+        _plan(inserts.insert_statement(table)).execute([inserts.as_json(self, table, rows)])
 
     @contextmanager
     def reading(self) -> Iterator["Backend"]:
         yield self
 
-    def writing(self) -> NoReturn:
-        raise DatabaseError("This procedure only reads.")
+    writing = reading

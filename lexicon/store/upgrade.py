@@ -1,15 +1,16 @@
 """Making and upgrading the schema: migrations, then the views and functions, then stale keys."""
 
-import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+import psycopg
 import sqlalchemy
 
 from lexicon.errors import DatabaseError
+from lexicon.store import access, objects
 from lexicon.store.client import Client, Connection, Session
-from lexicon.store.executor import SQL
-from lexicon.text import RULES_VERSION
 
 # A wheel holds Alembic's two folders beside this file, a checkout at its top level.
 _HERE = Path(__file__).parent
@@ -24,15 +25,6 @@ def revisions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (_ROOT / "migrations").glob("[0-9]*.py"))
 
 
-@cache
-def _objects() -> dict[str, bytes]:
-    return {path.stem: path.read_bytes() for path in sorted((SQL / "objects").glob("*.sql"))}
-
-
-def _objects_digest() -> str:
-    return hashlib.sha256(b"%d" % RULES_VERSION + b"".join(_objects().values())).hexdigest()
-
-
 def stored_revision(connection: Connection) -> str | None:
     if connection.execute("select to_regclass('lexicon.alembic_version')").fetchall() == [(None,)]:
         return None
@@ -40,20 +32,18 @@ def stored_revision(connection: Connection) -> str | None:
     return rows[0][0] if rows else None
 
 
-def _known_revision(connection: Connection) -> str | None:
-    revision = stored_revision(connection)
+def check_known(revision: str | None, holder: str = "database") -> None:
     if revision is not None and revision not in revisions():
         raise DatabaseError(
-            f"The database has schema {revision}, newer than the {revisions()[-1]} that this version of"
+            f"The {holder} has schema {revision}, newer than the {revisions()[-1]} that this version of"
             " Lexicon knows. Install a newer lexicon-db."
         )
-    return revision
 
 
-def _is_current(connection: Connection) -> bool:
-    stored = "select value from lexicon.setting where name = 'objects'"
-    return _known_revision(connection) == revisions()[-1] and (
-        connection.execute(stored).fetchall() == [(_objects_digest(),)]
+def is_current(connection: Connection) -> bool:
+    """Whether an upgrade would find the tables, views and functions as it would leave them."""
+    return stored_revision(connection) == revisions()[-1] and (
+        objects.setting(connection, "objects") == objects.digest()
     )
 
 
@@ -61,9 +51,9 @@ def ensure_schema(client: Client) -> None:
     """Set up an empty database, and keep the embedded one current. Other clients may share a user's server,
     so there an upgrade waits to be asked for."""
     with client.reading() as session:
-        if _is_current(session.connection):
+        if is_current(session.connection):
             return
-        revision = stored_revision(session.connection)
+        check_known(revision := stored_revision(session.connection))
     if revision is None or client.home:
         upgrade(client, force=False)
     elif revision != revisions()[-1]:
@@ -75,16 +65,38 @@ def ensure_schema(client: Client) -> None:
 
 def upgrade(client: Client, force: bool = True) -> None:
     """Bring everything up to date, in one transaction."""
+    with locked(client) as connection:
+        if force or not is_current(driver_of(connection)):
+            with upgrading(connection):
+                pass
+
+
+@contextmanager
+def locked(client: Client) -> Iterator[sqlalchemy.Connection]:
+    """A transaction that no other upgrade or restore overlaps."""
+    with client.connection() as connection:
+        driver = driver_of(connection)
+        driver.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
+        check_known(stored_revision(driver))
+        yield connection
+
+
+@contextmanager
+def upgrading(connection: sqlalchemy.Connection) -> Iterator[None]:
+    """Upgrade whatever tables the block leaves. It runs as their owner, and may drop them: grants come back."""
     from lexicon.store.changes import rebuild_stale_keys
 
-    with client.connection() as connection:
-        driver = _driver(connection)
-        driver.execute("select pg_advisory_xact_lock(%s)", [_LOCK])
-        if _is_current(driver) and not force:
-            return
-        migrate(connection, revisions()[-1])
-        _apply_objects(driver)
-        rebuild_stale_keys(Session(driver))
+    driver = driver_of(connection)
+    _prepare(driver)
+    _add_python(driver)
+    access.create_roles(driver)
+    with access.grants_kept(driver):
+        with access.as_owner(driver):
+            yield
+            migrate(connection, revisions()[-1])
+        objects.apply(driver)
+    access.grant_roles(driver)
+    rebuild_stale_keys(Session(driver))
 
 
 def migrate(connection: sqlalchemy.Connection, revision: str) -> None:
@@ -92,7 +104,7 @@ def migrate(connection: sqlalchemy.Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
-    _prepare(_driver(connection))
+    _prepare(driver_of(connection))
     config = Config(attributes={"connection": connection})
     config.set_main_option("path_separator", "newline")
     config.set_main_option("script_location", str(_ROOT / "alembic").replace("%", "%%"))
@@ -113,39 +125,56 @@ def extensions(connection: Connection) -> dict[str, str | None]:
     return dict(connection.execute("select name::text, installed_version from pg_available_extensions"))
 
 
-def _driver(connection: sqlalchemy.Connection) -> Connection:
+def driver_of(connection: sqlalchemy.Connection) -> Connection:
     return connection.connection.driver_connection  # type: ignore[return-value]
 
 
 def _prepare(connection: Connection) -> None:
+    """See to what the tables need."""
     if connection.info.server_version < _OLDEST_SERVER * 10_000:
         raise DatabaseError(f"Lexicon needs PostgreSQL {_OLDEST_SERVER} or later.")
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
         raise DatabaseError(f"The database's encoding is {encoding}. Create one with `encoding 'UTF8'`.")
+    if connection.execute("select pg_is_in_recovery()").fetchall() == [(True,)]:
+        raise DatabaseError("This server is a replica, which cannot change. Run the command on its primary.")
     available = extensions(connection)
-    is_superuser = connection.info.parameter_status("is_superuser") == "on"
     if "vector" not in available:
         raise DatabaseError(
             "The server lacks pgvector. Install it there, or leave out --db and LEXICON_DATABASE_URL."
         )
     if not available["vector"]:
-        connection.execute("create extension vector")
-    if is_superuser and available.get("plpython3u", "absent") is None:
-        connection.execute("create extension plpython3u")
+        _create(connection, "extension vector", "")
     # CREATE SCHEMA IF NOT EXISTS would need a right that the owner of a ready schema may lack.
     if connection.execute("select to_regnamespace('lexicon')").fetchall() == [(None,)]:
-        connection.execute("create schema lexicon")
-    extend_search_path(connection)
-
-
-def _apply_objects(connection: Connection) -> None:
-    is_superuser = connection.info.parameter_status("is_superuser") == "on"
-    has_python = is_superuser and extensions(connection).get("plpython3u")
-    for script in _objects().values():
-        if has_python or b"plpython3u" not in script:
-            connection.execute(script, prepare=False)
+        [(user,)] = connection.execute("select quote_ident(current_user)")
+        _create(connection, "schema lexicon", f" authorization {user}")
+    # No name in a script may resolve to another application's object.
     connection.execute(
-        "insert into lexicon.setting values ('objects', %s)"
-        " on conflict (name) do update set value = excluded.value",
-        [_objects_digest()],
+        "select set_config('search_path', extnamespace::regnamespace || ', pg_temp', true)"
+        " from pg_extension where extname = 'vector'"
     )
+    if connection.execute("select to_regtype('vector')").fetchall() == [(None,)]:
+        [(schema, user)] = connection.execute(
+            "select split_part(current_setting('search_path'), ', ', 1), quote_ident(current_user)"
+        )
+        raise DatabaseError(
+            "This user may not use pgvector's schema."
+            f" Have an administrator run `grant usage on schema {schema} to {user}`."
+        )
+
+
+def _create(connection: Connection, what: str, options: str) -> None:
+    try:
+        connection.execute(f"create {what}")
+    except psycopg.errors.InsufficientPrivilege:
+        raise DatabaseError(
+            f"This user may not create the {what}. Have an administrator run `create {what}{options}`"
+            " in this database."
+        ) from None
+
+
+def _add_python(connection: Connection) -> None:
+    if access.is_superuser(connection) and extensions(connection).get("plpython3u", "absent") is None:
+        # A server may list the extension and lack its library. All else works without it.
+        with suppress(psycopg.errors.UndefinedFile), connection.transaction():
+            connection.execute("create extension plpython3u")

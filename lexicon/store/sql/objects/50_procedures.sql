@@ -1,10 +1,65 @@
--- Python procedures, applied only where PL/Python is installed. A body only calls the package.
+-- Python procedures, applied only where PL/Python is installed. A body only calls the package, and an option
+-- that is null takes the package's default.
 -- A stable function reads its caller's snapshot throughout, so one call sees one revision.
 
 create or replace function lexicon.predict(
-    dictionary text, gloss text, space text default null, method text default 'maxids'
-) returns vector language plpython3u stable as $$
-    from lexicon import procedures
-    return procedures.predict(dictionary, gloss, space, method)
+    dictionary text, gloss text, space text default null,
+    method text default null, encoder text default null, target text default null
+) returns vector language plpython3u stable cost 10000 as $$
+    :import
+    return procedures.predict(dictionary, gloss, space=space, method=method, encoder=encoder, target=target)
 $$;
-comment on function lexicon.predict(text, text, text, text) is 'The vector that a gloss means, in a space of a dictionary.';
+comment on function lexicon.predict(text, text, text, text, text, text) is
+    'The vector that a gloss means, in a space of a dictionary.';
+
+create or replace function lexicon.predict(
+    dictionary text, glosses text[], space text default null,
+    method text default null, encoder text default null, target text default null
+) returns vector[] language plpython3u stable cost 100000 as $$
+    :import
+    return procedures.predict_all(dictionary, glosses, space=space, method=method, encoder=encoder, target=target)
+$$;
+comment on function lexicon.predict(text, text[], text, text, text, text) is
+    'The vector of each gloss, in order; much faster than a call for each.';
+
+create or replace function lexicon.explain(
+    dictionary text, gloss text, space text default null,
+    method text default null, encoder text default null, target text default null
+) returns table (token text, via text, candidates integer, id text, word text, weight double precision)
+language plpython3u stable cost 10000 rows 10 as $$
+    :import
+    return procedures.explain(dictionary, gloss, space=space, method=method, encoder=encoder, target=target)
+$$;
+comment on function lexicon.explain(text, text, text, text, text, text) is
+    'How each word of a gloss was read, which sense was chosen for it, and its weight.';
+
+create or replace function lexicon.add_sense(
+    dictionary text, word text, gloss text, pos text default null, id text default null, vectors jsonb default null
+) returns text language plpython3u volatile as $$
+    :import
+    return procedures.add_sense(dictionary, word, gloss, vectors, pos=pos, id=id)
+$$;
+comment on function lexicon.add_sense(text, text, text, text, text, jsonb) is
+    'Add a sense, and return its id. It is a candidate in the spaces that vectors names, as in {"sgns": [0.1, 0.2]}.';
+
+create or replace function lexicon.add_sense(
+    dictionary text, words text[], gloss text, pos text default null, id text default null, vectors jsonb default null
+) returns text language plpython3u volatile as $$
+    :import
+    return procedures.add_sense(dictionary, words, gloss, vectors, pos=pos, id=id)
+$$;
+comment on function lexicon.add_sense(text, text[], text, text, text, jsonb) is
+    'Add a sense with several headwords, and return its id.';
+
+create or replace function lexicon.remove_sense(dictionary text, id text)
+returns void language plpython3u volatile as $$
+    :import
+    procedures.remove_sense(dictionary, id)
+$$;
+comment on function lexicon.remove_sense(text, text) is 'Remove a sense, with its vectors, aliases and links.';
+
+create or replace function lexicon._package_version() returns text language plpython3u stable as $$
+    :import
+    return procedures.version()
+$$;
+comment on function lexicon._package_version() is 'Internal: the version of Lexicon that the server''s Python imports.';

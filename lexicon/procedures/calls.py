@@ -1,0 +1,102 @@
+"""Each procedure: SQL's values in, a method of `Dictionary`, and SQL's values out."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import orjson
+import plpy
+
+from lexicon.api.dictionary import Dictionary
+from lexicon.api.handle import Handle
+from lexicon.errors import Error, InputError, NotFoundError, UnknownGlossWarning
+from lexicon.procedures.spi import Backend
+from lexicon.store.inserts import literal
+
+_SQLSTATES: dict[type[Error], str] = {InputError: "22023", NotFoundError: "42704"}
+
+
+@lru_cache(maxsize=8)
+def _open(name: str) -> Dictionary:
+    """A handle checks what it remembers against the database at each call, so it outlives rollbacks."""
+    return Dictionary(Handle(Backend(), name))
+
+
+@contextmanager
+def _dictionary(name: str | None) -> Iterator[Dictionary]:
+    """The dictionary, with Lexicon's errors and warnings turned into the server's."""
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=UnknownGlossWarning) as caught:
+            if name is None:
+                raise InputError("The dictionary is null. Give a name from the view lexicon.dictionaries.")
+            yield _open(name)
+    except Error as error:
+        state = next((code for kind, code in _SQLSTATES.items() if isinstance(error, kind)), "55000")
+        plpy.error(str(error), sqlstate=state)
+    except ImportError as error:
+        plpy.error(
+            f"The server's Python lacks a module ({error}). If Lexicon was moved or reinstalled, run"
+            " `lexicon db status` and open a new connection.",
+            sqlstate="55000",
+        )
+    for warning in caught or ():
+        plpy.notice(str(warning.message))
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def predict(dictionary: str | None, gloss: str | None, **options: Any) -> str | None:
+    if dictionary is None or gloss is None:
+        return None
+    with _dictionary(dictionary) as found:
+        return literal(found.predict(gloss, **_given(options)))
+
+
+def predict_all(
+    dictionary: str | None, glosses: list[str | None] | None, **options: Any
+) -> list[str | None] | None:
+    if dictionary is None or glosses is None:
+        return None
+    with _dictionary(dictionary) as found:
+        vectors = iter(found.predict([gloss for gloss in glosses if gloss is not None], **_given(options)))
+    return [None if gloss is None else literal(next(vectors)) for gloss in glosses]
+
+
+def explain(dictionary: str | None, gloss: str | None, **options: Any) -> list[Any]:
+    if dictionary is None or gloss is None:
+        return []
+    with _dictionary(dictionary) as found:
+        return list(found.explain(gloss, **_given(options)))
+
+
+def add_sense(
+    dictionary: str | None, word: str | list[str], gloss: str, vectors: str | None, **options: Any
+) -> str:
+    with _dictionary(dictionary) as found:
+        return found.add(word, gloss, vectors=_by_space(vectors), **_given(options)).id
+
+
+def _by_space(vectors: str | None) -> dict[str, Any]:
+    """`jsonb_build_object` writes a value of the type vector as a string."""
+    try:
+        given = orjson.loads(vectors or "{}").items()
+        return {space: orjson.loads(value) if isinstance(value, str) else value for space, value in given}
+    except (AttributeError, orjson.JSONDecodeError):
+        raise InputError('The vectors must be an object, such as {"sgns": [0.1, 0.2]}.') from None
+
+
+def remove_sense(dictionary: str | None, id: str | None) -> None:
+    with _dictionary(dictionary) as found:
+        if id is None:
+            raise InputError("The id is null. Give one from the view lexicon.senses.")
+        found.remove(id)
+
+
+def version() -> str:
+    from importlib import metadata
+
+    return metadata.version("lexicon-db")

@@ -1,0 +1,36 @@
+"""Adding rows where there is no COPY, as in a procedure: they travel as one JSON value."""
+
+from collections.abc import Iterable
+
+import orjson
+
+from lexicon.records import Floats
+from lexicon.store import vectors
+from lexicon.store.executor import Executor, Row
+
+
+def literal(vector: Floats) -> str:
+    """A vector as text that reads back to the same bits."""
+    return orjson.dumps(vector, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def insert_statement(table: str) -> str:
+    """Takes what `as_json` gives."""
+    return f"insert into lexicon.{table} select * from jsonb_populate_recordset(null::lexicon.{table}, $1::jsonb)"
+
+
+def as_json(executor: Executor, table: str, rows: Iterable[Row]) -> str:
+    """Rows, given as for `Writer.copy`."""
+    columns = executor.run("columns", table)
+    records = [
+        {name: _value(value, kind) for (name, kind), value in zip(columns, row, strict=True)} for row in rows
+    ]
+    return orjson.dumps(records).decode()
+
+
+def _value(value: object, kind: str) -> object:
+    if not isinstance(value, bytes):
+        return value
+    if kind == "vector":
+        return literal(vectors.unpack([value], int.from_bytes(value[:2]))[0])
+    return "\\x" + value.hex()

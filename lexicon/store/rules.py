@@ -1,0 +1,62 @@
+"""The rules of `lexicon.text` as data, for the functions in `sql/objects` to apply."""
+
+import json
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import chain, groupby
+
+from lexicon.text import RULES_VERSION
+from lexicon.text.aliases import FORM_STEP
+from lexicon.text.language import SHORTEST_STEM, Affix, Language
+from lexicon.text.languages import MODULES, language
+from lexicon.text.matching import PHRASE_BREAK
+from lexicon.text.spelling import key_character, plain_character, separates
+
+# The other planes hold only ideographs and private characters, which stand for themselves.
+_PLANES = range(1, 0x20000), range(0xE0000, 0xE1000)
+
+
+@cache
+def rules() -> dict[str, str | int]:
+    """The value of each `:name` in the SQL."""
+    assigned = [c for c in map(chr, chain(*_PLANES)) if unicodedata.category(c) not in ("Cn", "Cs", "Co")]
+    letters = f"[^{_ranges(filter(separates, assigned))}]+"
+    decomposed = [character for character in assigned if unicodedata.is_normalized("NFKD", character)]
+    return {
+        "key_characters": _changed(decomposed, key_character),
+        "plain_characters": _changed(decomposed, plain_character),
+        "token": f"{letters}(?:['’]{letters})*",
+        "phrase_break": PHRASE_BREAK.pattern,
+        "languages": json.dumps({code: _language(language(code)) for code in ("", *MODULES)}),
+        "shortest_stem": SHORTEST_STEM,
+        "form_step": FORM_STEP,
+        "rules_version": RULES_VERSION,
+    }
+
+
+def _changed(characters: Iterable[str], replace: Callable[[str], str]) -> str:
+    return json.dumps({old: new for old in characters if (new := replace(old)) != old})
+
+
+def _ranges(characters: Iterable[str]) -> str:
+    """Sorted characters as the inside of a regular expression's brackets."""
+    runs = (list(run) for _, run in groupby(enumerate(map(ord, characters)), lambda at: at[1] - at[0]))
+    return "".join(rf"\U{run[0][1]:08x}-\U{run[-1][1]:08x}" for run in runs)
+
+
+def _language(found: Language) -> dict[str, object]:
+    return {
+        "stop_words": dict.fromkeys(sorted(found.stop_words)),
+        "prefixes": _by_text(found.prefixes),
+        "suffixes": _by_text(found.suffixes),
+        "longest_affix": max((len(affix.text) for affix in found.prefixes + found.suffixes), default=0),
+        "tail": found.tail,
+    }
+
+
+def _by_text(affixes: Iterable[Affix]) -> dict[str, list[dict[str, object]]]:
+    found: dict[str, list[dict[str, object]]] = {}
+    for place, affix in enumerate([Affix("", "", "", 0), *affixes]):
+        found.setdefault(affix.text, []).append({**affix._asdict(), "place": place})
+    return found

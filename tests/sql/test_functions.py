@@ -1,0 +1,176 @@
+"""The plain-SQL functions agree with Python, in databases of very different locales."""
+
+import json
+import random
+import unicodedata
+from dataclasses import astuple
+
+import psycopg
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from psycopg.conninfo import make_conninfo
+
+import lexicon
+from lexicon.text.languages import language
+from lexicon.text.spelling import distance, normalized
+from lexicon.text.tokens import tokenize
+
+LOCALES = {
+    "c": "locale_provider libc locale 'C'",
+    "turkish": "locale_provider icu icu_locale 'tr-TR-u-ka-shifted'",
+}
+HEADWORDS = {
+    "ar": "كِتَاب كُتَّاب كَتَبَ كُتُب كتاب كـتاب مَدْرَسَة مدرسه سَمَاء مَعْنًى عَلِيّ أَمَل آمَال إِمَام وَلَد لَد بَيْت يَد لَعِبَ "
+    "اَلْعَرَب بَيْت_المَال كُرَة_قَدَم يَد_عَامِلَة أَهْلًا،_وَسَهْلًا فِي_البَيْت مِنْ_قَبْلُ صلى_الله_عليه_وسلم",
+    "en": "cat Cat CAT Ｃat mouse run running Polish polish résumé resume ice ice_cream ice-cream cream_cheese "
+    "ice_cream_cone give_up out_of so,_there o'clock İstanbul ılık straße 1/2 & % C++ c# dog's_life",
+    "fr": "eau œuf oeuf côte côté cote été l'an aujourd'hui pomme pomme_de_terre terre eau_de_vie d'abord",
+    "xx": "ΟΔΟΣ οδός 𐐀𐐁 한국 किताब שָׁלוֹם a_b",
+}
+JOINTS = [" ", " ", " ", " ", ", ", "-", " ُ ", "’", "\u200b", "\n", " (", "\u00a0"]
+
+
+def _is_in_unicode_14(character):
+    return unicodedata.category(character) not in ("Cn", "Cs") and character != "\0"
+
+
+CHARACTERS = [c for c in map(chr, range(0x110000)) if _is_in_unicode_14(c)]
+CHANGING = [c for c in CHARACTERS if c < "\U00020000" and unicodedata.category(c) not in ("Lo", "Co", "So")]
+TEXTS = st.text(
+    st.sampled_from(CHANGING) | st.sampled_from(" '’aIı\u0301\u064eأﷺ") | st.sampled_from(CHARACTERS)
+)
+
+
+@pytest.fixture(scope="module", params=LOCALES)
+def filled(request, server, tmp_path_factory):
+    """A client and a connection, on a database with a dictionary for each language."""
+    name = f"locale_{request.param}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"create database {name} template template0 {LOCALES[request.param]}")
+        url = make_conninfo(server, dbname=name)
+        with lexicon.connect(url) as db, psycopg.connect(url, autocommit=True) as connection:
+            for code, words in HEADWORDS.items():
+                records = [
+                    {"word": word.replace("_", " "), "gloss": gloss, "pos": pos}
+                    for place, word in enumerate(words.split())
+                    for gloss, pos in [(f"sense {place}", "noun"), (f"synonym{place % 5}", "verb")][
+                        place % 2 :
+                    ]
+                ]
+                path = tmp_path_factory.mktemp(name) / "senses.json"
+                path.write_text(json.dumps(records))
+                db.import_file(path, name=code, lang=code)
+            yield db, connection
+        admin.execute(f"drop database {name} with (force)")
+
+
+def forms(db, code, count, seed):
+    """Headwords, aliases and stop words, some with affixes, in capitals, or with letters missing."""
+    rules, chance = language(code), random.Random(seed)
+    stored = db.sql("select word from wordforms where dictionary = %s order by 1", [code]) * 3
+    stored += db.sql("select alias from aliases where dictionary = %s order by 1", [code])[::3]
+    stems = [word for (word,) in stored] + sorted(rules.stop_words)[::4] + ["ﷺ", "½", "synonym1", "zzz"]
+    for _ in range(count):
+        word = chance.choice(stems)
+        word = chance.choice([word, word, normalized(word), word.upper(), word[:-1], word[1:]])
+        if rules.prefixes and chance.random() < 0.4:
+            word = chance.choice(rules.prefixes).text + word
+        if rules.suffixes and chance.random() < 0.4:
+            suffix = chance.choice(rules.suffixes)
+            word = word.removesuffix(suffix.replacement) + suffix.text
+        yield word
+
+
+def test_every_character_has_the_same_key_and_the_same_tokens(filled):
+    _, connection = filled
+    ordinary = [c for c in CHARACTERS if unicodedata.category(c) != "Co"] + ["\ue000"]
+    texts = ["x".join(ordinary[start : start + 200]) for start in range(0, len(ordinary), 200)]
+    found = connection.execute(
+        "select lexicon.normalized(t, 'en'), regexp_replace(t, lexicon._token(), '', 'g') from unnest(%s::text[]) t",
+        [texts],
+    )
+    for text, (key, gaps) in zip(texts, found, strict=True):
+        assert key == normalized(text)
+        assert len(text) - len(gaps) == sum(map(len, tokenize(text)))
+
+
+@settings(max_examples=100)
+@given(typed=TEXTS, written=TEXTS, skip=st.integers(0, 3))
+def test_any_text_has_the_same_key_and_distance(filled, typed, written, skip):
+    query = "select lexicon.normalized(%s, 'ar'), lexicon._distance(%s, %s, %s)"
+    assert filled[1].execute(query, [typed, typed, written, skip]).fetchone() == (
+        normalized(typed),
+        list(distance(typed, written, skip)),
+    )
+
+
+@pytest.mark.parametrize("code", HEADWORDS)
+def test_lookup_gives_the_clients_senses_in_its_order(filled, code):
+    db, connection = filled
+    found, vias = db[code], set()
+    for word in {"", " ", "'", *forms(db, code, 400 if code == "ar" else 150, seed=1)}:
+        rows = connection.execute("select * from lexicon.lookup(%s, %s)", [code, word]).fetchall()
+        assert rows == [astuple(sense) for sense in found.lookup(word)], word
+        vias.update(row[4] for row in rows)
+    assert vias >= {"exact", "spelling", "synonym"} | ({"clitic"} if code != "xx" else set())
+
+
+def gloss_words(found, gloss):
+    with found._handle.snapshot() as snapshot:
+        reading = snapshot.read([gloss])
+        words = [reading.words[place] for place in reading.glosses[0]]
+        firsts = [next(iter(senses.values()), None) for senses in snapshot.senses(words)]
+    return [
+        (
+            place,
+            word.token,
+            *((first.word, first.via) if first else (None, word.cut.via or None)),
+            word.is_stop,
+        )
+        for place, (word, first) in enumerate(zip(words, firsts, strict=True), 1)
+    ]
+
+
+@pytest.mark.parametrize("code", HEADWORDS)
+def test_gloss_words_reads_a_gloss_as_the_client_does(filled, code):
+    db, connection = filled
+    found, chance, phrases = db[code], random.Random(2), 0
+    words = list(forms(db, code, 600, seed=3))
+    glosses = [
+        "".join(word + chance.choice(JOINTS) for word in words[at : at + 6]) for at in range(0, 600, 6)
+    ]
+    for gloss in ["", "…", "(ice cream cheese, ice cream cone; ice, cream, so, there)", *glosses]:
+        rows = connection.execute("select * from lexicon.gloss_words(%s, %s)", [code, gloss]).fetchall()
+        assert rows == gloss_words(found, gloss), gloss
+        phrases += sum(" " in row[1] for row in rows)
+    assert phrases > 5
+
+
+@settings(max_examples=50)
+@given(text=TEXTS)
+def test_any_text_is_read_and_looked_up_alike(filled, text):
+    db, connection = filled
+    assert connection.execute("select * from lexicon.gloss_words('ar', %s)", [text]).fetchall() == (
+        gloss_words(db["ar"], text)
+    )
+    assert connection.execute("select * from lexicon.lookup('en', %s)", [text]).fetchall() == (
+        [astuple(sense) for sense in db["en"].lookup(text)]
+    )
+
+
+def test_the_results_are_those_worked_by_hand(filled):
+    db, _ = filled
+    assert db.sql("select normalized('Côte-d’Azur!', 'fr'), normalized(null, 'fr')") == [
+        ("cote d'azur", None)
+    ]
+    assert db.sql("select word, via from lookup('ar', 'وبالكِتَاب')")[0] == ("كِتَاب", "clitic")
+    assert db.sql("select * from gloss_words('en', 'The mice gave up, qqq')") == [
+        (1, "The", None, "stop", True),
+        (2, "mice", "mouse", "inflection", False),
+        (3, "gave up", "give up", "inflection", False),
+        (4, "qqq", None, None, False),
+    ]
+    assert db.sql("select * from lookup('en', null)") == db.sql("select * from gloss_words(null, 'a')") == []
+    with pytest.raises(lexicon.DatabaseError, match="no dictionary 'de'"):
+        db.sql("select * from lookup('de', 'a')")
