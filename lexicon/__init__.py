@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from lexicon.errors import (
     DatabaseError,
+    EncoderError,
     Error,
     InputError,
     NotFittedError,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DatabaseError",
     "Dictionary",
+    "EncoderError",
     "Error",
     "Explanation",
     "InputError",

@@ -17,6 +17,10 @@ class NotFittedError(Error):
     """A model is needed that is not stored, and the caller may not build it."""
 
 
+class EncoderError(Error):
+    """A pretrained encoder cannot be downloaded, found or run."""
+
+
 class DatabaseError(Error):
     """The database refused a statement, or its schema does not fit this version."""
 

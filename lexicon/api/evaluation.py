@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from lexicon import formats
 from lexicon.api import prediction
 from lexicon.api.handle import Handle
+from lexicon.api.predictors import METHODS, Options
 from lexicon.errors import InputError
 from lexicon.evaluate.scores import score
 from lexicon.formats.table import Location
@@ -24,10 +26,16 @@ def evaluate(
     gold: Location,
     space: str | Sequence[str] | None,
     method: str | Sequence[str] | None,
+    settings: Options,
     encoding: str | None,
 ) -> list[Evaluation]:
-    methods = [method] if isinstance(method, str) else method or prediction.METHODS
-    variants = [prediction.Options(method) for method in methods]
+    methods = [method] if isinstance(method, str) else dict.fromkeys(method or METHODS)
+    variants = []
+    for name in methods:
+        encoder = None if name == "maxids" and len(methods) > 1 else settings.encoder
+        variants.append(plain := Options(name, encoder, settings.target))
+        variants += [replace(plain, rank_similarity=True)] * settings.rank_similarity
+        variants += [replace(plain, second_pass=True)] * settings.second_pass
     records = formats.read([gold], formats.ReadOptions(encoding=encoding))
     entries = [record for record in records if isinstance(record, Entry)]
     for entry in entries:
@@ -35,21 +43,23 @@ def evaluate(
     carried = dict.fromkeys(name for entry in entries for name in entry.vectors)
     rows = []
     with handle.snapshot() as snapshot:
-        for chosen in prediction.choose_spaces(snapshot.header, space, carried):
+        target = settings.target_of(snapshot)
+        for chosen in prediction.choose_spaces(target, space, carried):
             if not (scored := [entry for entry in entries if chosen.name in entry.vectors]):
                 raise InputError(f"{gold} has no {chosen.name} vectors to score against.")
             glosses = [entry.gloss for entry in scored]
             targets = np.array([entry.vectors[chosen.name] for entry in scored])
             words = [entry.headwords[0].word if entry.headwords else "" for entry in scored]
-            coverage = _coverage(snapshot.read(glosses, chosen))
+            source = chosen if target is snapshot.header else snapshot.header.spaces.get(chosen.name)
+            coverage = _coverage(snapshot.read(glosses, source))
             in_dictionary = snapshot.count_stored(words, glosses)
             for options in variants:
-                prediction.predict_all(handle, snapshot, glosses[:1], chosen, options)  # loads, untimed
+                prediction.predict_all(handle, snapshot, glosses[:20], chosen, options)  # fits, untimed
                 started = time.perf_counter()
                 vectors, _ = prediction.predict_all(handle, snapshot, glosses, chosen, options)
                 rate = round(len(glosses) / (time.perf_counter() - started))
                 rows.append(
-                    {"method": options.method, "space": chosen.name, **score(vectors, targets)}
+                    {"method": options.label, "space": chosen.name, **score(vectors, targets)}
                     | {"coverage": coverage, "glosses_per_s": rate, "in_dictionary": in_dictionary}
                 )
     return rows

@@ -7,12 +7,22 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from lexicon.api import prediction
+from lexicon.api.composing import chosen_hits
 from lexicon.api.handle import Handle
+from lexicon.api.prediction import check_gloss
+from lexicon.api.predictors import Options, Outcome, predictor
 from lexicon.records import Floats, Sense
 from lexicon.tables import cell, html_table, text_table
 
 _BAR = 10
+_PARTS = {
+    "composition": "the senses above",
+    "encoder": "the pretrained encoder's reading",
+    "words": "where other glosses with these words lead",
+    "n-grams": "the same, for pieces of words",
+    "pairs": "the same, for pairs of words",
+    "mean": "what all vectors of the space share",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +42,16 @@ class Choice:
 
 
 class Explanation(list[Choice]):
-    """The choices for a gloss, in its order. It prints as a table, in a notebook too."""
+    """The choices for a gloss, in its order. It prints as a table, in a notebook too.
 
-    def __init__(self, choices: Iterable[Choice], gloss: str, subject: str, vector: Floats) -> None:
+    `vector` is the prediction. For the learned method, `parts` has each part's share of it.
+    """
+
+    def __init__(
+        self, choices: Iterable[Choice], gloss: str, subject: str, vector: Floats, parts: dict[str, float]
+    ) -> None:
         super().__init__(choices)
-        self.gloss, self.vector = gloss, vector
+        self.gloss, self.vector, self.parts = gloss, vector, parts
         self._subject = subject
 
     def __repr__(self) -> str:
@@ -44,11 +59,25 @@ class Explanation(list[Choice]):
 
     def text(self, width: int = 110, isolate: bool = False) -> str:
         table = text_table(*self._table(max(width - 68, 30)), isolate=isolate)
-        return f"{cell(self.gloss)}\n\n{table}\n\n{self._summary()}"
+        parts = [text_table(*self._parts())] if self.parts else []
+        return "\n\n".join([cell(self.gloss), table, *parts, self._summary()])
+
+    def details(self) -> dict[str, object]:
+        """The choices and the parts, for JSON."""
+        return {"gloss": self.gloss, "choices": list(self), "parts": self.parts}
 
     def _repr_html_(self) -> str:
         gloss, summary = html.escape(self.gloss), html.escape(self._summary())
-        return f'<p dir="auto"><b>{gloss}</b></p>{html_table(*self._table(300))}<p>{summary}</p>'
+        tables = html_table(*self._table(300)) + (html_table(*self._parts()) if self.parts else "")
+        return f'<p dir="auto"><b>{gloss}</b></p>{tables}<p>{summary}</p>'
+
+    def _parts(self) -> tuple[list[str], list[list[object]]]:
+        largest = max(self.parts.values())
+        rows: list[list[object]] = [
+            [name, _bar(share, largest), _PARTS.get(name, "the prediction in the source's own space")]
+            for name, share in self.parts.items()
+        ]
+        return ["part", "share", "is"], rows
 
     def _table(self, room: int) -> tuple[list[str], list[list[object]]]:
         heaviest = max((choice.weight for choice in self), default=0)
@@ -62,7 +91,7 @@ class Explanation(list[Choice]):
                 ),
                 None,
             ):
-                weight = f"{choice.weight:4.0%} {'█' * max(round(_BAR * choice.weight / heaviest), 1)}"
+                weight = _bar(choice.weight, heaviest)
                 gloss = textwrap.shorten(chosen.gloss[: 4 * room], room, placeholder=" …")
                 sense = f"{chosen.word}: {gloss}".strip(": ")
                 rows.append([choice.token, weight, choice.via, choice.candidates, choice.id, sense])
@@ -73,29 +102,39 @@ class Explanation(list[Choice]):
     def _summary(self) -> str:
         known = sum(choice.word is not None for choice in self)
         words = sum(choice.via != "stop" for choice in self)
-        outcome = f"{known} of {words} words known" if known else "no word is known, so it gives the mean"
+        outcome = f"{known} of {words} words have senses" if known else "no word has a sense"
         return f"{self._subject}: {outcome}."
 
 
-def explain(handle: Handle, gloss: str, name: str | None, options: prediction.Options) -> Explanation:
-    prediction.check_gloss(gloss, "")
+def _bar(share: float, largest: float) -> str:
+    return f"{share:4.0%} {'█' * round(_BAR * share / largest)}"
+
+
+def explain(handle: Handle, gloss: str, name: str | None, options: Options) -> Explanation:
+    check_gloss(gloss, "")
     with handle.snapshot() as snapshot:
-        space = snapshot.header.space(name)
-        reading = snapshot.read([gloss], space)
-        composition = prediction.composed(handle, snapshot, reading, space)
-        senses = snapshot.senses([reading.words[place] for place in reading.glosses[0]])
-    lists, choices = composition.candidates, []
-    for place, by_number, row, weight in zip(
-        reading.glosses[0], senses, composition.chosen, composition.weights.tolist(), strict=True
+        target = options.target_of(snapshot)
+        space = target.space(name)
+        outcome = predictor(handle, snapshot, space, options)([gloss])
+        words = [outcome.reading.words[place] for place in outcome.reading.glosses[0]]
+        senses = snapshot.senses(words)
+    hits, choices = chosen_hits(outcome.reading, outcome.composition), []
+    for word, found, hit, weight in zip(
+        words, senses, hits, outcome.composition.weights.tolist(), strict=True
     ):
-        word = reading.words[place]
-        if row < 0:
+        if hit is None:
             choices.append(Choice(word.token, "stop" if word.is_stop else None, 0, None, None, 0.0))
-            continue
-        rows = lists.rows[lists.list_starts[place] : lists.list_starts[place + 1]]
-        sense = by_number[word.hits[int((rows == row).argmax())][4]]
-        candidates = tuple(by_number.values())
-        choices.append(
-            Choice(word.token, sense.via, len(candidates), sense.id or None, sense.word, weight, candidates)
-        )
-    return Explanation(choices, gloss, f"{handle.name}, {space.name}, maxids", composition.vectors[0])
+        else:
+            sense, candidates = found[hit[4]], tuple(found.values())
+            choices.append(
+                Choice(word.token, sense.via, len(found), sense.id or None, sense.word, weight, candidates)
+            )
+    subject = f"{target.name} {space.name}, by {options.label}"
+    return Explanation(choices, gloss, subject, outcome.vectors[0], _shares(outcome))
+
+
+def _shares(outcome: Outcome) -> dict[str, float]:
+    """How much of the prediction's length each part supplies. A part that points against it is negative."""
+    along = {name: float(part[0] @ outcome.vectors[0].astype(float)) for name, part in outcome.parts.items()}
+    total = sum(along.values())
+    return {name: value / total for name, value in along.items()} if total else {}

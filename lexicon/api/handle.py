@@ -39,6 +39,7 @@ class Handle:
         self.database, self.name = database, name
         self.is_passive = is_passive or database.in_server
         """Whether calls must make do with what is there, and neither build nor download."""
+        self.threads = 1 if database.in_server else None
         self.models: dict[Hashable, tuple[str, Any]] = {}
         self.loading = threading.RLock()
         self._header: catalog.Header | None = None

@@ -1,5 +1,7 @@
 """The one way to get anything derived: from memory, from the database, or by building it."""
 
+from __future__ import annotations
+
 import operator
 import shlex
 import uuid

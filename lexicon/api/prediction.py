@@ -2,8 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,31 +12,20 @@ from numpy.typing import NDArray
 from lexicon import formats
 from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle
+from lexicon.api.predictors import Options, predictor
 from lexicon.errors import InputError, UnknownGlossWarning
 from lexicon.formats.checks import check_text, refusal
 from lexicon.formats.table import Location
-from lexicon.predict.composition import Candidates, Composition, compose
 from lexicon.progress import track
-from lexicon.records import Floats, Indices
+from lexicon.records import Floats
 from lexicon.store.catalog import FROM_SOURCE, Header, Space
 from lexicon.store.query import Snapshot
-from lexicon.text.matching import Reading
 from lexicon.text.tokens import tokenize
 
-METHODS = ("maxids",)
 MOST_WORDS = 2_000
 _MOST_BYTES = 200_000
 # Characters of glosses in one round of fetching. A procedure can be cancelled only between rounds.
 _CLIENT_CHUNK, _SERVER_CHUNK = 1_000_000, 250_000
-
-
-@dataclass(frozen=True)
-class Options:
-    method: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.method not in (None, *METHODS):
-            raise InputError(f"There is no method {self.method!r}. Choose from: {', '.join(METHODS)}.")
 
 
 def predict(handle: Handle, gloss: str | Iterable[str], space: str | None, options: Options) -> Floats:
@@ -46,7 +34,9 @@ def predict(handle: Handle, gloss: str | Iterable[str], space: str | None, optio
     for place, text in enumerate(glosses):
         check_gloss(text, "" if single else f"Gloss {place + 1}")
     with handle.snapshot() as snapshot:
-        vectors, known = predict_all(handle, snapshot, glosses, snapshot.header.space(space), options)
+        vectors, known = predict_all(
+            handle, snapshot, glosses, options.target_of(snapshot).space(space), options
+        )
     warn_unknown(known, glosses)
     return vectors[0] if single else vectors
 
@@ -67,7 +57,7 @@ def predict_file(
     glosses = [query.gloss for query in queries]
     vectors, known = {}, np.ones(len(glosses), np.bool_)
     with handle.snapshot() as snapshot:
-        for chosen in choose_spaces(snapshot.header, space, carried):
+        for chosen in choose_spaces(options.target_of(snapshot), space, carried):
             vectors[chosen.name], known_here = predict_all(handle, snapshot, glosses, chosen, options)
             known &= known_here
     formats.write_submission(output, [query.id for query in queries], vectors)
@@ -75,12 +65,15 @@ def predict_file(
     return len(queries)
 
 
+def named_spaces(header: Header, names: str | Sequence[str] | None) -> list[Space]:
+    return [header.space(name) for name in dict.fromkeys([names] if isinstance(names, str) else names or ())]
+
+
 def choose_spaces(header: Header, asked: str | Sequence[str] | None, carried: Iterable[str]) -> list[Space]:
     """Those asked for; else the task file's; else those that came with the dictionary's senses."""
-    if asked:
-        return [header.space(name) for name in ([asked] if isinstance(asked, str) else dict.fromkeys(asked))]
     return (
-        [header.spaces[name] for name in carried if name in header.spaces]
+        named_spaces(header, asked)
+        or [header.spaces[name] for name in carried if name in header.spaces]
         or [space for space in header.spaces.values() if space.origin == FROM_SOURCE]
         or [header.space(None)]
     )
@@ -100,25 +93,12 @@ def predict_all(
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """The vectors of glosses, and whether anything was known of each."""
     vectors, known = np.empty((len(glosses), space.dimensions), np.float32), np.empty(len(glosses), np.bool_)
+    predict_chunk = predictor(handle, snapshot, space, options)
     with track(f"Predicting {space.name}", len(glosses), " glosses") as advance, collection_paused():
         for chunk in _chunks(glosses, _SERVER_CHUNK if handle.database.in_server else _CLIENT_CHUNK):
-            composition = composed(handle, snapshot, snapshot.read(glosses[chunk], space), space)
-            vectors[chunk], known[chunk] = composition.vectors, composition.known
-            advance(len(composition.known))
+            vectors[chunk], known[chunk] = attrgetter("vectors", "known")(predict_chunk(glosses[chunk]))
+            advance(chunk.stop - chunk.start)
     return vectors, known
-
-
-def composed(handle: Handle, snapshot: Snapshot, reading: Reading, space: Space) -> Composition:
-    """Taylor's method: fetch each word's candidates, choose among them, and add up."""
-    vectors, rows = snapshot.candidates(reading.words, space)
-    candidates = Candidates(
-        vectors,
-        rows,
-        _starts(len(word.hits) for word in reading.words),
-        np.fromiter(chain.from_iterable(reading.glosses), np.int64),
-        _starts(map(len, reading.glosses)),
-    )
-    return compose(candidates, space.mean_direction, threads=1 if handle.database.in_server else None)
 
 
 def warn_unknown(known: NDArray[np.bool_], glosses: Sequence[str]) -> None:
@@ -129,12 +109,8 @@ def warn_unknown(known: NDArray[np.bool_], glosses: Sequence[str]) -> None:
             if len(known) == 1
             else f"{np.count_nonzero(~known):,} of {len(known):,} glosses, as in"
         )
-        message = f"No word is known in {which} {first[:80]!r}: the prediction is the space's mean."
+        message = f"No word is known in {which} {first[:80]!r}: the prediction stays near the space's mean."
         warnings.warn(message, UnknownGlossWarning, stacklevel=4)
-
-
-def _starts(sizes: Iterable[int]) -> Indices:
-    return np.fromiter(chain([0], sizes), np.int64).cumsum()
 
 
 def _chunks(glosses: Sequence[str], characters: int) -> Iterator[slice]:

@@ -17,12 +17,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def show(result: object, text: str) -> None:
+def show(result: object, text: str, details: bool = False) -> None:
     """Print `result` under --json, and otherwise `text`."""
     if wants_json():
         from lexicon.api.plain import to_json
 
-        click.echo(to_json(result))
+        click.echo(to_json(result, details))
     elif text:
         click.echo(text)
 

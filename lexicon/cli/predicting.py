@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -18,10 +19,22 @@ from lexicon.cli.options import (
 )
 from lexicon.cli.output import count, note, show, show_rows
 
-_method_option = click.option("--method", help="maxids.")
+_method_option = click.option("--method", help="learned or maxids. [default: learned]")
 _spaces_option = click.option(
     "--space", metavar="NAME", multiple=True, help="May be repeated. [default: those of the task file]"
 )
+_SETTINGS = [
+    click.option("--encoder", metavar="MODEL", help="A pretrained sentence encoder, by hub name or folder."),
+    click.option("--target", metavar="NAME", help="Predict the vectors of this linked dictionary."),
+    click.option("--rank-similarity", is_flag=True, help="Compare senses by rank, not by angle."),
+    click.option("--second-pass", is_flag=True, help="Let maxids tie one-word glosses to senses."),
+]
+
+
+def _settings(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SETTINGS):
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -29,6 +42,7 @@ _spaces_option = click.option(
 @dictionary_option
 @_spaces_option
 @_method_option
+@_settings
 @output_option
 @encoding_option
 @json_option
@@ -37,8 +51,10 @@ def predict(file: str, dictionary: str | None, output: str, **options: Any) -> N
     """Predict a vector for each gloss of a task file, and write a submission.
 
     \b
-    Example:
-      lexicon predict ar.dev.json -d ar --method maxids -o out.json
+    Examples:
+      lexicon predict ar.dev.json -d ar -o out.json
+      lexicon predict en.dev.json -d en --encoder Xenova/all-MiniLM-L6-v2 -o out.json
+      lexicon predict ar.en.dev.json -d en --target ar --method maxids -o out.json
     """
     records = open_dictionary(dictionary).predict_file(file, output, **options)
     if output != "-":
@@ -68,6 +84,7 @@ def score(predictions: str, gold: str, encoding: str | None) -> None:
 @dictionary_option
 @_spaces_option
 @click.option("--method", multiple=True, help="May be repeated. [default: all]")
+@_settings
 @encoding_option
 @json_option
 @db_option
@@ -75,8 +92,9 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
     """Predict and score a task file, by each method in each space.
 
     \b
-    Example:
+    Examples:
       lexicon evaluate en.dev.json -d en
+      lexicon evaluate en.dev.json -d en --rank-similarity --second-pass    # adds a row for each
     """
     rows = open_dictionary(dictionary).evaluate(gold, **options)
     columns = [column for column in rows[0] if column != "in_dictionary"]
@@ -93,9 +111,11 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
 @dictionary_option
 @space_option
 @_method_option
+@_settings
+@click.option("--details", is_flag=True, help="With --json: add every candidate, and the parts.")
 @json_option
 @db_option
-def explain(gloss: tuple[str, ...], dictionary: str | None, **options: Any) -> None:
+def explain(gloss: tuple[str, ...], dictionary: str | None, details: bool, **options: Any) -> None:
     """Show how each word of a gloss is read, the sense chosen for it, and its weight.
 
     \b
@@ -103,7 +123,32 @@ def explain(gloss: tuple[str, ...], dictionary: str | None, **options: Any) -> N
       lexicon explain "حيوان أليف يموء" -d ar --space electra
     """
     explanation = open_dictionary(dictionary).explain(" ".join(gloss), **options)
-    show(explanation, explanation.text(shutil.get_terminal_size((130, 0)).columns, sys.stdout.isatty()))
+    text = explanation.text(shutil.get_terminal_size((130, 0)).columns, sys.stdout.isatty())
+    show(explanation.details() if details else explanation, text, details)
 
 
-COMMANDS = [predict, score, evaluate, explain]
+@click.command()
+@dictionary_option
+@click.option("--space", metavar="NAME", multiple=True, help="May be repeated. [default: all]")
+@_settings
+@click.option(
+    "--search/--no-search", default=None, help="Prepare search too. [default: unless options narrow it]"
+)
+@click.option("--force", is_flag=True, help="Build again what is stored and fresh.")
+@json_option
+@db_option
+def fit(dictionary: str | None, **options: Any) -> None:
+    """Build now what predictions and searches would build at first use.
+
+    SQL procedures and read-only users cannot build anything, so they need this first.
+
+    \b
+    Examples:
+      lexicon fit -d en
+      lexicon fit -d en --target ar
+    """
+    ready = open_dictionary(dictionary).fit(**options)
+    show({"ready": ready}, "\n".join(f"Ready: {name}" for name in ready))
+
+
+COMMANDS = [predict, score, evaluate, explain, fit]

@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import math
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +11,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from lexicon.predict.candidates import Candidates, Doubles, keep_distinct, probe
+from lexicon.predict.chunks import in_chunks
 from lexicon.predict.maxids import maxids
+from lexicon.predict.rank_similarity import RANKS
 from lexicon.records import Floats, Indices
 
 __all__ = ["Candidates", "Composition", "compose"]
@@ -39,22 +37,19 @@ class Composition:
     """For each entry of `words`, its share of its gloss; 0 where nothing was chosen."""
     candidates: Candidates = field(repr=False)
 
-    @cached_property
-    def unit(self) -> Floats:
-        """The candidates' vectors, normalised; zeros stay zeros. Made on demand: it doubles their memory."""
-        raw = self.candidates.vectors
-        norms = np.sqrt(np.einsum("ij,ij->i", raw, raw, dtype=np.float64))[:, None]
-        unit: Floats = np.divide(raw, norms, out=np.zeros_like(raw), where=norms > 0)
-        return unit
 
-
-def compose(candidates: Candidates, fallback: Floats, *, threads: int | None = None) -> Composition:
+def compose(
+    candidates: Candidates, fallback: Floats, *, tables: Floats | None = None, threads: int | None = None
+) -> Composition:
     """Predict a vector for each gloss. One that yields none gets `fallback`, a unit vector, as it is.
 
+    `tables`, a row of `rank_similarity.tables` for each vector, puts that measure in the angle's place.
     `threads` defaults to all usable cores. A gloss's result is the same, bit for bit, in any batch and on
     any number of threads.
     """
     vectors = _frozen(candidates.vectors, np.float32)
+    measured = vectors if tables is None else _frozen(np.hstack([vectors, tables]), np.float32)
+    ranks = RANKS[: 0 if tables is None else None]
     listed, list_starts = _frozen(candidates.rows, np.int64), _frozen(candidates.list_starts, np.int64)
     words, gloss_starts = _frozen(candidates.words, np.int64), _frozen(candidates.gloss_starts, np.int64)
     lists, glosses, dimensions = len(list_starts) - 1, len(gloss_starts) - 1, vectors.shape[1]
@@ -70,13 +65,13 @@ def compose(candidates: Candidates, fallback: Floats, *, threads: int | None = N
 
     def predict(start: int, stop: int) -> None:
         starts = gloss_starts[start : stop + 1]
-        maxids(vectors, rows, scales, list_starts, sizes, words, starts, chosen, angles)
+        maxids(measured, ranks, rows, scales, list_starts, sizes, words, starts, chosen, angles)
         _add_up(
             vectors, rows, scales, starts, chosen, angles, weights, composed[start:stop], known[start:stop]
         )
 
-    _in_chunks(prepare, lists, 8 * _CHUNK, threads)
-    _in_chunks(predict, glosses, _CHUNK, threads)
+    in_chunks(prepare, lists, 8 * _CHUNK, threads)
+    in_chunks(predict, glosses, _CHUNK, threads)
     composed[~known] = fallback
     return Composition(composed, known, chosen, weights, candidates)
 
@@ -126,19 +121,3 @@ def _frozen(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
     view = np.ascontiguousarray(array, dtype).view()
     view.setflags(write=False)
     return view
-
-
-def _in_chunks(work: Callable[[int, int], None], count: int, chunk: int, threads: int | None) -> None:
-    """Call `work(start, stop)` over `range(count)`. The pool ends with the call, so a fork is safe."""
-    starts = range(0, count, chunk)
-    workers = min(len(starts), threads or _usable_cores()) if count > chunk else 1
-    if workers == 1:
-        for start in starts:
-            work(start, start + chunk)
-    else:
-        with ThreadPoolExecutor(workers) as pool:
-            list(pool.map(work, starts, range(chunk, count + chunk, chunk)))
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

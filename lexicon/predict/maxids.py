@@ -55,6 +55,7 @@ _inner: _Decorator = njit(  # type: ignore[call-overload]  # Numba's stubs lack 
 @njit(nogil=True, cache=True)
 def maxids(
     vectors: Floats,
+    ranks: Floats,
     rows: Indices,
     scales: Doubles,
     list_starts: Indices,
@@ -68,6 +69,9 @@ def maxids(
 
     For each word, `chosen` gets an index into `rows` (-1 where its list is empty), and `angles` the sum of
     that sense's angles to the gloss's other senses.
+
+    With `ranks`, rank-similarity stands in for the angle: each vector is then followed by its cosines at
+    those ranks.
     """
     for gloss in range(len(gloss_starts) - 1):
         start, stop = gloss_starts[gloss], gloss_starts[gloss + 1]
@@ -75,9 +79,9 @@ def maxids(
         firsts, widths = np.empty(len(lists), np.int64), np.empty(len(lists), np.int64)
         for slot in range(len(lists)):
             firsts[slot], widths[slot] = list_starts[lists[slot]], sizes[lists[slot]]
-        choice = _choose(vectors, rows, scales, firsts, widths, counts)
-        senses = _gather(vectors, rows, scales, choice)
-        sums = _summed_angles(senses, senses, counts)
+        choice = _choose(vectors, ranks, rows, scales, firsts, widths, counts)
+        senses = _gather(vectors, ranks, rows, scales, choice)
+        sums = _summed_angles(senses, senses, counts, ranks)
         for word in range(start, stop):
             chosen[word], angles[word] = -1, 0.0
             for slot in range(len(lists)):
@@ -106,7 +110,13 @@ def _slots(words: Indices, sizes: Indices) -> tuple[Indices, Indices]:
 
 @njit(inline="always")  # Numba optimises a callee again at each level of calls, which slows compiling
 def _choose(
-    vectors: Floats, rows: Indices, scales: Doubles, firsts: Indices, widths: Indices, counts: Indices
+    vectors: Floats,
+    ranks: Floats,
+    rows: Indices,
+    scales: Doubles,
+    firsts: Indices,
+    widths: Indices,
+    counts: Indices,
 ) -> Indices:
     """For each slot, one of the `widths[slot]` candidates from `firsts[slot]` on."""
     choice = np.empty(len(firsts), np.int64)
@@ -122,7 +132,7 @@ def _choose(
         return choice
     exact = combinations <= EXACT_COMBINATIONS
     if not exact and total > _TABLE_CANDIDATES:
-        _descend_without_table(vectors, rows, scales, firsts, widths, counts, choice)
+        _descend_without_table(vectors, ranks, rows, scales, firsts, widths, counts, choice)
         return choice
 
     # From here on, candidates are numbered from 0, and those of open slot s lie between edges s and s + 1.
@@ -134,11 +144,11 @@ def _choose(
         edges[slot - settled + 1] = edge + widths[slot]
         for i in range(widths[slot]):
             entries[edge + i], repeats[edge + i] = firsts[slot] + i, counts[slot]
-    unit = _gather(vectors, rows, scales, entries)
-    base = _summed_angles(unit, _gather(vectors, rows, scales, choice[:settled]), counts)
+    unit = _gather(vectors, ranks, rows, scales, entries)
+    base = _summed_angles(unit, _gather(vectors, ranks, rows, scales, choice[:settled]), counts, ranks)
     for i in range(total):
         base[i] *= repeats[i]
-    table = _table(unit, edges, repeats, not exact)
+    table = _table(unit, edges, repeats, not exact, ranks)
     best = _branch_and_bound(table, base, edges) if exact else _descend(table, base, edges)
     for slot in range(len(best)):
         choice[settled + slot] = entries[best[slot]]
@@ -227,6 +237,7 @@ def _descend(table: Floats, base: Doubles, edges: Indices) -> Indices:
 @_inner
 def _descend_without_table(
     vectors: Floats,
+    ranks: Floats,
     rows: Indices,
     scales: Doubles,
     firsts: Indices,
@@ -239,8 +250,8 @@ def _descend_without_table(
     The first sweeps move each slot towards the sum of the other senses, at one product a candidate. Sweeps
     on the true angles follow, as many as the budget allows.
     """
-    senses = _gather(vectors, rows, scales, choice)
-    summed = np.empty(vectors.shape[1], np.float64)
+    senses = _gather(vectors, ranks, rows, scales, choice)
+    summed = np.empty(vectors.shape[1] - len(ranks), np.float64)
     for i in range(len(summed)):
         summed[i] = 0.0
     pairs = 0
@@ -265,16 +276,17 @@ def _descend_without_table(
                         product += summed[i] * vector[i]
                     costs[j] = -product * scales[entries[j]]
             else:
-                costs = _summed_angles(_gather(vectors, rows, scales, entries), senses, counts)
+                costs = _summed_angles(_gather(vectors, ranks, rows, scales, entries), senses, counts, ranks)
             best = 0
             for j in range(len(costs)):
                 if costs[j] < costs[best]:
                     best = j
             moved |= entries[best] != choice[slot]
             choice[slot], counts[slot] = entries[best], count
-            sense = _gather(vectors, rows, scales, choice[slot : slot + 1])
-            for i in range(len(summed)):
+            sense = _gather(vectors, ranks, rows, scales, choice[slot : slot + 1])
+            for i in range(senses.shape[1]):
                 senses[slot, i] = sense[0, i]
+            for i in range(len(summed)):
                 summed[i] += count * sense[0, i]
         if sweep >= _ROUGH_SWEEPS and not moved:
             break
@@ -290,18 +302,21 @@ def _least(values: Floats, start: int, stop: int) -> int:
 
 
 @_inner
-def _gather(vectors: Floats, rows: Indices, scales: Doubles, entries: Indices) -> Floats:
-    """The unit vectors of some candidates."""
+def _gather(vectors: Floats, ranks: Floats, rows: Indices, scales: Doubles, entries: Indices) -> Floats:
+    """The unit vectors of some candidates, each followed by any table of its own."""
+    dimensions = vectors.shape[1] - len(ranks)
     unit = np.empty((len(entries), vectors.shape[1]), np.float32)
     for j in range(len(entries)):
         row, scale = rows[entries[j]], scales[entries[j]]
-        for i in range(vectors.shape[1]):
+        for i in range(dimensions):
             unit[j, i] = vectors[row, i] * scale
+        for i in range(dimensions, vectors.shape[1]):
+            unit[j, i] = vectors[row, i]
     return unit
 
 
 @_inner
-def _table(unit: Floats, edges: Indices, repeats: Indices, symmetric: bool) -> Floats:
+def _table(unit: Floats, edges: Indices, repeats: Indices, symmetric: bool, ranks: Floats) -> Floats:
     """What each pair of candidates adds to the sum: nothing, where they share a slot.
 
     Unless `symmetric`, only a candidate's angles to later slots are filled in. The last slot then needs no
@@ -310,7 +325,7 @@ def _table(unit: Floats, edges: Indices, repeats: Indices, symmetric: bool) -> F
     table = np.empty((len(unit) if symmetric else edges[-2], len(unit)), np.float32)
     for slot in range(len(edges) - 1):
         start, stop = edges[slot], edges[slot + 1]
-        angles = _angles(unit[stop:], unit[start:stop])
+        angles = _angles(unit[stop:], unit[start:stop], ranks)
         for i in range(start, stop):
             for j in range(stop, len(unit)):
                 table[i, j] = angles[j - stop, i - start] * repeats[i] * repeats[j]
@@ -321,11 +336,11 @@ def _table(unit: Floats, edges: Indices, repeats: Indices, symmetric: bool) -> F
 
 
 @_inner
-def _summed_angles(unit: Floats, others: Floats, counts: Indices) -> Doubles:
+def _summed_angles(unit: Floats, others: Floats, counts: Indices, ranks: Floats) -> Doubles:
     """For each of `unit`, the sum of its angles to `others`, each taken `counts` times."""
     sums = np.empty(len(unit), np.float64)
     for start in range(0, len(unit), 64):
-        angles = _angles(unit[start : start + 64], others)
+        angles = _angles(unit[start : start + 64], others, ranks)
         for i in range(len(angles)):
             total = 0.0
             for j in range(len(others)):
@@ -335,20 +350,26 @@ def _summed_angles(unit: Floats, others: Floats, counts: Indices) -> Doubles:
 
 
 @_inner
-def _angles(left: Floats, right: Floats) -> Floats:
+def _angles(left: Floats, right: Floats, ranks: Floats) -> Floats:
     """The angle between each of `left` and each of `right`: the one measure of how two senses differ."""
     angles = np.empty((len(left), len(right)), np.float32)
-    last = len(left) - 1
+    last, dimensions = len(left) - 1, right.shape[1] - len(ranks)
     for a in range(0, len(left), 4):  # four rows share each load of `right`; past the end, the last repeats
         b, c, d = a + (a < last), a + 2 * (a + 1 < last), a + 3 * (a + 2 < last)
         for j in range(len(right)):
             with_a = with_b = with_c = with_d = np.float32(0)
-            for i in range(right.shape[1]):
+            for i in range(dimensions):
                 with_a += left[a, i] * right[j, i]
                 with_b += left[b, i] * right[j, i]
                 with_c += left[c, i] * right[j, i]
                 with_d += left[d, i] * right[j, i]
             angles[a, j], angles[b, j], angles[c, j], angles[d, j] = with_a, with_b, with_c, with_d
+    if len(ranks):
+        for a in range(len(left)):
+            for j in range(len(right)):
+                one_way = _rank(angles[a, j], left[a, dimensions:], ranks)
+                angles[a, j] = (one_way + _rank(angles[a, j], right[j, dimensions:], ranks)) / 2
+        return angles
     cells = angles.reshape(angles.size)
     for i in range(len(cells)):
         cosine = np.float64(cells[i])
@@ -359,3 +380,21 @@ def _angles(left: Floats, right: Floats) -> Floats:
         acute = math.sqrt(1 - size) * polynomial
         cells[i] = acute if cosine >= 0 else math.pi - acute
     return angles
+
+
+@_inner
+def _rank(cosine: float, cosines: Floats, ranks: Floats) -> float:
+    """The share of senses that are nearer than `cosine` to the one whose falling `cosines` these are."""
+    if cosine >= EQUAL_COSINE:
+        return 0.0
+    if cosine <= cosines[-1]:
+        return 1.0
+    low, high = 0, len(cosines) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        if cosines[middle] > cosine:
+            low = middle
+        else:
+            high = middle
+    along = (cosines[low] - cosine) / (cosines[low] - cosines[high])
+    return float(ranks[low] + along * (ranks[high] - ranks[low]))

@@ -1,5 +1,6 @@
 """Which dictionaries and spaces there are."""
 
+import shlex
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -64,7 +65,10 @@ class Header:
     def space(self, name: str | None) -> Space:
         """The space of that name, or the only one."""
         if not self.spaces:
-            raise NotFoundError(f"The dictionary {self.name!r} has no vectors. Import a file that has some.")
+            raise NotFoundError(
+                f"The dictionary {self.name!r} has no vectors. Learn some from its definitions with"
+                f" `lexicon train graph -d {shlex.quote(self.name)} --space graph`."
+            )
         return self.spaces[_choose("space", name, self.spaces, "--space", f"The dictionary {self.name!r}")]
 
 

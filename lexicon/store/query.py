@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lexicon.errors import DatabaseError
-from lexicon.records import Floats, Indices, Sense
+from lexicon.records import Sense
 from lexicon.store import vectors
 from lexicon.store.catalog import Header, Space
 from lexicon.store.executor import Executor, key_array, number_array
@@ -50,10 +50,6 @@ class Snapshot:
                 _, _, id, headword, pos, gloss, *_ = rows[hit[4:6]]
                 found[token].setdefault(hit[4], Sense(id, headword, pos, gloss, word.via(hit)))
         return [found[word.token] for word in words]
-
-    def candidates(self, words: Sequence[Word], space: Space) -> tuple[Floats, Indices]:
-        """The vectors that the words' hits need, and the row of each hit, word after word."""
-        return vectors.gather(self.executor, space, [hit[6] for word in words for hit in word.hits])
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])

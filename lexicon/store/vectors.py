@@ -50,3 +50,8 @@ def names(executor: Executor, space: Space, senses: Iterable[int]) -> dict[tuple
     """The vector that stands for each headword of some senses, by sense and place, unless it is all zeros."""
     rows = executor.run("vector_names", space.number, number_array(senses), space.words > 0)
     return {(sense, headword): name for sense, headword, name in rows}
+
+
+def all_names(executor: Executor, space: Space) -> list[int]:
+    """The names of a space's vectors that are not all zeros, in order."""
+    return [name for (name,) in executor.run("all_vector_names", space.number)]

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from lexicon.predict.composition import Candidates, compose
+from lexicon.predict.unit import unit
 
 
 def batch(vectors, lists, glosses):
@@ -31,9 +32,9 @@ def lists_of(sizes):
 
 
 def angle_table(vectors):
-    unit = np.asarray(vectors, np.float32).astype(np.float64)
-    unit /= np.linalg.norm(unit, axis=1, keepdims=True)
-    return np.arccos(np.clip(unit @ unit.T, -1, 1))
+    wide = np.asarray(vectors, np.float32).astype(np.float64)
+    wide /= np.linalg.norm(wide, axis=1, keepdims=True)
+    return np.arccos(np.clip(wide @ wide.T, -1, 1))
 
 
 def cost(table, choice):
@@ -72,7 +73,7 @@ def test_the_closest_senses_are_chosen_and_weighted_by_their_angles():
     assert result.chosen.tolist() == [1, 2, 4]
     np.testing.assert_allclose(result.weights, shares, atol=1e-4)
     np.testing.assert_allclose(result.vectors[0], expected / np.linalg.norm(expected), atol=1e-4)
-    np.testing.assert_allclose(result.unit, at(170, 0, 30, 250, 90), atol=1e-6)
+    np.testing.assert_allclose(unit(result.candidates.vectors), at(170, 0, 30, 250, 90), atol=1e-6)
 
 
 def test_a_gloss_with_no_candidate_or_a_sum_that_cancels_gets_the_fallback():
@@ -81,7 +82,7 @@ def test_a_gloss_with_no_candidate_or_a_sum_that_cancels_gets_the_fallback():
     assert result.vectors[:3].tolist() == [[0, 0, 1]] * 3
     assert result.chosen.tolist() == [-1, -1, 1, 2, -1, 1, -1]
     assert result.weights.tolist() == [0, 0, 0.5, 0.5, 0, 1, 0]
-    assert not result.unit[0].any()
+    assert not unit(result.candidates.vectors)[0].any()
 
 
 def test_a_batch_may_have_no_glosses_or_no_vectors():
@@ -100,7 +101,7 @@ def test_the_length_of_a_vector_does_not_matter(scale):
     vectors, lists = np.array(at(170, 0, 30, 250, 90)), [[0, 1], [2, 3], [4]]
     scaled, plain = run(vectors * scale, lists, [[0, 1, 2]]), run(vectors, lists, [[0, 1, 2]])
     np.testing.assert_allclose(scaled.vectors, plain.vectors, atol=1e-4)
-    np.testing.assert_allclose(scaled.unit, vectors, atol=1e-4)
+    np.testing.assert_allclose(unit(scaled.candidates.vectors), vectors, atol=1e-4)
 
 
 @pytest.mark.parametrize(

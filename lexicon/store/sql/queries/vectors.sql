@@ -50,3 +50,9 @@ select coalesce(max(position) + 1, 0) from lexicon.word_vector where space = $1:
 -- name: delete_vectors
 delete from lexicon.sense_vector where sense = any ($2::text::bigint[]) and space = $1::integer
 returning lexicon.packed(embedding) as embedding;
+
+-- name: all_vector_names
+select sense as name from lexicon.sense_vector where space = $1::integer and not is_zero
+union all
+select ~position from lexicon.word_vector where space = $1::integer and not is_zero
+order by 1;

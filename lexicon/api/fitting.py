@@ -1,0 +1,33 @@
+"""Building now what calls would otherwise build at first use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexicon.api.composing import Composer
+from lexicon.api.handle import Handle
+from lexicon.api.prediction import named_spaces
+from lexicon.api.predictors import Options, predictor
+
+
+def fit(
+    handle: Handle, space: str | Sequence[str] | None, options: Options, search: bool, force: bool
+) -> list[str]:
+    ready = []
+    with handle.snapshot() as snapshot:
+        header = options.target_of(snapshot)
+        is_linked = header is not snapshot.header
+        for chosen in named_spaces(header, space) or [
+            s for s in header.spaces.values() if s.senses or s.words
+        ]:
+            for method in ("learned", "maxids") if is_linked else ("learned",):
+                variant = replace(
+                    options, method=method, encoder=options.encoder if method == "learned" else None
+                )
+                predictor(handle, snapshot, chosen, variant, force)([""])  # compiles the kernels too
+                ready.append(f"{method} predictor for {header.name} {chosen.name}")
+            if options.rank_similarity:
+                own = [*snapshot.header.spaces.values()] if is_linked else [chosen]
+                for source in own:
+                    Composer(handle, snapshot, source).rank_tables(force)
+                    ready.append(f"rank-similarity tables for {handle.name} {source.name}")
+    return list(dict.fromkeys(ready))

@@ -1,0 +1,18 @@
+-- name: links
+-- The linked senses of two dictionaries, whichever of them the links were imported into.
+select s.number as source, t.number as target
+from (select sense, target from lexicon.link union select target, sense from lexicon.link) l
+join lexicon.sense s on s.number = l.sense and s.dictionary = $1::integer
+join lexicon.sense t on t.number = l.target and t.dictionary = $2::integer
+order by s.position, t.position;
+
+-- name: add_links
+-- How many of some pairs of ids are senses of the two dictionaries, and how many of those are new links.
+with found as (
+    select s.number as sense, t.number as target
+    from unnest($3::text[], $4::text[]) as given (id, target)
+    join lexicon.sense s on s.dictionary = $1::integer and s.id = given.id
+    join lexicon.sense t on t.dictionary = $2::integer and t.id = given.target
+),
+added as (insert into lexicon.link select * from found on conflict do nothing returning 1)
+select (select count(*) from found) as found, (select count(*) from added) as added;
