@@ -74,11 +74,12 @@ class Skipped:
 
 @dataclass(frozen=True, slots=True)
 class Lemma:
-    """A word for a sense that is stored already, whose id is `id`: a headword or, with `via`, an alias."""
+    """A word for the sense with this id: a headword or, with `via`, an alias of the headword before it."""
 
     id: str
     word: str
     via: str | None = None
+    language: str | None = None
     place: str = field(default="", compare=False)
 
 
@@ -88,6 +89,7 @@ class WordVectors:
 
     words: list[str]
     vectors: Floats
+    place: str = field(default="", compare=False)
 
 
 Record: TypeAlias = Entry | Metadata | Skipped | Lemma | WordVectors
@@ -129,7 +131,10 @@ class DictionaryInfo:
 
 @dataclass(frozen=True, slots=True)
 class ImportSummary:
-    """What an import did. `senses` and `spaces` are what the dictionary now has; `aliases` were written."""
+    """What an import did. `senses` and `spaces` are what the dictionary now has; `aliases` were written.
+
+    The last four count senses; or vectors, in an import of a space; or links, in an import of links.
+    """
 
     name: str
     language: str

@@ -6,6 +6,7 @@ import builtins
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import Self
 from urllib.parse import urlsplit
@@ -90,40 +91,65 @@ class Lexicon:
         encoding: str | None = None,
         append: bool = False,
         replace: bool = False,
+        space: str | None = None,
+        link: str | None = None,
+        word_column: str | int | None = None,
+        gloss_column: str | int | None = None,
+        id_column: str | int | None = None,
+        separator: str | None = None,
     ) -> Dictionary:
         """Import files, folders, archives or URLs into one dictionary, whole or not at all.
 
         The name defaults to the first source's, up to its first dot. An existing name needs `append` or
-        `replace`. The result's `summary` says what was done.
+        `replace`. With `space`, the sources are word vectors, which become that space of the dictionary.
+        With `link`, they are mapped files, which link its senses to those of that other dictionary.
+        The result's `summary` says what was done.
         """
-        from lexicon.store.importer import import_records
+        from lexicon.store.importer import Mode, import_records, import_vectors
 
         sources = [*([source] if isinstance(source, str | os.PathLike) else source), *more]
         if not sources:
             raise InputError("There is nothing to import. Give a file, a folder or a URL.")
         if append and replace:
             raise InputError("Give --append or --replace, not both.")
+        if space is not None and link is not None:
+            raise InputError("Give --space or --link, not both.")
         names = [_file_name(source) for source in sources]
-        name = names[0].lstrip(".").partition(".")[0] if name is None else name
+        if space is not None or link is not None:
+            name = self.dictionary(name).name
+        elif name is None:
+            name = names[0].lstrip(".").partition(".")[0]
         check_name(name, "dictionary")
-        records = formats.read(sources, formats.ReadOptions(format, encoding))
-        with self._client.writing() as writer:
-            summary = import_records(
-                writer,
-                records,
-                name,
-                "append" if append else "replace" if replace else "new",
-                lang and language_code(lang),
-                ", ".join(names),
-            )
-        return Dictionary(self._handle(name), summary)
+        check_name(space, "space")
+        handle = self._handle(name)
+        if link is not None:
+            from lexicon.api.linking import import_links
 
-    def drop(self, name: str) -> None:
-        """Remove a dictionary with all that it holds."""
-        from lexicon.store.changes import drop
+            check_name(link, "dictionary")
+            return Dictionary(handle, import_links(handle, sources, link, encoding))
+
+        mode: Mode = "append" if append else "replace" if replace else "new"
+        language = language_code(lang) if lang else None
+        options = formats.ReadOptions(
+            format, encoding, language, word_column, gloss_column, id_column, separator
+        )
+        with closing(formats.read(sources, options)) as records, self._client.writing() as writer:
+            if space is None:
+                summary = import_records(writer, records, name, mode, language, ", ".join(names))
+            else:
+                summary = import_vectors(writer, records, name, space, mode, ", ".join(names))
+        return Dictionary(handle, summary)
+
+    def drop(self, name: str, *, space: str | None = None) -> None:
+        """Remove a dictionary with all that it holds, or only one of its spaces."""
+        from lexicon.store.changes import drop, drop_space
 
         check_name(name, "dictionary")
+        check_name(space, "space")
         with self._client.writing() as writer:
+            if space is not None:
+                drop_space(writer, name, space)
+                return
             drop(writer, name)
         self._handles.pop(name, None)
 

@@ -17,7 +17,7 @@ from lexicon.cli.options import (
     output_option,
 )
 from lexicon.cli.output import count, note, show, show_records, show_rows
-from lexicon.errors import InputError
+from lexicon.errors import InputError, NotFoundError
 
 
 def _spaces(spaces: Mapping[str, int]) -> str:
@@ -32,30 +32,50 @@ def _spaces(spaces: Mapping[str, int]) -> str:
 @encoding_option
 @click.option("--append", is_flag=True, help="Add to an existing dictionary, skipping identical senses.")
 @click.option("--replace", is_flag=True, help="Replace an existing dictionary. Readers see it until the end.")
+@click.option("--space", metavar="NAME", help="The sources are word vectors: store them as this space.")
+@click.option("--link", metavar="NAME", help="The sources are mapped files: link senses to this one's.")
+@click.option("--word-column", metavar="COLUMN", help="A table's column of words, by name or number.")
+@click.option("--gloss-column", metavar="COLUMN", help="Its column of definitions.")
+@click.option("--id-column", metavar="COLUMN", help="Its column of ids.")
+@click.option("--separator", metavar="TEXT", help="What stands between several words in one cell.")
 @json_option
 @db_option
 def import_(sources: tuple[str, ...], **options: Any) -> None:
     """Import files, folders, archives or URLs into one dictionary.
 
+    Reads spreadsheets (CSV, TSV, xlsx), WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, task files, and
+    word2vec, GloVe and fastText vectors.
+
     \b
     Examples:
-      lexicon import ar.train.json --name ar
-      lexicon import en.train.json en.dev.json --name en --replace
+      lexicon import glossary.xlsx --name terms
+      lexicon import glossary.xlsx --name terms --replace
+      lexicon import terms.csv --word-column French --gloss-column Notes --separator '|'
+      lexicon import en.train.json en.dev.json --name en
+      lexicon import glove.6B.100d.txt --name en --space glove
+      lexicon import ar.en.train.json --name ar --link en
     """
     database = open_database()
     started = time.perf_counter()
     summary = database.import_file(sources, **options).summary
     assert summary
-    lines = [
-        f"Imported {summary.name} in {time.perf_counter() - started:.1f} s",
-        f"  language  {summary.language}",
-        f"  senses    {summary.senses:,}",
-        f"  aliases   {summary.aliases:,} written",
-        f"  spaces    {_spaces(summary.spaces) or 'none'}",
-    ]
-    if options["append"] or options["replace"]:
-        changes = ("added", "changed", "removed", "unchanged")
-        lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
+    took = f"in {time.perf_counter() - started:.1f} s"
+    if options["link"] is not None:
+        lines = [f"{count(summary.added, 'link')} added {took}"]
+    elif (space := options["space"]) is not None:
+        vectors = f"{count(summary.added, 'vector')} of {summary.spaces[space]} dimensions"
+        lines = [f"Imported {vectors} into {summary.name} as {space} {took}"]
+    else:
+        lines = [
+            f"Imported {summary.name} {took}",
+            f"  language  {summary.language}",
+            f"  senses    {summary.senses:,}",
+            f"  aliases   {summary.aliases:,} written",
+            f"  spaces    {_spaces(summary.spaces) or 'none'}",
+        ]
+        if options["append"] or options["replace"]:
+            changes = ("added", "changed", "removed", "unchanged")
+            lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
     lines += [f"  left out  {number:,} × {reason}" for reason, number in summary.skipped.items()]
     show(summary, "\n".join(lines))
 
@@ -78,45 +98,56 @@ def list_() -> None:
 
 @click.command()
 @click.argument("name")
+@click.option("--space", metavar="NAME", help="Remove only this space.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @json_option
 @db_option
-def drop(name: str, yes: bool) -> None:
-    """Remove a dictionary with all that it holds.
+def drop(name: str, space: str | None, yes: bool) -> None:
+    """Remove a dictionary with all that it holds, or one of its spaces.
 
     \b
-    Example:
+    Examples:
       lexicon drop ar --yes
+      lexicon drop en --space glove
     """
     database = open_database()
-    senses = count(database[name].info.senses, "sense")
+    info = database[name].info
+    if space is not None and space not in info.spaces:
+        raise NotFoundError(f"{name!r} has no space {space!r}. It has: {_spaces(info.spaces) or 'none'}.")
+    what = name if space is None else f"the space {space} of {name}"
+    holding = f", with its {count(info.senses, 'sense')}" if space is None else ""
     try:
-        yes = yes or click.confirm(f"Drop {name}, with its {senses}?", err=True)
+        yes = yes or click.confirm(f"Drop {what}{holding}?", err=True)
     except click.Abort:
         note("")
     if not yes:
         raise InputError("Nothing was dropped. Answer y, or give --yes.")
-    database.drop(name)
-    show({"dropped": name}, f"Dropped {name}.")
+    database.drop(name, space=space)
+    show({"dropped": name} | ({} if space is None else {"space": space}), f"Dropped {what}.")
 
 
 @click.command()
 @dictionary_option
 @click.option("--space", metavar="NAME", help="Write only this space's vectors. [default: all]")
-@click.option("--format", help="json or jsonl. [default: from the file's name]")
+@click.option("--format", help="json, jsonl, csv or word2vec. [default: from the file's name]")
 @output_option
 @json_option
 @db_option
 def export(dictionary: str | None, output: str, **options: Any) -> None:
-    """Write a dictionary to a file that `import` reads back.
+    """Write a dictionary to a file that `import` reads back, or a space's word vectors.
 
     \b
-    Example:
+    Examples:
       lexicon export -d ar -o ar.jsonl.gz
+      lexicon export -d terms -o terms.csv
+      lexicon export -d en --space glove --format word2vec -o glove.txt
     """
-    senses = open_dictionary(dictionary).export(output, **options)
+    from lexicon.formats.table import wants_vectors
+
+    written = open_dictionary(dictionary).export(output, **options)
+    unit = "word" if wants_vectors(output, options["format"]) else "sense"
     if output != "-":
-        show({"output": output, "senses": senses}, f"Wrote {count(senses, 'sense')} to {output}.")
+        show({"output": output, f"{unit}s": written}, f"Wrote {count(written, unit)} to {output}.")
 
 
 @click.command()

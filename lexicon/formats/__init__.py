@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from lexicon.formats.checks import check
 from lexicon.formats.table import FORMATS, Location, Query, ReadOptions, Task, Vectors, writer_for
 
 if TYPE_CHECKING:
-    from lexicon.records import Entry, Floats, Metadata, Record
+    from lexicon.records import Entry, Floats, Metadata, Record, WordVectors
 
 __all__ = [
     "FORMATS",
@@ -26,10 +26,11 @@ __all__ = [
     "read_vectors",
     "write",
     "write_submission",
+    "write_vectors",
 ]
 
 
-def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Iterator[Record]:  # noqa: B008
+def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Generator[Record]:  # noqa: B008
     """Stream the records of files, folders, archives and URLs. Every entry has passed `check`."""
     from lexicon.formats.sources import identified
     from lexicon.records import Entry, Skipped
@@ -68,6 +69,16 @@ def write(path: Location, entries: Iterable[Entry], metadata: Metadata, format: 
     from lexicon.formats.output import save
 
     save(path, writer_for(path, format)(entries, metadata))
+
+
+def write_vectors(path: Location, found: WordVectors) -> int:
+    """Write word2vec's text, and return how many words it has."""
+    from lexicon.formats.output import save
+    from lexicon.formats.word_vectors import keys_of, text
+
+    keys = keys_of(found.words)
+    save(path, text(keys, found.vectors))
+    return len(keys)
 
 
 def write_submission(path: Location, ids: Sequence[str | int | None], vectors: Mapping[str, Floats]) -> None:

@@ -17,6 +17,7 @@ MAX_DIMENSIONS = 16_000
 MAX_DEPTH = 100
 MAX_RECORD_BYTES = 32_000_000
 NOT_UTF8 = "the text is not UTF-8. Give --encoding, such as cp1256, cp1252 or utf-16"
+TOO_LONG = f"the record is over the limit of {MAX_RECORD_BYTES:,} bytes"
 
 
 def refusal(place: str, cause: str) -> InputError:

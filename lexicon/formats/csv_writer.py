@@ -19,9 +19,17 @@ def csv_lines(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
         yield line.getvalue().encode()
 
 
+def guarded(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return "'" + value if _FORMULA.match(value) else value
+        return guarded(value)
     if isinstance(value, list | dict) or hasattr(value, "tolist"):
         return orjson.dumps(value, str, orjson.OPT_SERIALIZE_NUMPY).decode()
     return value

@@ -10,7 +10,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
@@ -19,8 +19,8 @@ from typing import IO, Any
 from urllib.parse import quote, unquote, urlsplit
 
 from lexicon.errors import InputError
-from lexicon.formats.streams import FAULTS, Metered, Peeked, as_utf8, unreadable
-from lexicon.formats.table import FORMATS, Format, Location, ReadOptions, named, recognised
+from lexicon.formats.streams import FAULTS, Allowance, Metered, Peeked, as_utf8, unreadable
+from lexicon.formats.table import FORMATS, Format, Location, ReadOptions, guessed, named, recognised
 from lexicon.progress import track
 
 MAX_NESTING = 4
@@ -53,13 +53,15 @@ def identified(
     found = False
     for file in _files(os.fspath(location)):
         name = file.name
-        if file.is_member and not recognised(name, file.stream.head.removeprefix(b"\xef\xbb\xbf")):
+        head = file.stream.head.removeprefix(b"\xef\xbb\xbf")
+        seen = recognised(name, head)
+        if file.is_member and not (head and seen):
             skipped.append(name)
             continue
-        stream = as_utf8(name, file.stream, options.encoding)
+        stream = file.stream if seen is FORMATS["xlsx"] else as_utf8(name, file.stream, options.encoding)
         if not stream.head:
             raise InputError(f"{name}: the file is empty.")
-        format = wanted or recognised(name, stream.head)
+        format = wanted or recognised(name, stream.head) or guessed(name, stream.head)
         if format is None:
             raise InputError(
                 f"{name}: the format is not recognised. Give --format one of: {', '.join(FORMATS)}; "
@@ -72,6 +74,12 @@ def identified(
         raise InputError(f"{location}: no file in it is in a known format ({', '.join(FORMATS)}). {held}.")
 
 
+def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
+    """The name and the UTF-8 bytes of each file of a location, whatever it holds."""
+    for file in _files(os.fspath(location)):
+        yield file.name, io.BufferedReader(as_utf8(file.name, file.stream, encoding))
+
+
 def _files(location: str) -> Iterator[_File]:
     if location.lower().startswith(("http://", "https://")):
         yield from _download(location)
@@ -80,7 +88,7 @@ def _files(location: str) -> Iterator[_File]:
         raise InputError(f"{location!r} is not a file name.")
     try:
         if location == "-":
-            yield from _unpacked("standard input", sys.stdin.buffer, is_member=False)
+            yield from _opened("standard input", sys.stdin.buffer, lambda count: None)
         else:
             yield from _local(Path(os.path.expanduser(location)))  # noqa: PTH111 (Path's raises on "~x")
     except FileNotFoundError as error:
@@ -96,7 +104,7 @@ def _local(root: Path) -> Iterator[_File]:
         for path in paths:
             with path.open("rb", buffering=0) as file:
                 name = path.relative_to(root.parent).as_posix()
-                yield from _unpacked(name, io.BufferedReader(Metered(file, advance)), is_folder)
+                yield from _opened(name, file, advance, is_member=is_folder)
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
@@ -111,8 +119,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def _is_litter(name: str) -> bool:
-    """Whether a member is hidden, as are the copies that macOS and Jupyter leave under a file's name."""
-    return any(re.match(r"\.[^.]|__MACOSX$", part) for part in PurePosixPath(name).parts)
+    """Whether a member is hidden, or is a copy that macOS or Excel left under a file's name."""
+    return any(re.match(r"\.[^.]|__MACOSX$|~\$", part) for part in PurePosixPath(name).parts)
 
 
 def _download(url: str) -> Iterator[_File]:
@@ -127,32 +135,48 @@ def _download(url: str) -> Iterator[_File]:
         cause = f"the download failed ({error}). Check the address and the network"
         raise InputError(f"{url.partition('?')[0]}: {cause}.") from None
     with response, track(name, response.length, "B") as advance:
-        yield from _unpacked(name, io.BufferedReader(Metered(response, advance, response.length)), False)
+        yield from _opened(name, response, advance, response.length)
 
 
-def _unpacked(name: str, file: Any, is_member: bool, depth: int = 0) -> Iterator[_File]:
+def _opened(
+    name: str, file: Any, advance: Callable[[int], object], size: int | None = None, is_member: bool = False
+) -> Iterator[_File]:
+    metered = Metered(name, file, advance, size)
+    return _unpacked(name, io.BufferedReader(metered), is_member, 0, metered.allowance)
+
+
+def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allowance) -> Iterator[_File]:
     if depth > MAX_NESTING:
         raise InputError(f"{name}: archives are nested more than {MAX_NESTING} deep. Unpack them first.")
-    stream = Peeked(name, file.read1)
+
+    def read(size: int) -> bytes:
+        data: bytes = file.read1(size)
+        allowance.spend(len(data))
+        return data
+
+    stream = Peeked(name, read)
     head = stream.head
     codec = next((module for magic, module in _COMPRESSION.items() if re.match(magic, head)), None)
-    # Some formats, such as spreadsheets, are archives inside.
-    is_document = any(all(format.evidence(name, head)) for format in FORMATS.values())
+    is_document = any(FORMATS["xlsx"].evidence(name, head))  # a workbook is a zip file inside
     try:
         if codec:
             with import_module(codec).open(io.BufferedReader(stream)) as inner:
-                yield from _unpacked(name, inner, is_member, depth + 1)
+                yield from _unpacked(name, inner, is_member, depth + 1, allowance)
         elif head.startswith((b"PK\3\4", b"PK\5\6")) and not is_document:
-            yield from _zip_members(name, stream, file if depth == 0 and file.seekable() else None, depth)
+            yield from _zip_members(
+                name, stream, file if depth == 0 and file.seekable() else None, depth, allowance
+            )
         elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
-            yield from _tar_members(name, stream, depth)
+            yield from _tar_members(name, stream, depth, allowance)
         else:
             yield _File(name, stream, is_member)
     except FAULTS as fault:
         raise unreadable(name, fault) from None
 
 
-def _zip_members(name: str, stream: Peeked, file: IO[bytes] | None, depth: int) -> Iterator[_File]:
+def _zip_members(
+    name: str, stream: Peeked, file: IO[bytes] | None, depth: int, allowance: Allowance
+) -> Iterator[_File]:
     with ExitStack() as stack:
         if file is None:  # a zip file's table of contents is at its end
             file = stack.enter_context(tempfile.TemporaryFile())
@@ -167,16 +191,16 @@ def _zip_members(name: str, stream: Peeked, file: IO[bytes] | None, depth: int) 
                 cause = "it needs a password" if info.flag_bits & 1 else error
                 raise InputError(f"{name}/{info.filename}: {cause}. Unpack the archive first.") from None
             with member:
-                yield from _unpacked(f"{name}/{info.filename}", member, True, depth + 1)
+                yield from _unpacked(f"{name}/{info.filename}", member, True, depth + 1, allowance)
 
 
-def _tar_members(name: str, stream: Peeked, depth: int) -> Iterator[_File]:
+def _tar_members(name: str, stream: Peeked, depth: int, allowance: Allowance) -> Iterator[_File]:
     buffered = io.BufferedReader(stream)
     with tarfile.open(fileobj=buffered, mode="r|") as archive:
         for info in archive:
             if info.isfile() and not _is_litter(info.name):
                 member = archive.extractfile(info)
-                yield from _unpacked(f"{name}/{PurePosixPath(info.name)}", member, True, depth + 1)
+                yield from _unpacked(f"{name}/{PurePosixPath(info.name)}", member, True, depth + 1, allowance)
         # tarfile takes a missing header for the end, and stops before the checksum of the compression.
         while buffered.read(1 << 20):
             pass

@@ -17,6 +17,8 @@ from lexicon.errors import InputError
 CUT_SHORT = "the file is cut short. Copy or download it again"
 FAULTS = (EOFError, OSError, HTTPException, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 HEAD_BYTES = 1 << 14
+MAX_EXPANSION = 200
+FREE_BYTES = 256_000_000
 
 
 class UnreadableError(InputError):
@@ -39,11 +41,32 @@ def unreadable(name: str, fault: Exception) -> UnreadableError:
     return error
 
 
+class Allowance:
+    """How much more a packed file may unpack to. Text shrinks about tenfold; a hostile file, without end."""
+
+    def __init__(self, name: str, packed: int = 0) -> None:
+        self._name, self._left = name, FREE_BYTES + MAX_EXPANSION * packed
+
+    def earn(self, packed: int) -> None:
+        self._left += MAX_EXPANSION * packed
+
+    def spend(self, unpacked: int) -> None:
+        self._left -= unpacked
+        if self._left < 0:
+            raise InputError(
+                f"{self._name}: it unpacks to more than the limit of {FREE_BYTES:,} bytes and {MAX_EXPANSION}"
+                " times its size. If you trust it, unpack it first, or save it as CSV."
+            )
+
+
 class Metered(io.RawIOBase):
     """A file or a download that advances a progress bar. Ending before `promised` bytes is an error."""
 
-    def __init__(self, inner: Any, advance: Callable[[int], object], promised: int | None = None) -> None:
+    def __init__(
+        self, name: str, inner: Any, advance: Callable[[int], object], promised: int | None = None
+    ) -> None:
         self._inner, self._advance, self._owed = inner, advance, promised or 0
+        self.allowance = Allowance(name)
 
     def readable(self) -> bool:
         return True
@@ -60,6 +83,7 @@ class Metered(io.RawIOBase):
             raise EOFError
         self._owed -= count
         self._advance(count)
+        self.allowance.earn(count)
         return count
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Location: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_NEVER_JSON = (".csv", ".tsv", ".xlsx", ".xml", ".vec", ".zip", ".tar", ".tgz")
+_NEVER_JSON = (".tsv", ".xlsx", ".xml", ".bin", ".zip", ".tar", ".tgz")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,11 @@ class ReadOptions:
 
     format: str | None = None
     encoding: str | None = None
+    language: str | None = None
+    word_column: str | int | None = None
+    gloss_column: str | int | None = None
+    id_column: str | int | None = None
+    separator: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +84,17 @@ class Format:
         return bool(re.match(self.start, head, re.DOTALL)), bool(is_named) or suffix(name) in self.suffixes
 
 
+_XML = rb"\s*(?:<[?!].*?)?"
+_NOT_WIKTEXTRACT = rb'(?!.*"(senses"\s*:\s*\[\s*\{|head_templates"|etymology_templates"|table-tags"))'
+# A count and a dimension, or a key and numbers with fractions, or the mark of a fastText model.
+_VECTORS = (
+    rb"\s*\d+[ \t]+\d+[ \t\r]*\n"
+    rb"|[^\n]{1,200}?([ \t]+[-+]?\d*\.\d[-+\deE]*+(?=\s)){2}[-+\d.eE \t\r]*+(\n|$)"
+    rb"|\xba\x16O/"
+)
+_NO_SIGN = rb"(?!)"
+_OTHER_NAMES = {"glove": "word2vec", "fasttext": "word2vec", "iso-lmf": "lmf", "kaikki": "wiktextract"}
+
 # Of formats with the same evidence the first is chosen, so a narrow one goes above a wide one.
 FORMATS = {
     "wordnet": Format(
@@ -87,8 +103,23 @@ FORMATS = {
         "wordnet.read",
         names=r"(data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|cntlist\.rev",
     ),
-    "json": Format((".json",), rb"\s*\[\s*[{\]]", "task.read", "task_writer.array"),
-    "jsonl": Format((".jsonl", ".ndjson"), rb'\s*\{\s*"', "task.read", "task_writer.lines"),
+    "wn-lmf": Format((), _XML + rb"<LexicalResource\b(?!.*<feat\b)", "wn_lmf.read"),
+    "lmf": Format((".lmf",), _XML + rb"<(LexicalResource|Lexicon)\b", "iso_lmf.read"),
+    "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b", "tei.read"),
+    "omw": Format((), rb"(#[^\n]*\n|\s)*\d{8}-[nvasr]\t", "omw.read"),
+    "json": Format((".json",), _NOT_WIKTEXTRACT + rb"\s*\[\s*[{\]]", "task.read", "task_writer.array"),
+    "jsonl": Format(
+        (".jsonl", ".ndjson"), _NOT_WIKTEXTRACT + rb'\s*\{\s*"', "task.read", "task_writer.lines"
+    ),
+    "wiktextract": Format((), rb'[\s\[]*\{\s*"', "wiktextract.read"),
+    "xlsx": Format(
+        (".xlsx", ".xlsm", ".xls"),
+        rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/)",
+        "workbook.read",
+    ),
+    "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
+    "csv": Format((".csv",), _NO_SIGN, "delimited.read", "table_writer.write"),
+    "tsv": Format((".tsv", ".tab"), _NO_SIGN, "delimited.read"),
 }
 
 
@@ -103,14 +134,25 @@ def suffix(name: Location) -> str:
 
 
 def named(name: str) -> Format:
-    if name.lower() not in FORMATS:
+    if (key := _OTHER_NAMES.get(name.lower(), name.lower())) not in FORMATS:
         raise InputError(f"There is no format {name!r}. Give --format one of: {', '.join(FORMATS)}.")
-    return FORMATS[name.lower()]
+    return FORMATS[key]
 
 
 def recognised(name: str, head: bytes) -> Format | None:
     best = max(FORMATS.values(), key=lambda format: format.evidence(name, head))
     return best if any(best.evidence(name, head)) else None
+
+
+def guessed(name: str, head: bytes) -> Format | None:
+    """The format of a file that a user named and that nothing else fits: a table, if it has a delimiter."""
+    is_table = suffix(name) != ".xml" and not head.lstrip().startswith(b"<") and re.search(rb"[\t;,]", head)
+    return FORMATS["csv"] if is_table else None
+
+
+def wants_vectors(path: Location, name: str | None) -> bool:
+    """Whether an export is of a space's words."""
+    return name.lower() == "word2vec" if name else suffix(path) in (".vec", ".txt")
 
 
 def writer_for(path: Location, name: str | None) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes]]:
@@ -121,5 +163,7 @@ def writer_for(path: Location, name: str | None) -> Callable[[Iterable[Entry], M
         default = ending[1:] if ending in _NEVER_JSON else "json"
         name = next((key for key, format in writable.items() if ending in format.suffixes), default)
     if name.lower() not in writable:
-        raise InputError(f"Cannot write {path} as {name}. Give --format one of: {', '.join(writable)}.")
+        raise InputError(
+            f"Cannot write {path} as {name}. Give --format one of: {', '.join(writable)}, word2vec."
+        )
     return writable[name.lower()].load("write")

@@ -46,16 +46,16 @@ def submission(
 def _as_array(records: Iterable[dict[str, Any]]) -> Iterator[bytes]:
     before = b"[\n"
     for record in records:
-        yield before + _dumps(record)
+        yield before + dumps(record)
         before = b",\n"
     yield b"\n]\n" if before == b",\n" else b"[]\n"
 
 
 def _as_lines(records: Iterable[dict[str, Any]]) -> Iterator[bytes]:
-    return (_dumps(record) + b"\n" for record in records)
+    return (dumps(record) + b"\n" for record in records)
 
 
-def _dumps(record: dict[str, Any]) -> bytes:
+def dumps(record: dict[str, Any]) -> bytes:
     try:
         return orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY)
     except orjson.JSONEncodeError:  # jsonb gives 1e30 back as a whole number, too long for orjson
@@ -69,31 +69,31 @@ def _records(entries: Iterable[Entry], metadata: Metadata) -> Iterator[dict[str,
         fields.put_extra(record, entry.extra)
         # On the first record, not in one of its own: a task's programs take every record for a sense.
         if index == 0 and (metadata.license or metadata.language not in (None, implied_language(record))):
-            record["_metadata"] = _stated(metadata, "language", "license")
+            record["_metadata"] = stated(metadata, "language", "license")
         fields.put_vectors(record, entry.vectors, entry.place or f"Sense {index + 1}")
         yield record
 
 
 def _text_fields(entry: Entry) -> dict[str, Any]:
-    record = _stated(entry, "id")
+    record = stated(entry, "id")
     word = entry.headwords[0].word if entry.headwords else ""
     if word:
         record["word"] = word
-    record |= _stated(entry, "pos", "gloss")
+    record |= stated(entry, "pos", "gloss")
     if entry.headwords != ((Headword(word),) if word else ()):
-        record["headwords"] = [_stated(each, "word", "frequency", "order") for each in entry.headwords]
+        record["headwords"] = [stated(each, "word", "frequency", "order") for each in entry.headwords]
     if len(entry.examples) == 1 and entry.examples[0]:
         record["example"] = entry.examples[0]
     elif entry.examples:
         record["examples"] = entry.examples
     if entry.aliases:
-        record["aliases"] = [_stated(alias, "text", "via", "headword") for alias in entry.aliases]
+        record["aliases"] = [stated(alias, "text", "via", "headword") for alias in entry.aliases]
     if entry.relations:
-        record["relations"] = [_stated(relation, "kind", "target") for relation in entry.relations]
+        record["relations"] = [stated(relation, "kind", "target") for relation in entry.relations]
     return record
 
 
-def _stated(value: object, *names: str) -> dict[str, Any]:
+def stated(value: object, *names: str) -> dict[str, Any]:
     return {name: member for name in names if (member := getattr(value, name)) is not None}
 
 

@@ -1,7 +1,7 @@
 """Changing the senses of a dictionary, and keeping its aliases and spaces in step."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,9 +12,10 @@ from lexicon.records import Entry, Headword
 from lexicon.store import catalog
 from lexicon.store.entries import read_entries
 from lexicon.store.executor import Row, Writer, number_array
+from lexicon.store.lemmas import FIELD, added_words
 from lexicon.store.spaces import SpaceChanges
 from lexicon.text import RULES_VERSION
-from lexicon.text.aliases import wordforms
+from lexicon.text.aliases import Wordform, wordforms
 from lexicon.text.languages import language
 from lexicon.text.pos import part_of_speech
 
@@ -66,7 +67,20 @@ class Changes:
         [(first,)] = self.writer.run("take_positions", self.header.number, count)
         return range(first, first + count)
 
+    def has_added_words(self) -> bool:
+        return bool(self.writer.run("senses_with_field", self.header.number, FIELD))
+
     def insert(self, senses: Sequence[Placed]) -> None:
+        self._insert_text(senses)
+        self.insert_vectors(senses)
+        self._growth += len(senses)
+
+    def rewrite(self, senses: Sequence[Placed]) -> None:
+        """Give stored senses new text. Their links and vectors stay."""
+        self.writer.run("delete_senses", number_array(sense.number for sense in senses))
+        self._insert_text(senses)
+
+    def _insert_text(self, senses: Sequence[Placed]) -> None:
         dictionary, copy = self.header.number, self._copy
         copy(
             "sense",
@@ -104,20 +118,16 @@ class Changes:
                 for place, r in enumerate(s.entry.relations)
             ],
         )
-        self._insert_vectors(senses)
-        self._growth += len(senses)
         self._changed += len(senses)
 
-    def delete(self, numbers: Sequence[int], *, returning: bool = False) -> None:
-        """Delete senses. Those that are `returning` under the same numbers keep their links."""
+    def delete(self, numbers: Sequence[int]) -> None:
         for batch in batched(numbers):
-            if not returning:
-                self.writer.run("delete_links", number_array(batch))
+            self.writer.run("delete_links", number_array(batch))
             self.writer.run("delete_senses", number_array(batch))
             for space in self.spaces.values():
                 space.delete_senses(batch)
         self._growth -= len(numbers)
-        self._changed += 0 if returning else len(numbers)
+        self._changed += len(numbers)
 
     def create_space(
         self, name: str, dimensions: int, origin: str, settings: Mapping[str, Any] | None = None
@@ -150,11 +160,12 @@ class Changes:
         if rows:
             self.writer.copy(table, rows)
 
-    def _insert_vectors(self, senses: Sequence[Placed]) -> None:
+    def insert_vectors(self, senses: Sequence[Placed], without: Collection[str] = ()) -> None:
         by_space = defaultdict(list)
         for sense in senses:
             for name in sense.entry.vectors:
-                by_space[name].append(sense)
+                if name not in without:
+                    by_space[name].append(sense)
         for name, owners in by_space.items():
             given = [sense.entry.vectors[name] for sense in owners]
             target = self.spaces.get(name) or self.create_space(name, len(given[0]), catalog.FROM_SOURCE)
@@ -181,10 +192,27 @@ class Changes:
                 position,
             )
             for number, entry in senses
-            for key, step, form, via, headword, position in wordforms(entry, self._language)
+            for key, step, form, via, headword, position in self._wordforms(entry)
         ]
         self._copy("wordform", rows)
         self.aliases += sum(row[2] > 0 for row in rows)
+
+    def _wordforms(self, entry: Entry) -> list[Wordform]:
+        """Words that were added in another language inflect by its rules."""
+        if not (added := added_words(entry)):
+            return wordforms(entry, self._language)
+        codes = [
+            next((code for code, words in added.items() if headword.word in words), self.header.language)
+            for headword in entry.headwords
+        ]
+        found = ((code, form) for code in dict.fromkeys(codes) for form in wordforms(entry, language(code)))
+        return [form for code, form in found if codes[form[4]] == code]
+
+
+def drop_space(writer: Writer, name: str, space: str) -> None:
+    changes = Changes.to(writer, name)
+    changes.delete_space(changes.header.space(space).name)
+    changes.finish()
 
 
 def drop(writer: Writer, name: str) -> None:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+import numpy as np
 import orjson
 
-from lexicon.records import Alias, Entry, Floats, Headword, Relation
-from lexicon.store import vectors
+from lexicon.records import Alias, Entry, Floats, Headword, Relation, WordVectors
+from lexicon.store import corpus, vectors
 from lexicon.store.catalog import Header, Space
 from lexicon.store.executor import Executor, number_array
 
@@ -20,11 +21,29 @@ def read_entries(executor: Executor, header: Header, spaces: Iterable[Space]) ->
     numbers = [number for (number,) in executor.run("sense_numbers", header.number)]
     for start in range(0, len(numbers), _BATCH):
         batch = numbers[start : start + _BATCH]
-        entries = _read(executor, batch, spaces)
+        entries = entries_of(executor, batch, spaces)
         yield from ((number, entries[number]) for number in batch)
 
 
-def _read(executor: Executor, batch: list[int], spaces: Iterable[Space]) -> dict[int, Entry]:
+def read_words(executor: Executor, header: Header, space: Space) -> WordVectors:
+    """The words with vectors of their own in a space; then headwords, each with the mean of its senses."""
+    words, matrix = corpus.word_vectors(executor, space)
+    if not space.senses:
+        return WordVectors(words, matrix)
+    senses, own = corpus.read_corpus(executor, header), set(words)
+    given = corpus.sense_vectors(executor, space, senses.numbers)
+    rows = defaultdict(list)
+    for row in np.flatnonzero(given.any(axis=1)).tolist():
+        for word in senses.headwords[row]:
+            if word not in own:
+                rows[word].append(row)
+    means = np.empty((len(rows), space.dimensions), np.float32)
+    for mean, its_rows in zip(means, rows.values(), strict=True):
+        mean[:] = given[its_rows].mean(axis=0, dtype=np.float64)
+    return WordVectors([*words, *rows], np.concatenate([matrix, means]))
+
+
+def entries_of(executor: Executor, batch: list[int], spaces: Iterable[Space] = ()) -> dict[int, Entry]:
     numbers = number_array(batch)
 
     def parts(query: str, make: Callable[..., T]) -> dict[int, list[T]]:

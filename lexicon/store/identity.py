@@ -34,5 +34,8 @@ class Ids:
         while id in self._repeats or self._is_stored(id):
             self._repeats[base] = self._repeats.get(base, 1) + 1
             id = f"{base}#{self._repeats[base]}"
+        return self.claim(id)
+
+    def claim(self, id: str) -> str:
         self._repeats[id] = 1
         return id

@@ -1,18 +1,22 @@
 """Importing a stream of records into a dictionary, in the caller's transaction."""
 
 import dataclasses
+import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Literal
 
 from lexicon.errors import InputError
-from lexicon.records import Entry, ImportSummary, Metadata, Record, Skipped
+from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, Skipped, WordVectors
 from lexicon.store import catalog
 from lexicon.store.changes import BATCH, Changes, Placed
-from lexicon.store.executor import Writer, number_array
+from lexicon.store.executor import Writer
 from lexicon.store.identity import Ids, digest
+from lexicon.store.lemmas import Words
+from lexicon.store.merge import Merge
 from lexicon.text import RULES_VERSION
 from lexicon.text.detection import detect_language
 from lexicon.text.languages import language_code
@@ -29,56 +33,147 @@ def import_records(
     if mode == "new" and not is_new:
         raise InputError(
             f"A dictionary named {name!r} exists. Use --replace or --append, or choose another --name."
+            " To add word vectors to it, give --space; to add a mapped file's links, give --link."
         )
-    stream = _Stream(records)
+    stream = _Stream(records, name)
     batches = stream.batches()
     first = next(batches, [])
-    if not first:
-        raise InputError(f"{source} holds no senses, so nothing was imported.")
+    if not first and (is_new or not stream.lemmas):
+        raise stream.emptiness(source)
 
     before = catalog.header(writer, name)
-    keeps = mode == "append" and not is_new
+    keeps = not is_new and (mode == "append" or not first)
     language = language or (before.language if keeps else _language(stream.metadata, first, before, source))
+    language = language if first else before.language
     changes = Changes(writer, dataclasses.replace(before, language=language))
     if not is_new and (language != before.language or before.rules != RULES_VERSION):
         changes.rebuild_keys()
-    merge = _Merge(changes, replaces=not keeps)
-    for batch in chain([first], batches):
-        merge.take(batch)
-    merge.finish()
+    merge = Merge(changes, replaces=mode != "append" or is_new)
+    if first:
+        for batch in chain([first], batches):
+            merge.take(batch)
+        merge.finish()
+    if stream.lemmas and (absent := merge.add_lemmas(stream.lemmas, source)):
+        stream.skipped["word for a sense that the dictionary lacks"] = absent
     changes.finish()
 
-    license = stream.metadata.license or (before.license if keeps else None)
-    if keeps and before.source:
-        source = before.source if source in before.source.split(", ") else f"{before.source}, {source}"
+    # The terms of added words hold for as long as the words stay.
+    keeps = keeps or (not is_new and changes.has_added_words())
+    license = _joined(before.license if keeps else None, stream.licenses, "\n")
+    source = _joined(before.source if keeps else None, source.split(", "), ", ") or source
     writer.run("describe_dictionary", before.number, language, source, license)
-    writer.run("sample_statistics")
-    writer.run("analyze")
-    after, skipped = catalog.header(writer, name).info(), dict(stream.skipped)
-    return ImportSummary(name, language, after.senses, after.spaces, changes.aliases, skipped, **merge.counts)
+    return _summary(changes, stream.skipped, merge.counts)
+
+
+def import_vectors(
+    writer: Writer, records: Iterable[Record], name: str, space: str, mode: Mode, source: str
+) -> ImportSummary:
+    """Store word vectors as a space of a dictionary. Of a repeated word, the first vector is kept."""
+    changes = Changes.to(writer, name)
+    old = changes.spaces.get(space)
+    if old and mode == "new":
+        raise InputError(f"{name!r} has a space named {space!r}. Use --replace, or choose another --space.")
+    if old and mode == "append" and old.space.origin != catalog.IMPORTED:
+        raise InputError(f"The space {space!r} did not come from a word-vector file. Choose another --space.")
+    target = old if mode == "append" else None
+    stored = {word for _, word in writer.run("space_words", target.space.number)} if target else set()
+    seen: set[str] = set()
+    skipped: Counter[str] = Counter()
+    for record in records:
+        if isinstance(record, Skipped):
+            skipped[record.reason] += 1
+        elif isinstance(record, Entry | Lemma):
+            raise InputError(f"{record.place}: this is a dictionary, not word vectors. Leave out --space.")
+        elif isinstance(record, WordVectors):
+            dimensions = record.vectors.shape[1]
+            target = target or changes.create_space(space, dimensions, catalog.IMPORTED, {"source": source})
+            if dimensions != target.space.dimensions:
+                raise InputError(
+                    f"{record.place}: the vectors have {dimensions} dimensions, but the space {space!r}"
+                    f" has {target.space.dimensions}. Choose another --space."
+                )
+            rows = []
+            for row, word in enumerate(record.words):
+                if word in seen:
+                    skipped["repeat of a word"] += 1
+                elif word not in stored:
+                    rows.append(row)
+                seen.add(word)
+            target.add_words([record.words[row] for row in rows], record.vectors[rows])
+    if not seen:
+        raise InputError(f"{source} holds no vectors, so nothing was imported.")
+    changes.finish()
+    removed = old.space.words + old.space.senses if old and mode == "replace" else 0
+    counts = {"added": len(seen - stored), "changed": 0, "removed": removed, "unchanged": len(seen & stored)}
+    return _summary(changes, skipped, counts)
+
+
+def add_entry(changes: Changes, entry: Entry) -> str:
+    """Add one sense, and return its id."""
+    id = Ids(lambda id: changes.number_of(id) is not None).next(entry)
+    changes.insert([Placed(changes.new_numbers(1)[0], id, changes.new_positions(1)[0], digest(entry), entry)])
+    return id
+
+
+def _summary(changes: Changes, skipped: Counter[str], counts: dict[str, int]) -> ImportSummary:
+    changes.writer.run("sample_statistics")
+    changes.writer.run("analyze")
+    after = catalog.header(changes.writer, changes.header.name).info()
+    return ImportSummary(
+        after.name, after.language, after.senses, after.spaces, changes.aliases, dict(skipped), **counts
+    )
+
+
+def _joined(old: str | None, new: Iterable[str], separator: str) -> str | None:
+    parts = [part for text in (old or "", *new) for part in text.split(separator) if part]
+    return separator.join(dict.fromkeys(parts)) or None
+
+
+def _code(tag: str | None) -> str | None:
+    """A file may name its language in a way that Lexicon does not know."""
+    with suppress(InputError):
+        return language_code(tag or "")
+    return None
 
 
 def _language(metadata: Metadata, entries: list[Entry], before: catalog.Header, source: str) -> str:
-    if metadata.language:
-        return language_code(metadata.language)
-    if found := detect_language([entry.gloss for entry in entries]) or before.language:
+    """That of the headwords. The glosses tell it best, unless they are in another script."""
+    if found := _code(metadata.language):
+        return found
+    glosses = [entry.gloss for entry in entries]
+    words = [headword.word for entry in entries for headword in entry.headwords[:1]]
+    found = detect_language(glosses)
+    if not found or (words and _script(words) not in (None, _script(glosses))):
+        found = detect_language(words if found else [*words, *glosses])
+    if found := found or before.language:
         return found
     raise InputError(f"The language of {source} is not clear. Give it with --lang, as in --lang en.")
+
+
+def _script(texts: list[str]) -> str | None:
+    """The script that most texts start in. Capitals alone say nothing: every language borrows acronyms."""
+    letters = (next(filter(str.isalpha, text), "") for text in texts if not text.isupper())
+    names = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in letters if letter)
+    return max(names, key=names.__getitem__, default=None)
 
 
 class _Stream:
     """Sorts a reader's records: entries go on in batches, and the rest is noted."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._records = records
+    def __init__(self, records: Iterable[Record], name: str) -> None:
+        self._records, self._name = records, name
         self.metadata = Metadata()
+        self.licenses: dict[str, None] = {}
         self.skipped: Counter[str] = Counter()
+        self.lemmas: dict[str, dict[str, Words]] = {}
 
     def batches(self) -> Iterator[list[Entry]]:
         batch: list[Entry] = []
         size = 0
         for record in self._records:
             if isinstance(record, Entry):
+                if "enId" in record.extra:
+                    self._refuse_mapped(record)
                 batch.append(record)
                 size += len(record.gloss) + 4 * sum(map(len, record.vectors.values()))
                 if len(batch) == BATCH or size > _BATCH_BYTES:
@@ -87,76 +182,41 @@ class _Stream:
             elif isinstance(record, Skipped):
                 self.skipped[record.reason] += 1
             elif isinstance(record, Metadata):
-                known = self.metadata
-                self.metadata = Metadata(known.language or record.language, known.license or record.license)
+                self.metadata = Metadata(self.metadata.language or record.language)
+                self.licenses[record.license or ""] = None
+            elif isinstance(record, Lemma):
+                self._take_lemma(record)
+            else:
+                raise InputError(
+                    f"{record.place} holds word vectors. Add them to a dictionary as a space, with"
+                    " --name DICTIONARY --space NAME."
+                )
         if batch:
             yield batch
 
+    def emptiness(self, source: str) -> InputError:
+        if self.lemmas:
+            return InputError(
+                f"{source} only gives words for the senses of a wordnet, and there is no dictionary"
+                f" {self._name!r}. Import that wordnet, then this file with --name WORDNET --append."
+            )
+        left_out = ", ".join(f"{count:,} × {reason}" for reason, count in self.skipped.items())
+        return InputError(
+            f"{source} holds no senses, so nothing was imported.{left_out and f' Left out: {left_out}.'}"
+        )
 
-class _Merge:
-    """Compares entries with what is stored, and writes only the difference."""
+    def _take_lemma(self, lemma: Lemma) -> None:
+        words = self.lemmas.setdefault(lemma.id, {}).setdefault(_code(lemma.language) or "und", {})
+        if lemma.via is None:
+            words[lemma.word] = words.pop(lemma.word, [])
+        elif words:
+            words[next(reversed(words))].append((lemma.word, lemma.via))
+        else:
+            self.skipped["form that follows no lemma"] += 1
 
-    def __init__(self, changes: Changes, replaces: bool) -> None:
-        self._changes, self._replaces = changes, replaces
-        rows = changes.writer.run("sense_digests", changes.header.number)
-        self._stored = {id: (number, position, digest) for id, number, position, digest in rows}
-        self._identical = set() if replaces else {row[3] for row in rows}
-        self._ids = Ids(lambda id: not replaces and id in self._stored)
-        self._spaces: set[str] = set()
-        self._position = 0
-        self.counts = dict.fromkeys(["added", "changed", "removed", "unchanged"], 0)
-
-    def take(self, entries: list[Entry]) -> None:
-        changes = self._changes
-        positions = changes.new_positions(len(entries))
-        if self._replaces:
-            self._adopt_spaces(entries)
-            positions = range(self._position, self._position + len(entries))
-            self._position += len(entries)
-        added, changed, moved = [], [], {}
-        for entry, position in zip(entries, positions, strict=True):
-            if (content := digest(entry)) in self._identical:
-                continue
-            id = self._ids.next(entry)
-            if (stored := self._stored.pop(id, None)) is None:
-                added.append((id, position, content, entry))
-            elif stored[2] != content:
-                changed.append(Placed(stored[0], id, position, content, entry))
-            elif stored[1] != position:
-                moved[stored[0]] = position
-        if moved:
-            changes.writer.run("move_senses", number_array(moved), number_array(moved.values()))
-        changes.delete([sense.number for sense in changed], returning=True)
-        numbers = changes.new_numbers(len(added))
-        changes.insert(changed + [Placed(number, *rest) for number, rest in zip(numbers, added, strict=True)])
-        self.counts["added"] += len(added)
-        self.counts["changed"] += len(changed)
-        self.counts["unchanged"] += len(entries) - len(added) - len(changed)
-
-    def finish(self) -> None:
-        if self._replaces:
-            for name, old in list(self._changes.spaces.items()):
-                if old.space.origin == catalog.FROM_SOURCE and name not in self._spaces:
-                    self._changes.delete_space(name)
-            self._changes.delete([number for number, _, _ in self._stored.values()])
-            self.counts["removed"] = len(self._stored)
-
-    def _adopt_spaces(self, entries: list[Entry]) -> None:
-        """The new source decides the dimension of a space that came with the old one."""
-        for entry in entries:
-            for name in entry.vectors.keys() - self._spaces:
-                self._spaces.add(name)
-                old = self._changes.spaces.get(name)
-                if (
-                    old
-                    and old.space.origin == catalog.FROM_SOURCE
-                    and old.space.dimensions != len(entry.vectors[name])
-                ):
-                    self._changes.delete_space(name)
-
-
-def add_entry(changes: Changes, entry: Entry) -> str:
-    """Add one sense, and return its id."""
-    id = Ids(lambda id: changes.number_of(id) is not None).next(entry)
-    changes.insert([Placed(changes.new_numbers(1)[0], id, changes.new_positions(1)[0], digest(entry), entry)])
-    return id
+    def _refuse_mapped(self, entry: Entry) -> None:
+        if {"arword", "argloss"} & set(map(str.lower, entry.extra)):
+            raise InputError(
+                f"{entry.place}: this is a mapped file, which links Arabic senses to English ones. Import"
+                " both dictionaries, then this file with --name ARABIC --link ENGLISH."
+            )

@@ -65,3 +65,6 @@ select set_config('default_statistics_target', '10', true);
 -- name: analyze
 analyze (skip_locked) lexicon.dictionary, lexicon.space, lexicon.sense, lexicon.headword, lexicon.wordform,
     lexicon.sense_vector, lexicon.word_vector, lexicon.example, lexicon.relation;
+
+-- name: senses_with_field
+select id from lexicon.sense where dictionary = $1::integer and jsonb_exists(extra, $2::text);
