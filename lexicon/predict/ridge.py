@@ -15,7 +15,7 @@ Block = Sequence[Any]
 """Matrices, sparse or dense, whose product has a row for each example and a column for each feature."""
 
 _COLUMNS = 32  # of the targets, at once: few enough that the features' rows stay in the processor's cache
-_TOLERANCE = 0.02
+_TOLERANCE = 0.04
 _MOST_STEPS = 40
 
 

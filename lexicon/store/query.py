@@ -11,9 +11,9 @@ from lexicon.store.catalog import Header, Space
 from lexicon.store.executor import Executor, key_array, number_array
 from lexicon.text import RULES_VERSION, matching
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.languages import language
+from lexicon.text.languages import language, language_of_key
 from lexicon.text.matching import Hit, Reading, Word
-from lexicon.text.spelling import distance
+from lexicon.text.spelling import distance, normalized
 
 _EVERY_STEP = 100
 
@@ -30,7 +30,11 @@ class Snapshot:
         return matching.read(glosses, language(self.header.language), partial(self._hits, space, 0))
 
     def lookup(self, text: str) -> list[Sense]:
-        word = matching.look_up(text, language(self.header.language), partial(self._hits, None, FORM_STEP))
+        word = matching.look_up(
+            text,
+            language_of_key(normalized(text), self.header.language),
+            partial(self._hits, None, FORM_STEP),
+        )
         return list(self.senses([word])[0].values()) if word.hits else []
 
     def senses(self, words: Sequence[Word]) -> list[dict[int, Sense]]:

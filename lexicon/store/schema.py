@@ -108,7 +108,14 @@ Table(
 
 Table("example", metadata, *_part_of_sense(), _required("example", Text))
 
-Table("relation", metadata, *_part_of_sense(), _required("kind", Text), _required("target", _Exact))
+Table(
+    "relation",
+    metadata,
+    *_part_of_sense(),
+    _required("kind", Text),
+    _required("target", _Exact),
+    Index("relation_target", "target"),
+)
 
 Table(
     "link",
@@ -153,6 +160,7 @@ Table(
     _required("is_zero", Boolean),
     _required("embedding", VECTOR()),
     Index("word_vector_key", "key", "space"),
+    Index("word_vector_word", "word"),
 )
 
 Table(

@@ -1,10 +1,10 @@
 """Parts of speech, under one name each."""
 
 _TAGS = {
-    "noun": "n n. nn nom commonnoun subst اسم",
+    "noun": "n n. nn nom commonnoun subst s. اسم",
     "verb": "v v. vb verbe mainverb فعل",
-    "adjective": "a s j adj adj. adjectif صفة",
-    "adverb": "r adv adv. adverbe ظرف",
+    "adjective": "a s j adj adj. adjectif qualifieradjective صفة",
+    "adverb": "r adv adv. adverbe generaladverb ظرف",
 }
 _NAMES = {tag: name for name, tags in _TAGS.items() for tag in (name, *tags.split())}
 

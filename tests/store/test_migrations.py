@@ -69,7 +69,7 @@ def test_a_database_filled_at_any_revision_upgrades_whole(new_database, revision
     for step in revisions()[: revisions().index(revision) + 1]:
         with client.connection() as connection:
             migrate(connection, step)
-            connection.exec_driver_sql(ROWS[step])
+            connection.exec_driver_sql(ROWS.get(step, "select"))
     upgrade(client)
     with lexicon.connect(url) as db:
         assert db.sql("select * from dictionaries") == [("old", "en", 2, "old.json", "CC0")]

@@ -16,8 +16,14 @@ MODULES = {
     "de": "german",
     "ru": "russian",
 }
-_OTHER_CODES = {"eng": "en", "ara": "ar", "arb": "ar", "fra": "fr", "fre": "fr", "spa": "es", "ita": "it"}
-_OTHER_CODES |= {"deu": "de", "ger": "de", "rus": "ru"} | {name: code for code, name in MODULES.items()}
+_THREE_LETTERS = """ara:ar arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy cze:cs dan:da deu:de dut:nl ell:el eng:en
+    est:et fas:fa fin:fi fra:fr fre:fr ger:de gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu ind:id isl:is ita:it
+    jpn:ja lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk slv:sl spa:es
+    srp:sr swe:sv tur:tr ukr:uk urd:ur zho:zh zsm:ms"""
+_OTHER_CODES = {pair[:3]: pair[4:] for pair in _THREE_LETTERS.split()}
+_OTHER_CODES |= {name: code for code, name in MODULES.items()}
+ARABIC_LETTER = re.compile("[\u0621-\u064a]")
+OTHERS_IN_ARABIC_SCRIPT = ("fa", "ur", "ps")
 
 
 def language_code(tag: str) -> str:
@@ -35,3 +41,8 @@ def language(code: str) -> Language:
         return Language(code)
     found: Language = import_module(f"{__name__}.{MODULES[code]}").LANGUAGE
     return found
+
+
+def language_of_key(key: str, code: str) -> Language:
+    """The rules for looking up a key. A dictionary of another language may have Arabic lemmas too."""
+    return language("ar" if ARABIC_LETTER.search(key) and code not in OTHERS_IN_ARABIC_SCRIPT else code)
