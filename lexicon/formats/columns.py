@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import median_high
 
 from lexicon.errors import InputError
 from lexicon.formats.table import ReadOptions
@@ -76,20 +77,24 @@ class Columns:
 
 
 def header_score(row: Sequence[str], options: ReadOptions) -> int:
-    """How much a row looks like the header; 0 if not at all."""
+    """How much a row looks like the header; above SURE if it names both the words and the definitions."""
     if sum(map(bool, row)) < 2:
         return 0
-    return sum(_candidates(row, role, options)[0] for role in ("word", "gloss"))
+    fits = [_candidates(row, role, options)[0] for role in ("word", "gloss")]
+    return sum(fits) + SURE * all(fits)
 
 
 def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str) -> Columns:
     """The columns of a table that starts with these rows."""
     scores = [header_score(row, options) for row in rows]
-    full = next((at for at, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
+    widths = [sum(map(bool, row)) for row in rows]
+    usual = median_high([width for width in widths if width > 1] or [0])
+    full = next(at for at, width in enumerate(widths) if width >= usual)
     # Under a row of data, one name is not enough: it may be a glossary's entry for "word".
     at = scores.index(max(scores)) if max(scores) > SURE else full
     by_number = all(_given(role, options).isdecimal() for role in ("word", "gloss"))
-    has_header = scores[at] >= 2 * _LIKELY or not by_number
+    has_header = scores[at] > SURE or not by_number
+    at = at if has_header else 0
     header = list(rows[at]) if has_header else [""] * max(map(len, rows))
     places: dict[str, list[int]] = {}
     for role in sorted(_OPTIONS, key=lambda role: not _given(role, options)):

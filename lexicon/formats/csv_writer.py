@@ -9,7 +9,7 @@ from itertools import chain
 import orjson
 
 # Text that already starts with apostrophes gets one more, so that a reader can take exactly one off.
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
 
 
 def csv_lines(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

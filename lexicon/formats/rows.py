@@ -52,6 +52,8 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
     has_nulls = any(cell in NULLS for _, cells in sample for cell in cells[gloss : gloss + 1])
     has_nulls &= DETAILS not in columns.places
     table = Table(columns, options.separator)
+    above = sample[: max(columns.start - 1, 0)]
+    yield from (Skipped("row above the header") for _, cells in above if sum(map(bool, cells)) > 1)
     for number, cells in chain(sample[columns.start :], rows):
         place = f"{name}, {unit} {number}"
         if cells == header:

@@ -61,7 +61,7 @@ def _opened(file: IO[bytes], name: str) -> Any:
 
 
 def _sheets(workbook: Any, source: Source) -> Iterator[Record]:
-    """Every visible sheet that has a header; failing that, the first that holds a table."""
+    """Every visible sheet that has a clear header; failing that, the likeliest."""
     tables = []
     for sheet in workbook.worksheets:
         rows = filled(_rows(sheet, source.name))
@@ -74,7 +74,7 @@ def _sheets(workbook: Any, source: Source) -> Iterator[Record]:
     best = max(tables, key=lambda table: table[0], default=None)
     for table in tables:
         (score, _), title, its_rows = table
-        if table is best or score >= 2 * SURE or (best and score == best[0][0] > SURE):
+        if table is best or score > 2 * SURE or (best and score == best[0][0] > SURE):
             name = f"{source.name}, sheet {title!r}" if len(tables) > 1 else source.name
             yield from records(its_rows, source.options, name, "row")
         else:
