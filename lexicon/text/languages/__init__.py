@@ -16,10 +16,11 @@ MODULES = {
     "de": "german",
     "ru": "russian",
 }
-_THREE_LETTERS = """ara:ar arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy cze:cs dan:da deu:de dut:nl ell:el eng:en
-    est:et fas:fa fin:fi fra:fr fre:fr ger:de gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu ind:id isl:is ita:it
-    jpn:ja lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk slv:sl spa:es
-    srp:sr swe:sv tur:tr ukr:uk urd:ur zho:zh zsm:ms"""
+_THREE_LETTERS = """
+    ara:ar arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy cze:cs dan:da deu:de dut:nl ell:el eng:en est:et
+    fas:fa fin:fi fra:fr fre:fr ger:de gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu ind:id isl:is
+    ita:it jpn:ja lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk
+    slv:sl spa:es srp:sr swe:sv tur:tr ukr:uk urd:ur zho:zh zsm:ms"""
 _OTHER_CODES = {pair[:3]: pair[4:] for pair in _THREE_LETTERS.split()}
 _OTHER_CODES |= {name: code for code, name in MODULES.items()}
 ARABIC_LETTER = re.compile("[\u0621-\u064a]")
