@@ -1,11 +1,14 @@
 """Looking after the server: the `db` commands."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
 from lexicon import embedded
 from lexicon.api.database import chosen_server, connect
 from lexicon.errors import InputError
+from lexicon.formats.table import Location
+from lexicon.store import backup as backups
 from lexicon.store import upgrade as schema
 from lexicon.store.client import Client, libpq_url
 from lexicon.store.status import public_url, server_status
@@ -30,7 +33,7 @@ def status(db: str | None) -> dict[str, object]:
         }
         found |= {"home": str(state.home), "log": str(state.log), "python": state.python}
         if not state.running:
-            return found
+            return found | {"advice": ["Any command that uses the database starts the server."]}
     else:
         found = {"server": "external", "url": url(db)}
     with closing(Client(server)) as client:
@@ -51,3 +54,17 @@ def upgrade(db: str | None) -> str:
     with closing(Client(server)) as client:
         schema.upgrade(client)
     return schema.revisions()[-1]
+
+
+def backup(db: str | None, output: Location, replace: bool = False) -> backups.Contents:
+    """Write all dictionaries, with their spaces and models, to a file. The schema stays as it is."""
+    if os.path.isfile(os.path.expanduser(output)) and not replace:  # noqa: PTH111, PTH113 (these never raise)
+        raise InputError(f"{output} exists. Give --replace to overwrite it, or choose another name.")
+    with closing(Client(chosen_server(db))) as client:
+        return backups.back_up(client, output)
+
+
+def restore(db: str | None, source: Location, replace: bool = False) -> backups.Contents:
+    """Make the database hold what a backup holds. One that has dictionaries needs `replace`."""
+    with closing(Client(chosen_server(db))) as client:
+        return backups.restore(client, source, replace)

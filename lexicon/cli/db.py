@@ -3,7 +3,7 @@
 import click
 
 from lexicon.cli.options import chosen_db, db_option, json_option
-from lexicon.cli.output import show
+from lexicon.cli.output import count, note, show
 
 
 @click.group()
@@ -38,7 +38,7 @@ def url() -> None:
 @json_option
 @db_option
 def status() -> None:
-    """Say what the server is and what it offers. This starts nothing.
+    """Say what the server offers, and how to get the rest. This starts nothing.
 
     \b
     Example:
@@ -48,7 +48,11 @@ def status() -> None:
 
     found = server.status(chosen_db())
     words = {True: "yes", False: "no", None: "none"}
-    lines = (f"{name:<12}{words[v] if v is None or isinstance(v, bool) else v}" for name, v in found.items())
+    lines = (
+        f"{name:<12}{words[item] if item is None or isinstance(item, bool) else item}"
+        for name, value in found.items()
+        for item in (value if isinstance(value, list) else [value])
+    )
     show(found, "\n".join(lines))
 
 
@@ -82,6 +86,47 @@ def upgrade() -> None:
 
     revision = server.upgrade(chosen_db())
     show({"schema": revision}, f"The schema is up to date, at revision {revision}.")
+
+
+@db.command()
+@click.argument("file")
+@click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
+@json_option
+@db_option
+def backup(file: str, replace: bool) -> None:
+    """Write every dictionary, with its spaces and models, to FILE; - is standard output.
+
+    \b
+    Examples:
+      lexicon db backup monday.backup
+      lexicon db backup - | lexicon db restore - --db postgresql://me@db.example.org/app
+    """
+    from lexicon.api import server
+
+    contents = server.backup(chosen_db(), file, replace)
+    text = f"Backed up {count(len(contents.dictionaries), 'dictionary', 'dictionaries')}."
+    if file == "-":
+        note(text)
+    else:
+        show(contents, text)
+
+
+@db.command()
+@click.argument("file")
+@click.option("--replace", is_flag=True, help="Remove the dictionaries that the database holds.")
+@json_option
+@db_option
+def restore(file: str, replace: bool) -> None:
+    """Restore a backup, whole or not at all; - is standard input.
+
+    \b
+    Example:
+      lexicon db restore monday.backup --db postgresql://me@db.example.org/app
+    """
+    from lexicon.api import server
+
+    contents = server.restore(chosen_db(), file, replace)
+    show(contents, f"Restored {count(len(contents.dictionaries), 'dictionary', 'dictionaries')}.")
 
 
 COMMANDS = [db]

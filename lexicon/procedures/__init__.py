@@ -1,4 +1,4 @@
-"""What the Python procedures of `store/sql/objects` call. This room can be imported only in a backend."""
+"""The Python procedures of `store/sql/objects`. This room can be imported only in a backend."""
 
 import os
 
@@ -10,7 +10,3 @@ os.environ.update(
     TOKENIZERS_PARALLELISM="false",
     HF_HUB_OFFLINE="1",
 )
-
-from lexicon.procedures.calls import add_sense, explain, predict, predict_all, remove_sense, version
-
-__all__ = ["add_sense", "explain", "predict", "predict_all", "remove_sense", "version"]

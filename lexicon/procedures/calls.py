@@ -73,6 +73,20 @@ def explain(dictionary: str | None, gloss: str | None, **options: Any) -> list[A
         return list(found.explain(gloss, **_given(options)))
 
 
+def search(dictionary: str | None, description: str | None, **options: Any) -> list[Any]:
+    if dictionary is None or description is None:
+        return []
+    with _dictionary(dictionary) as found:
+        return found.search(description, **_given(options))
+
+
+def similar_words(dictionary: str | None, word: str | None, **options: Any) -> list[Any]:
+    if dictionary is None or word is None:
+        return []
+    with _dictionary(dictionary) as found:
+        return found.similar(word, **_given(options))
+
+
 def add_sense(
     dictionary: str | None, word: str | list[str], gloss: str, vectors: str | None, **options: Any
 ) -> str:

@@ -12,10 +12,12 @@ READER, WRITER = ROLES = "lexicon_reader", "lexicon_writer"
 
 # Each table, view, sequence and function, as GRANT names it. A function's `name` leaves out its arguments.
 _OBJECTS = """
-    select oid, 'table' as kind, relname as name, oid::regclass::text as target, relacl as acl, relowner as owner
+    select oid, 'table' as kind, relname as name, oid::regclass::text as target,
+        relacl as acl, relowner as owner
     from pg_class where relnamespace = to_regnamespace('lexicon') and relkind in ('r', 'v', 'S')
     union all
-    select oid, 'function', proname, oid::regprocedure::text, coalesce(proacl, acldefault('f', proowner)), proowner
+    select oid, 'function', proname, oid::regprocedure::text,
+        coalesce(proacl, acldefault('f', proowner)), proowner
     from pg_proc where pronamespace = to_regnamespace('lexicon') and prokind = 'f'
 """
 _GRANTS = f"""
@@ -23,7 +25,8 @@ _GRANTS = f"""
     lists as (
         select kind, name, owner, acl, null::name as attname from objects
         union all
-        select kind, name, owner, attacl, attname from objects join pg_attribute on attrelid = oid and kind = 'table'
+        select kind, name, owner, attacl, attname
+        from objects join pg_attribute on attrelid = oid and kind = 'table'
     )
     select distinct kind, name::text, attname::text, privilege_type, is_grantable,
         case grantee when 0 then 'public' else grantee::regrole::text end

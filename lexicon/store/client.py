@@ -20,6 +20,8 @@ from lexicon.store.executor import Row, queries
 
 Connection = psycopg.Connection[Row]
 _CONNECT_SECONDS = 10
+# libpq ends a password at its first @ or /, and would show the rest as a host, a port or a database.
+_SPLIT_PASSWORD = re.compile(r"\w+://(?:[^@/]*[@/][^?]*@|[^@/:[]*:(?!\d*[/,])[^@/]*/.*@)")
 _engines: weakref.WeakSet[sqlalchemy.Engine] = weakref.WeakSet()
 
 
@@ -145,12 +147,15 @@ def libpq_url(url: str) -> str:
     url = re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", url.strip())
     try:
         psycopg.conninfo.conninfo_to_dict(url)
-    except psycopg.ProgrammingError:
-        # libpq's own message may quote the password.
+    except psycopg.ProgrammingError:  # libpq's own message may quote the password
+        is_readable = False
+    else:
+        is_readable = not _SPLIT_PASSWORD.match(url)
+    if not is_readable:
         raise InputError(
             "The database URL cannot be read. It should look like postgresql://user:password@host:5432/name,"
-            " with special characters in the password percent-encoded."
-        ) from None
+            " with special characters in the user, the password and the name percent-encoded (@ is %40)."
+        )
     return url
 
 
@@ -178,4 +183,8 @@ def _translated_errors() -> Iterator[None]:
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
             raise UnavailableError(f"The database cannot be reached: {str(error).splitlines()[0]}") from error
         message = " ".join(filter(None, [error.diag.message_primary or str(error), error.diag.message_hint]))
+        if isinstance(error, psycopg.errors.InsufficientPrivilege):
+            message += (
+                ". The role lexicon_reader may read Lexicon's schema, and lexicon_writer may change it."
+            )
         raise DatabaseError(message) from error

@@ -16,7 +16,8 @@ def literal(vector: Floats) -> str:
 
 def insert_statement(table: str) -> str:
     """Takes what `as_json` gives."""
-    return f"insert into lexicon.{table} select * from jsonb_populate_recordset(null::lexicon.{table}, $1::jsonb)"
+    name = f"lexicon.{table}"
+    return f"insert into {name} select * from jsonb_populate_recordset(null::{name}, $1::jsonb)"
 
 
 def as_json(executor: Executor, table: str, rows: Iterable[Row]) -> str:

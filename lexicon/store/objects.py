@@ -16,7 +16,7 @@ from lexicon.store.executor import SQL
 
 _START = re.compile(r"^create or replace (?:view|function) lexicon\.(\w+)", re.MULTILINE)
 _IMPORT = """try:
-        from lexicon import procedures
+        from lexicon.procedures import calls
     except ImportError as error:
         plpy.error(
             f"The server's Python cannot import Lexicon ({error}). Run `lexicon db status`, which mends"
@@ -103,7 +103,8 @@ def apply(connection: Connection) -> None:
     _drop_unused(connection, retired)
     for pair in ("objects", digest()), ("names", " ".join(sorted({found.name for found in definitions()}))):
         connection.execute(
-            "insert into lexicon.setting values (%s, %s) on conflict (name) do update set value = excluded.value",
+            "insert into lexicon.setting values (%s, %s)"
+            " on conflict (name) do update set value = excluded.value",
             pair,
         )
 

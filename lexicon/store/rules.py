@@ -9,7 +9,7 @@ from itertools import chain, groupby
 from lexicon.text import RULES_VERSION
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.language import SHORTEST_STEM, Affix, Language
-from lexicon.text.languages import MODULES, language
+from lexicon.text.languages import ARABIC_LETTER, MODULES, OTHERS_IN_ARABIC_SCRIPT, language
 from lexicon.text.matching import PHRASE_BREAK
 from lexicon.text.spelling import key_character, plain_character, separates
 
@@ -29,6 +29,8 @@ def rules() -> dict[str, str | int]:
         "token": f"{letters}(?:['’]{letters})*",
         "phrase_break": PHRASE_BREAK.pattern,
         "languages": json.dumps({code: _language(language(code)) for code in ("", *MODULES)}),
+        "arabic_letter": ARABIC_LETTER.pattern,
+        "others_in_arabic_script": "{" + ",".join(OTHERS_IN_ARABIC_SCRIPT) + "}",
         "shortest_stem": SHORTEST_STEM,
         "form_step": FORM_STEP,
         "rules_version": RULES_VERSION,

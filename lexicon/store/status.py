@@ -1,27 +1,83 @@
-"""What a server offers, learnt without changing anything."""
+"""What a server offers and how to get the rest, learnt without changing anything."""
 
+from importlib import metadata
+
+import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from lexicon.store.client import Client
-from lexicon.store.upgrade import extensions, revisions, stored_revision
+from lexicon.store import access, upgrade
+from lexicon.store.client import Client, Connection
+
+_UPGRADE = "`lexicon db upgrade`"
 
 
 def server_status(client: Client) -> dict[str, object]:
     with client.reading() as session:
         connection = session.connection
-        revision, available = stored_revision(connection), extensions(connection)
-        [(has_procedures,)] = connection.execute(
-            "select exists (select from pg_proc where proname = 'predict'"
-            " and pronamespace = to_regnamespace('lexicon'))"
-        )
+        available, roles = upgrade.extensions(connection), access.existing_roles(connection)
+        [(user, is_replica, has_schema, rights)] = session.run("standing")
+        is_closed = has_schema and rights == "none"
+        revision = None if is_closed else upgrade.stored_revision(connection)
+        is_current = revision is not None and upgrade.is_current(connection)
+        lack = "" if is_closed else _procedures_lack(connection, available)
+        advice = [
+            _pgvector_advice(available),
+            f"Have an administrator run `grant {access.READER} to {user}`, or {access.WRITER}." * is_closed,
+            "" if is_closed or is_current else _schema_advice(revision),
+            lack and f"The Python procedures {lack}. Everything else works without them.",
+            *(
+                f"For the role {role}, have an administrator run `create role {role}`, then run {_UPGRADE}."
+                for role in access.ROLES
+                if revision and role not in roles
+            ),
+        ]
         return {
             "running": True,
             "postgresql": connection.info.parameter_status("server_version"),
+            "replica": is_replica,
             "pgvector": available.get("vector"),
-            "procedures": has_procedures,
+            "procedures": not is_closed and not lack,
             "schema": revision,
-            "current": revision == revisions()[-1],
+            "current": is_current,
+            "rights": rights,
+            "roles": roles,
+            "advice": list(filter(None, advice)),
         }
+
+
+def _pgvector_advice(available: dict[str, str | None]) -> str:
+    if "vector" not in available:
+        return "Lexicon needs pgvector. Install it on the server (on Debian, postgresql-VERSION-pgvector)."
+    return "" if available["vector"] else "Lexicon needs pgvector: `create extension vector`, as a superuser."
+
+
+def _schema_advice(revision: str | None) -> str:
+    if revision is None:
+        return f"The first command, or {_UPGRADE}, makes the schema."
+    if revision not in upgrade.revisions():
+        return "The schema is newer than this version of Lexicon. Install a newer lexicon-db."
+    return f"The schema or its functions are another version's. Run {_UPGRADE}."
+
+
+def _procedures_lack(connection: Connection, available: dict[str, str | None]) -> str:
+    """What the procedures need, if a call fails."""
+    package = "lexicon-db installed in the Python that the server's PL/Python uses"
+    if "plpython3u" not in available:
+        return (
+            "need plpython3u on the server (on Debian, postgresql-plpython3-VERSION; most managed hosts lack"
+            f" it), {package}, and {_UPGRADE} by a superuser"
+        )
+    try:
+        with connection.transaction():
+            [(theirs,)] = connection.execute("select lexicon._package_version()")
+    except (psycopg.errors.UndefinedFunction, psycopg.errors.InvalidSchemaName):
+        return f"need {package}, and {_UPGRADE} by a superuser"
+    except psycopg.errors.InsufficientPrivilege:
+        return f"need the role {access.READER}"
+    except (psycopg.errors.ObjectNotInPrerequisiteState, psycopg.errors.ExternalRoutineException):
+        return f"need {package}"
+    ours = metadata.version("lexicon-db")
+    return "" if theirs == ours else f"run version {theirs}, and need version {ours} of {package}"
 
 
 def public_url(url: str) -> str:

@@ -83,7 +83,7 @@ def locked(client: Client) -> Iterator[sqlalchemy.Connection]:
 
 @contextmanager
 def upgrading(connection: sqlalchemy.Connection) -> Iterator[None]:
-    """Upgrade whatever tables the block leaves. It runs as their owner, and may drop them: grants come back."""
+    """Upgrade the tables that the block leaves. It runs as their owner. Grants outlive what it drops."""
     from lexicon.store.changes import rebuild_stale_keys
 
     driver = driver_of(connection)

@@ -21,12 +21,15 @@ LOCALES = {
     "turkish": "locale_provider icu icu_locale 'tr-TR-u-ka-shifted'",
 }
 HEADWORDS = {
-    "ar": "كِتَاب كُتَّاب كَتَبَ كُتُب كتاب كـتاب مَدْرَسَة مدرسه سَمَاء مَعْنًى عَلِيّ أَمَل آمَال إِمَام وَلَد لَد بَيْت يَد لَعِبَ "
+    "ar": "كِتَاب كُتَّاب كَتَبَ كُتُب كتاب كـتاب مَدْرَسَة مدرسه سَمَاء مَعْنًى عَلِيّ أَمَل آمَال إِمَام "
+    "وَلَد لَد بَيْت يَد لَعِبَ "
     "اَلْعَرَب بَيْت_المَال كُرَة_قَدَم يَد_عَامِلَة أَهْلًا،_وَسَهْلًا فِي_البَيْت مِنْ_قَبْلُ صلى_الله_عليه_وسلم",
-    "en": "cat Cat CAT Ｃat mouse run running Polish polish résumé resume ice ice_cream ice-cream cream_cheese "
-    "ice_cream_cone give_up out_of so,_there o'clock İstanbul ılık straße 1/2 & % C++ c# dog's_life",
+    "en": "cat Cat CAT Ｃat mouse run running Polish polish résumé resume ice ice_cream ice-cream "
+    "cream_cheese ice_cream_cone give_up out_of so,_there "
+    "o'clock İstanbul ılık straße 1/2 & % C++ c# dog's_life",
     "fr": "eau œuf oeuf côte côté cote été l'an aujourd'hui pomme pomme_de_terre terre eau_de_vie d'abord",
-    "xx": "ΟΔΟΣ οδός 𐐀𐐁 한국 किताब שָׁלוֹם a_b",
+    "xx": "ΟΔΟΣ οδός 𐐀𐐁 한국 किताब שָׁלוֹם a_b كتاب",
+    "fa": "کتاب آب_میوه",
 }
 JOINTS = [" ", " ", " ", " ", ", ", "-", " ُ ", "’", "\u200b", "\n", " (", "\u00a0"]
 
@@ -70,7 +73,11 @@ def forms(db, code, count, seed):
     rules, chance = language(code), random.Random(seed)
     stored = db.sql("select word from wordforms where dictionary = %s order by 1", [code]) * 3
     stored += db.sql("select alias from aliases where dictionary = %s order by 1", [code])[::3]
-    stems = [word for (word,) in stored] + sorted(rules.stop_words)[::4] + ["ﷺ", "½", "synonym1", "zzz"]
+    stems = (
+        [word for (word,) in stored]
+        + sorted(rules.stop_words)[::4]
+        + ["ﷺ", "والكتاب", "½", "synonym1", "zzz"]
+    )
     for _ in range(count):
         word = chance.choice(stems)
         word = chance.choice([word, word, normalized(word), word.upper(), word[:-1], word[1:]])
@@ -87,7 +94,8 @@ def test_every_character_has_the_same_key_and_the_same_tokens(filled):
     ordinary = [c for c in CHARACTERS if unicodedata.category(c) != "Co"] + ["\ue000"]
     texts = ["x".join(ordinary[start : start + 200]) for start in range(0, len(ordinary), 200)]
     found = connection.execute(
-        "select lexicon.normalized(t, 'en'), regexp_replace(t, lexicon._token(), '', 'g') from unnest(%s::text[]) t",
+        "select lexicon.normalized(t, 'en'), regexp_replace(t, lexicon._token(), '', 'g')"
+        " from unnest(%s::text[]) t",
         [texts],
     )
     for text, (key, gaps) in zip(texts, found, strict=True):
@@ -113,7 +121,7 @@ def test_lookup_gives_the_clients_senses_in_its_order(filled, code):
         rows = connection.execute("select * from lexicon.lookup(%s, %s)", [code, word]).fetchall()
         assert rows == [astuple(sense) for sense in found.lookup(word)], word
         vias.update(row[4] for row in rows)
-    assert vias >= {"exact", "spelling", "synonym"} | ({"clitic"} if code != "xx" else set())
+    assert vias >= {"exact", "spelling", "synonym"} | ({"clitic"} if code != "fa" else set())
 
 
 def gloss_words(found, gloss):
@@ -132,7 +140,7 @@ def gloss_words(found, gloss):
     ]
 
 
-@pytest.mark.parametrize("code", HEADWORDS)
+@pytest.mark.parametrize("code", ["ar", "en", "fr", "xx"])
 def test_gloss_words_reads_a_gloss_as_the_client_does(filled, code):
     db, connection = filled
     found, chance, phrases = db[code], random.Random(2), 0

@@ -16,7 +16,7 @@ create or replace function lexicon._phrase_break() returns text
     return :phrase_break;
 comment on function lexicon._phrase_break() is 'Internal: what a phrase spans only if its headword does.';
 
-create or replace function lexicon._dictionary(wanted text, out number integer, out rules jsonb)
+create or replace function lexicon._dictionary(wanted text, out number integer, out language text, out rules jsonb)
 language plpgsql stable strict parallel safe as $$
 declare
     stored lexicon.dictionary;
@@ -32,9 +32,10 @@ begin
         );
     end if;
     number := stored.number;
+    language := stored.language;
     rules := coalesce(lexicon._languages() -> stored.language, lexicon._languages() -> '');
 end $$;
-comment on function lexicon._dictionary(text) is 'Internal: a dictionary''s number, and the rules of its language.';
+comment on function lexicon._dictionary(text) is 'Internal: a dictionary''s number, its language, and that language''s rules.';
 
 create or replace function lexicon._stems(key text, rules jsonb)
 returns table (stem text, skip integer, keeps_end boolean, via text, place integer[])
@@ -125,8 +126,13 @@ returns table (id text, word text, pos text, gloss text, via text)
 language plpgsql stable strict parallel safe rows 5 set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
     source record := lexicon._dictionary(dictionary);
-    met record := lexicon._find(source.number, lexicon.normalized(typed), source.rules, false);
+    typed_key text collate "C" := lexicon.normalized(typed);
+    met record;
 begin
+    if typed_key ~ :arabic_letter and source.language <> all (:others_in_arabic_script) then
+        source.rules := lexicon._languages() -> 'ar';  -- a dictionary of any language may have Arabic lemmas
+    end if;
+    met := lexicon._find(source.number, typed_key, source.rules, false);
     return query
     select s.id, s.word, s.pos, s.gloss, s.via
     from (

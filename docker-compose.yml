@@ -1,0 +1,36 @@
+# LEXICON_PASSWORD=... docker compose up --detach --wait      (see docs/docker.md)
+name: lexicon
+
+services:
+  db:
+    build: .
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: lexicon
+      POSTGRES_DB: lexicon
+      POSTGRES_PASSWORD: ${LEXICON_PASSWORD:?Choose a password, and set LEXICON_PASSWORD or put it in .env}
+      # For the command inside the container.
+      LEXICON_DATABASE_URL: postgresql://lexicon@/lexicon?host=/var/run/postgresql
+    command:
+      - postgres
+      - --shared_buffers=256MB
+      - --maintenance_work_mem=512MB
+      - --search_path=public,lexicon
+      - --random_page_cost=1.1
+      - --jit=off
+    # A parallel index build keeps all of maintenance_work_mem here, and Docker's default is 64 MB.
+    shm_size: 1gb
+    ports:
+      - 127.0.0.1:${LEXICON_PORT:-5432}:5432
+    volumes:
+      - data:/var/lib/postgresql
+    healthcheck:
+      # Over TCP: while the schema is being made, the server listens on its socket alone.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=lexicon, --dbname=lexicon]
+      interval: 5s
+      timeout: 5s
+      retries: 5
+      start_period: 60s
+
+volumes:
+  data:

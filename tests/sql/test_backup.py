@@ -1,0 +1,140 @@
+import random
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import psycopg
+import pytest
+
+import lexicon
+from lexicon.api import server as commands
+from lexicon.store import backup_file
+from lexicon.store.client import Client
+from lexicon.store.schema import metadata
+from lexicon.store.upgrade import migrate, revisions
+
+ROWS = runpy.run_path(str(Path(__file__).parents[1] / "store" / "test_migrations.py"))["ROWS"]
+AWKWARD = [-0.0, 1e-45, 3.4028235e38]
+
+
+def contents(url):
+    """Every row of every table, in its binary form, and where each sequence stands."""
+    with psycopg.connect(url) as connection:
+        found = {}
+        for table in metadata.tables:
+            with connection.cursor().copy(f"copy {table} to stdout (format binary)") as copy:
+                found[table] = b"".join(map(bytes, copy))
+        for (name,) in connection.execute("select sequencename from pg_sequences").fetchall():
+            found[name] = connection.execute(
+                f"select last_value + is_called::int from lexicon.{name}"
+            ).fetchall()
+        return found
+
+
+@pytest.fixture
+def saved(db, url, dictionary, pets, tmp_path):
+    found = dictionary([*pets, {"word": "قِطّ", "gloss": "tab\t\\N 'x'", "v": AWKWARD, "note": {"a": [1.10]}}])
+    found.remove(found.add("gone", "leaves a gap in the sequence").id)
+    dictionary(pets, name="fitted").fit(search=False)
+    db.sql("create table lexicon.users_own as select 1")
+    commands.backup(url, tmp_path / "saved")
+    return tmp_path / "saved"
+
+
+def test_all_comes_back_bit_for_bit_across_major_versions(db, url, saved, managed, new_database, tmp_path):
+    older, again = managed.url("app", "app"), new_database("")
+    assert commands.restore(older, saved).dictionaries == ["d", "fitted"]
+    commands.backup(older, tmp_path / "back.gz")
+    commands.restore(again, tmp_path / "back.gz")
+    assert contents(url) == contents(older) == contents(again)
+    with lexicon.connect(again) as restored:
+        [(vector,)] = restored.sql("select predict('fitted', 'a small pet')")
+        np.testing.assert_array_equal(vector, db["fitted"].predict("a small pet"))
+        assert restored["d"].lookup(restored["d"].add("new", "gets a number of its own").word)
+
+
+def test_nothing_is_overwritten_unasked(db, url, saved):
+    held, before = saved.read_bytes(), contents(url)
+    db["d"].remove("en.1")
+    db.sql(
+        "create view public.mine as select word from lexicon.senses; insert into lexicon.users_own values (2)"
+    )
+    changed = contents(url)
+    for command in (commands.backup, commands.restore):
+        with pytest.raises(lexicon.InputError, match="--replace"):
+            command(url, saved)
+    assert (saved.read_bytes(), contents(url)) == (held, changed)
+    commands.restore(url, saved, replace=True)
+    assert contents(url) == before
+    assert db.sql("select (select count(*) from mine), (select count(*) from users_own)") == [(11, 2)]
+    assert len(db["d"].lookup("bank")) == 2
+
+
+def test_a_damaged_or_cut_backup_changes_nothing(db, url, saved, new_database):
+    db["d"].add("later", "not in the backup")
+    whole, before, chance = saved.read_bytes(), contents(url), random.Random(0)
+    places = [0, 20, 30, len(whole) - 1, *chance.sample(range(len(whole)), 3)]
+    flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in places]
+    no_tables = b"".join(backup_file.framed([[b'{"schema": "0001", "tables": {}, "sequences": {}}']]))
+    for damaged in [*flipped, *(whole[:at] for at in places), whole[:-8], no_tables, whole + b"x"]:
+        saved.write_bytes(damaged)
+        with pytest.raises(lexicon.InputError, match=r"damaged or cut short|not a Lexicon backup"):
+            commands.restore(url, saved, replace=True)
+    assert contents(url) == before
+    with pytest.raises(lexicon.InputError, match="damaged"):
+        commands.restore(empty := new_database(""), saved)
+    assert commands.status(empty)["schema"] is None
+
+
+def test_a_backup_of_an_older_schema_is_upgraded_and_a_newer_one_refused(db, url, new_database, tmp_path):
+    with Client(old := new_database("")).connection() as connection:
+        migrate(connection, "0001")
+        connection.exec_driver_sql(ROWS["0001"])
+    assert commands.backup(old, tmp_path / "old").schema == "0001"
+    db.sql("grant select on lexicon.senses to pg_monitor; create view public.mine as table lexicon.senses")
+    with pytest.raises(lexicon.DatabaseError, match=r"view (public\.)?mine"):
+        commands.restore(url, tmp_path / "old")
+    db.sql("drop view mine")
+    commands.restore(url, tmp_path / "old")
+    assert [sense.word for sense in db["old"].lookup("mice")] == ["mouse"]
+    assert db.sql(
+        "select version_num, has_table_privilege('pg_monitor', 'senses', 'select') from alembic_version"
+    ) == [(revisions()[-1], True)]
+
+    db.sql("update alembic_version set version_num = '9999'")
+    commands.backup(url, tmp_path / "new")
+    with pytest.raises(lexicon.DatabaseError, match="backup has schema 9999"):
+        commands.restore(old, tmp_path / "new", replace=True)
+
+
+def test_a_backup_holds_one_snapshot(db, url, dictionary, pets, new_database, tmp_path, monkeypatch):
+    found, framed = dictionary(pets), backup_file.framed
+    before = contents(url)
+
+    def interrupted(sections):
+        for place, chunk in enumerate(framed(sections)):
+            found.add(f"word{place}", "added meanwhile", vectors={"v": [1, 2, 3]})
+            yield chunk
+
+    monkeypatch.setattr(backup_file, "framed", interrupted)
+    commands.backup(url, tmp_path / "saved")
+    commands.restore(target := new_database(), tmp_path / "saved")
+    assert contents(target) == before != contents(url)
+
+
+def test_the_commands_pipe_and_report_mistakes(url, dictionary, pets, new_database, tmp_path):
+    dictionary(pets)
+    command, target = [sys.executable, "-m", "lexicon", "db"], new_database()
+    piped = subprocess.check_output([*command, "backup", "-", "--db", url])
+    assert subprocess.check_output([*command, "restore", "-", "--db", target], input=piped) == (
+        b"Restored 1 dictionary.\n"
+    )
+    assert contents(target) == contents(url)
+    with pytest.raises(lexicon.InputError, match="No such file"):
+        commands.restore(url, tmp_path / "absent")
+    with pytest.raises(lexicon.InputError, match="no folder"):
+        commands.backup(url, tmp_path / "absent" / "file")
+    with pytest.raises(lexicon.NotFoundError, match="nothing to back up"):
+        commands.backup(new_database(""), tmp_path / "file")

@@ -1,0 +1,35 @@
+"""What can be checked without a Docker engine."""
+
+import json
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def configured(program, **environment):
+    command = [program, "--env-file", "/dev/null", "config", "--format", "json"]
+    return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+
+
+def test_there_is_no_default_password(docker_compose):
+    for environment in ({}, {"LEXICON_PASSWORD": ""}):
+        refused = configured(docker_compose, **environment)
+        assert refused.returncode and "LEXICON_PASSWORD" in refused.stderr
+
+
+def test_the_services_are_on_loopback_and_the_database_has_what_it_needs(docker_compose):
+    services = json.loads(configured(docker_compose, LEXICON_PASSWORD="p").stdout)["services"]
+    assert {port["host_ip"] for service in services.values() for port in service["ports"]} == {"127.0.0.1"}
+    db = services["db"]
+    assert db["environment"]["POSTGRES_PASSWORD"] == "p"
+    assert "pg_isready" in db["healthcheck"]["test"]
+    assert int(db["shm_size"]) >= 1 << 30
+    assert [volume["target"] for volume in db["volumes"]] == ["/var/lib/postgresql"]
+
+
+def test_the_image_copies_only_files_that_its_context_has():
+    lines = (ROOT / "Dockerfile").read_text().splitlines()
+    copied = {source for line in lines if line.startswith("COPY") for source in line.split()[1:-1]}
+    kept = {line[1:] for line in (ROOT / ".dockerignore").read_text().split() if line.startswith("!")}
+    assert copied == kept and all((ROOT / source).exists() for source in copied)
