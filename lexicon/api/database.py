@@ -15,6 +15,7 @@ import sqlalchemy
 
 from lexicon import embedded, formats
 from lexicon.api.dictionary import Dictionary
+from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle, check_name
 from lexicon.errors import InputError
 from lexicon.formats.checks import check_text
@@ -106,6 +107,7 @@ class Lexicon:
         The result's `summary` says what was done.
         """
         from lexicon.store.importer import Mode, import_records, import_vectors
+        from lexicon.store.write_behind import write_behind
 
         sources = [*([source] if isinstance(source, str | os.PathLike) else source), *more]
         if not sources:
@@ -133,7 +135,12 @@ class Lexicon:
         options = formats.ReadOptions(
             format, encoding, language, word_column, gloss_column, id_column, separator
         )
-        with closing(formats.read(sources, options)) as records, self._client.writing() as writer:
+        with (
+            closing(formats.read(sources, options)) as records,
+            self._client.writing() as session,
+            write_behind(session) as writer,
+            collection_paused(),
+        ):
             if space is None:
                 summary = import_records(writer, records, name, mode, language, ", ".join(names))
             else:

@@ -26,6 +26,8 @@ ALIAS_ROLES = ("synonym", "abbreviation")
 _SAMPLE_ROWS = 2_000
 NULLS = ("NULL", "\\N")
 _LIST = re.compile(r"[;|،؛\n]|,(?!\d)")
+# A data frame with a gap in a column of whole numbers writes them all as 12.0.
+_WHOLE_NUMBER = re.compile(r"\A(\d+)\.0\Z")
 # Arabic dictionaries number their homographs. After Latin letters a digit is part of the word, as in MP3.
 _HOMOGRAPH = re.compile(r"(?<=[\u0621-\u0652]{3})[1-9](?!\S)")
 
@@ -105,7 +107,7 @@ class Table:
         return Entry(
             "".join(values("gloss")),
             tuple(map(Headword, words)),
-            "".join(values("id")) or None,
+            _WHOLE_NUMBER.sub(r"\1", "".join(values("id"))) or None,
             "".join(values("pos")) or None,
             aliases=tuple(dict.fromkeys(aliases)),
             examples=tuple(values("example")),

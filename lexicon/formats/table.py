@@ -106,7 +106,7 @@ FORMATS = {
     "wn-lmf": Format((), _XML + rb"<LexicalResource\b(?!.*<feat\b)", "wn_lmf.read"),
     "lmf": Format((".lmf",), _XML + rb"<(LexicalResource|Lexicon)\b", "iso_lmf.read"),
     "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b", "tei.read"),
-    "omw": Format((), rb"(#[^\n]*\n|\s)*\d{8}-[nvasr]\t", "omw.read"),
+    "omw": Format((), rb"(#[^\r\n]*+|\s)*+\d{8}-[nvasr]\t", "omw.read"),
     "json": Format((".json",), _NOT_WIKTEXTRACT + rb"\s*\[\s*[{\]]", "task.read", "task_writer.array"),
     "jsonl": Format(
         (".jsonl", ".ndjson"), _NOT_WIKTEXTRACT + rb'\s*\{\s*"', "task.read", "task_writer.lines"

@@ -160,6 +160,8 @@ def _text(source: Source, dimensions: int | None, before: int) -> Iterator[_Bloc
 
 def _split(line: bytes, dimensions: int, place: str) -> tuple[bytes, bytes]:
     """The key and the numbers of a line whose key has spaces, or whose fields are not one space apart."""
+    if b"\r" in line.strip():
+        raise refusal(place, "the lines end in a carriage return alone. Save the file with LF or CRLF")
     key, *numbers = line.rsplit(None, dimensions)
     if len(numbers) == dimensions - 1 and line[:1].isspace() and _NUMBER.fullmatch(key):
         return b"", b" ".join([key, *numbers])

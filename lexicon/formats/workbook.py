@@ -25,6 +25,7 @@ from lexicon.formats.sources import Source
 from lexicon.formats.streams import Allowance
 from lexicon.records import Record, Skipped
 
+_MAX_ROWS = 1 << 20
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, SyntaxError, TypeError, ValueError)
 
@@ -89,6 +90,8 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
             batch = [(number, list(map(_text, cells))) for number, cells in islice(rows, 200)]
         if not batch:
             return
+        if batch[-1][0] > _MAX_ROWS:
+            raise refusal(name, f"a sheet has more than Excel's {_MAX_ROWS:,} rows. Save it as CSV")
         yield from batch
 
 

@@ -108,7 +108,6 @@ class Changes:
                 for place, headword in enumerate(sense.entry.headwords or _NO_HEADWORD)
             ],
         )
-        self._insert_wordforms([(sense.number, sense.entry) for sense in senses])
         copy("example", [(s.number, *example) for s in senses for example in enumerate(s.entry.examples)])
         copy(
             "relation",
@@ -118,6 +117,7 @@ class Changes:
                 for place, r in enumerate(s.entry.relations)
             ],
         )
+        self._insert_wordforms([(sense.number, sense.entry) for sense in senses])
         self._changed += len(senses)
 
     def delete(self, numbers: Sequence[int]) -> None:

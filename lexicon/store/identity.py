@@ -10,7 +10,13 @@ from lexicon.records import Entry
 
 def digest(entry: Entry) -> bytes:
     """Equal for two entries exactly when the source says the same of them."""
-    text = entry.id, entry.pos, entry.gloss, entry.headwords, entry.aliases, entry.examples, entry.relations
+    # orjson writes tuples several times faster than dataclasses with slots.
+    headwords = [
+        (h.word, None if h.frequency is None else float(h.frequency), h.order) for h in entry.headwords
+    ]
+    aliases = [(alias.text, alias.via, alias.headword) for alias in entry.aliases]
+    relations = [(relation.kind, relation.target) for relation in entry.relations]
+    text = entry.id, entry.pos, entry.gloss, headwords, aliases, entry.examples, relations
     spaces = sorted(entry.vectors)
     hashed = hashlib.sha256(orjson.dumps([text, dict(entry.extra), spaces], option=orjson.OPT_SORT_KEYS))
     for space in spaces:

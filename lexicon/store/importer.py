@@ -1,6 +1,7 @@
 """Importing a stream of records into a dictionary, in the caller's transaction."""
 
 import dataclasses
+import gc
 import unicodedata
 import uuid
 from collections import Counter
@@ -43,8 +44,9 @@ def import_records(
 
     before = catalog.header(writer, name)
     keeps = not is_new and (mode == "append" or not first)
-    language = language or (before.language if keeps else _language(stream.metadata, first, before, source))
-    language = language if first else before.language
+    if not first or (not language and (keeps or (not is_new and _is_update(writer, before, first)))):
+        language = before.language
+    language = language or _language(stream.metadata, first, before, source)
     changes = Changes(writer, dataclasses.replace(before, language=language))
     if not is_new and (language != before.language or before.rules != RULES_VERSION):
         changes.rebuild_keys()
@@ -136,6 +138,11 @@ def _code(tag: str | None) -> str | None:
     return None
 
 
+def _is_update(writer: Writer, before: catalog.Header, entries: list[Entry]) -> bool:
+    """Whether a source is a new version of what is stored, whose language the user may have chosen."""
+    return bool(writer.run("any_digest", before.number, [digest(entry).hex() for entry in entries]))
+
+
 def _language(metadata: Metadata, entries: list[Entry], before: catalog.Header, source: str) -> str:
     """That of the headwords. The glosses tell it best, unless they are in another script."""
     if found := _code(metadata.language):
@@ -179,6 +186,7 @@ class _Stream:
                 if len(batch) == BATCH or size > _BATCH_BYTES:
                     yield batch
                     batch, size = [], 0
+                    gc.collect(0)  # the caller may have paused the collector, and an import can be long
             elif isinstance(record, Skipped):
                 self.skipped[record.reason] += 1
             elif isinstance(record, Metadata):

@@ -63,6 +63,7 @@ def test_a_binary_key_cut_inside_a_character_is_skipped(file):
         (TEXT + "dog 0.5 0.5 0.5\n", "line 4: the vector has 3 numbers"),
         (TEXT + "dog 0.5 x\n", "line 4: 'x' is not a number"),
         (TEXT + "dog 0.5 nan\n", "vector 4: the vector 'dog' has NaN"),
+        (TEXT.replace("\n", "\r"), "carriage return"),
         ("9 2\n" + TEXT, "promises 9 vectors"),
         ("3 99999\n" + TEXT, "99,999 dimensions"),
         ("café 0.5 0.5\n".encode("latin-1"), "--encoding"),

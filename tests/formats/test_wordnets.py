@@ -102,7 +102,7 @@ def test_omw_lemmas_are_headwords_and_their_forms_aliases(db, folder, omw):
     found = db.import_file(omw, name="wn", append=True)
     assert (found.summary.changed, found.summary.senses, found.summary.language) == (2, 5, "en")
     assert found.summary.skipped["word for a sense that the dictionary lacks"] == 1
-    for typed, via in [("فَأْر", "exact"), ("فئران", "inflection"), ("فءر", "root")]:
+    for typed, via in [("فَأْر", "exact"), ("وبالفأر", "clitic"), ("فئران", "inflection"), ("فءر", "root")]:
         assert [(s.id, s.word, s.via) for s in found.lookup(typed)] == [("00000100-n", "فَأْر", via)]
     assert [sense.id for sense in found.lookup("وفير")] == ["00000200-a"]
     assert db.import_file(omw, name="wn", append=True).summary.changed == 0

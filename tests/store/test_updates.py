@@ -56,6 +56,12 @@ def test_a_small_glossary_has_the_language_of_its_headwords(glossary, rows, lang
     assert glossary(rows, "g.xlsx").info.language == language
 
 
+def test_an_update_keeps_the_language_that_was_chosen(glossary):
+    glossary(ROWS, lang="fr")
+    assert glossary(ROWS[1:], replace=True).info.language == "fr"
+    assert glossary([("دين", "مال يجب رده")], replace=True).info.language == "ar"
+
+
 def test_a_reordered_and_resaved_spreadsheet_changes_nothing(db, glossary):
     rows = [(*row, id) for row, id in zip(ROWS, "112", strict=True)]
     header = ("Term", "Definition", "Owner", "ID")

@@ -68,3 +68,8 @@ analyze (skip_locked) lexicon.dictionary, lexicon.space, lexicon.sense, lexicon.
 
 -- name: senses_with_field
 select id from lexicon.sense where dictionary = $1::integer and jsonb_exists(extra, $2::text);
+
+-- name: any_digest
+select number from lexicon.sense
+where dictionary = $1::integer and digest in (select decode(given, 'hex') from unnest($2::text[]) as given)
+limit 1;
