@@ -2,12 +2,12 @@
 
 import os
 import threading
-from functools import cache
 
+from lexicon.cores import usable_cores
 from lexicon.encoders.encoder import Encoder, Network
-from lexicon.encoders.files import DEFAULT, EncoderError, canonical, locate
+from lexicon.encoders.files import DEFAULT, canonical, locate
 
-__all__ = ["DEFAULT", "Encoder", "EncoderError", "canonical", "load"]
+__all__ = ["DEFAULT", "Encoder", "canonical", "load"]
 
 _loading = threading.Lock()
 _networks: dict[tuple[str, bool], Network] = {}
@@ -32,7 +32,7 @@ def load(name: str, *, download: bool = True, threads: int | None = None, quanti
         with _loading:
             if key not in _networks:
                 _networks[key] = _open(*key, download)
-    return Encoder(key[0], _networks[key], threads or _cores())
+    return Encoder(key[0], _networks[key], threads or usable_cores())
 
 
 def _open(name: str, quantised: bool, download: bool) -> Network:
@@ -44,8 +44,3 @@ def _open(name: str, quantised: bool, download: bool) -> Network:
     from lexicon.encoders.transformer import TorchNetwork
 
     return TorchNetwork(folder)
-
-
-@cache
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from lexicon.errors import Error, InputError
+from lexicon.errors import EncoderError, InputError
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 _GRAPHS = ("onnx/model.onnx", "model.onnx")
@@ -18,10 +18,6 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _SMALL_FILE = re.compile(r"(\d+_\w+/)?[\w.-]+\.(json|txt|model)|\d+_\w+/model\.safetensors")
 _ONNX_MODULES = {"Transformer", "Pooling", "Normalize"}
 _WITHOUT = "`--encoder none` works without one."
-
-
-class EncoderError(Error):
-    """An encoder cannot be found, downloaded or run."""
 
 
 def canonical(name: str) -> str:
@@ -102,8 +98,9 @@ def _fetch(name: str, graphs: tuple[str, ...], download: bool) -> tuple[Path, st
         raise EncoderError(f"{name} holds no ONNX or sentence-transformers model. {_WITHOUT}")
     if main in _WEIGHTS:
         _need_extra(name)
-    # The main file comes last, so a model that has it is whole.
-    for file in (file for file in (f"{main}_data", main) if file in files):
+    # The main file comes last, so a model that has it is whole. Search will want the quantised graph.
+    wanted = dict.fromkeys([*_QUANTISED_GRAPHS * (main in _GRAPHS), f"{main}_data", main])
+    for file in (file for file in wanted if file in files):
         _from_hub(name, hf_hub_download, file)
     return folder, main
 

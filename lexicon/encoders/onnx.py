@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from lexicon.encoders.files import EncoderError, settings
+from lexicon.encoders.files import settings
+from lexicon.errors import EncoderError
 from lexicon.records import Floats
 
 _BATCH_TOKENS = 768  # so that a layer's values stay in the processor's cache

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexicon.encoders.files import EncoderError
+from lexicon.errors import EncoderError
 from lexicon.records import Floats
 
 _BATCH = 64

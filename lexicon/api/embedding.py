@@ -1,0 +1,123 @@
+"""Storing an encoder's vector for every sense."""
+
+import re
+import time
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from lexicon import encoders
+from lexicon.api import indexing
+from lexicon.api.handle import Handle, check_name
+from lexicon.errors import InputError, NotFoundError
+from lexicon.progress import track
+from lexicon.store import nearest
+from lexicon.store.catalog import ENCODED, Header, Space
+from lexicon.store.changes import Changes, batched
+from lexicon.store.executor import number_array
+from lexicon.store.models import to_json
+from lexicon.store.query import Snapshot
+
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_BATCH = 4_096
+
+
+@dataclass(frozen=True)
+class EmbeddingSummary:
+    """What `embed` did. `senses` have a vector now, and `encoded` of them got it in this call."""
+
+    space: str
+    encoder: str
+    dimensions: int
+    senses: int
+    encoded: int
+    seconds: float
+
+
+def embed(handle: Handle, encoder: str | None, space: str | None) -> EmbeddingSummary:
+    started = time.perf_counter()
+    check_name(space, "space")
+    if encoder == indexing.NO_ENCODER:
+        raise InputError("`embed` stores an encoder's vectors, so it needs one. Leave out --encoder none.")
+    with handle.snapshot() as snapshot:
+        language = indexing.gloss_language(handle, snapshot)
+        name, space = _choose(snapshot.header, encoder and encoders.canonical(encoder), space, language)
+    loaded = indexing.load_encoder(handle, name)
+    with handle.changes() as changes:
+        if space not in changes.spaces:
+            changes.create_space(space, loaded.dimensions, ENCODED, {"encoder": name})
+        number = _target(changes, space, loaded).number
+        missing = [n for (n,) in changes.writer.run("senses_without_vector", changes.header.number, number)]
+
+    encoded = 0
+    with track("Embedding", len(missing), " senses") as advance:
+        for batch in batched(missing, _BATCH):
+            with handle.snapshot() as snapshot:
+                texts = indexing.sense_texts(snapshot, batch, language)
+            vectors = loaded.encode([text for _, text in texts.values()], advance)
+            # Each batch is committed, so an interruption loses one at most. The lock is held only to write.
+            with handle.changes() as changes:
+                number = _target(changes, space, loaded).number
+                now = indexing.sense_texts(Snapshot(changes.writer, changes.header), batch, language)
+                done = {n for (n,) in changes.writer.run("senses_with_vector", number, number_array(batch))}
+                kept = {n: row for row, n in enumerate(texts) if now.get(n) == texts[n] and n not in done}
+                changes.spaces[space].add_senses(list(kept), vectors[list(kept.values())])
+            encoded += len(kept)
+
+    # Other callers turn to this encoder only when its index is there.
+    with handle.snapshot() as snapshot:
+        indexing.searcher(handle, snapshot, name, is_thorough=True)
+    with handle.changes() as changes:
+        target = _target(changes, space, loaded)
+        turn = (
+            max(other.settings.get("finished", 0) for other in indexing.embedded_spaces(changes.header)) + 1
+        )
+        changes.writer.run("amend_space", target.number, to_json({"finished": turn}))
+    index_spaces(handle)
+    with handle.snapshot() as snapshot:
+        indexing.searcher(handle, snapshot, None)
+    return EmbeddingSummary(
+        space, name, target.dimensions, target.senses, encoded, time.perf_counter() - started
+    )
+
+
+def _choose(header: Header, encoder: str | None, space: str | None, language: str) -> tuple[str, str]:
+    """What is not given continues an earlier `embed`, an unfinished one first, or suits the glosses."""
+    if space in header.spaces:
+        old = header.spaces[space]
+        if old.origin != ENCODED or encoder not in (None, old.settings["encoder"]):
+            raise InputError(f"The space {space!r} holds other vectors. Give --space another name.")
+        return old.settings["encoder"], old.name
+    earlier = sorted(
+        indexing.embedded_spaces(header, encoder), key=lambda old: "finished" not in old.settings
+    )
+    if earlier:
+        return earlier[-1].settings["encoder"], space or earlier[-1].name
+    encoder = encoder or (encoders.DEFAULT if language == "en" else MULTILINGUAL)
+    if space is None and (space := re.sub(r"\s+", "-", PurePath(encoder).name)) in header.spaces:
+        raise InputError(f"The space {space!r} holds other vectors. Give --space another name.")
+    return encoder, space
+
+
+def _target(changes: Changes, name: str, encoder: encoders.Encoder) -> Space:
+    if name not in changes.spaces:
+        raise NotFoundError(f"The space {name!r} was dropped while it was being filled. Run `embed` again.")
+    space = changes.spaces[name].space
+    if (space.origin, space.settings.get("encoder"), space.dimensions) != (
+        ENCODED,
+        encoder.name,
+        encoder.dimensions,
+    ):
+        raise InputError(f"The space {name!r} holds other vectors. Give --space another name.")
+    return space
+
+
+def index_spaces(handle: Handle) -> list[str]:
+    """Give each large space its pgvector index, drop those of spaces that are gone, and name the new ones."""
+    with handle.database.writing() as writer:
+        writer.run("unindex_spaces")
+    with handle.snapshot() as snapshot:
+        if all(max(space.senses, space.words) < nearest.LARGE for space in snapshot.header.spaces.values()):
+            return []
+    with handle.database.writing() as writer, track("Indexing vectors"):
+        spaces = Changes.to(writer, handle.name).header.spaces.values()
+        return [space.name for space in spaces if nearest.index_space(writer, space)]

@@ -1,0 +1,115 @@
+"""The words near a word: in meaning, and in spelling."""
+
+import shlex
+
+import numpy as np
+
+from lexicon.api.handle import Handle, check_name
+from lexicon.errors import NotFoundError
+from lexicon.formats.checks import check_text
+from lexicon.records import Floats, Match
+from lexicon.search import spelling
+from lexicon.search.filters import Filter, check_count, identity
+from lexicon.store import vectors
+from lexicon.store.catalog import ENCODED, Space
+from lexicon.store.executor import key_array
+from lexicon.store.nearest import nearest_words
+from lexicon.store.query import Snapshot
+from lexicon.store.search import headwords_of
+from lexicon.text.aliases import FORM_STEP
+from lexicon.text.spelling import normalized
+
+_LONGEST_WORD = 10_000
+_MOST_SENSES = 3
+_SPELLINGS = 500
+
+
+def similar(handle: Handle, word: str, space: str | None, n: int, wanted: Filter) -> list[Match]:
+    check_text(word, "the word", "", _LONGEST_WORD)
+    n = check_count(n)
+    with handle.snapshot() as snapshot:
+        if space is None and not snapshot.header.spaces:
+            own, found = _by_gloss(handle, snapshot, word, n, wanted)
+        else:
+            chosen = snapshot.header.space(check_name(space, "space"))
+            own, vector = _vector_of(handle, snapshot, word, chosen)
+            found = nearest_words(snapshot, chosen, vector, n + len(own), wanted, only_headwords=False)
+    return [match for match in found if identity(match.word) not in own][:n]
+
+
+def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> tuple[set[str], Floats]:
+    """The headwords that a word leads to, and the mean direction of its vectors."""
+    from lexicon.predict.unit import unit
+
+    own = {identity(word.strip())}
+    found, entry = headwords_of(snapshot, word, space), headwords_of(snapshot, word, None)
+    # The vector of `ice cream` does not stand in for a missing one of `cream`.
+    if found.hits and (not entry.hits or found.hits[0][1] <= max(entry.hits[0][1], FORM_STEP)):
+        matrix = vectors.gather(snapshot.executor, space, [hit[6] for hit in found.hits])[0]
+    elif not entry.hits:
+        raise _unknown(snapshot, word)
+    elif space.origin == ENCODED:  # it was added after `embed`
+        from lexicon.api import indexing
+
+        found, language = entry, indexing.gloss_language(handle, snapshot)
+        texts = indexing.sense_texts(snapshot, [hit[4] for hit in found.hits], language)
+        matrix = indexing.load_encoder(handle, space.settings["encoder"]).encode(
+            [t for _, t in texts.values()]
+        )
+    else:
+        raise NotFoundError(f"{word!r} has no vector in the space {space.name!r}. Choose another --space.")
+    own.update(identity(sense.word) for sense in snapshot.senses([found])[0].values())
+    directions = unit(matrix)
+    mean: Floats = directions.mean(axis=0)
+    return own, mean if mean.any() else directions[0]
+
+
+def _by_gloss(
+    handle: Handle, snapshot: Snapshot, word: str, n: int, wanted: Filter
+) -> tuple[set[str], list[Match]]:
+    """Without a space, the words that its first glosses describe."""
+    from lexicon.api import indexing, searching
+
+    if not (senses := snapshot.lookup(word)):
+        raise _unknown(snapshot, word)
+    first = [sense for sense in senses if sense.word == senses[0].word and sense.pos == senses[0].pos]
+    text = f"{senses[0].word}: " + "; ".join(sense.gloss for sense in first[:_MOST_SENSES])
+    own = {identity(sense.word) for sense in senses}
+    searcher = indexing.searcher(handle, snapshot, None)
+    texts = [text[: searching.LONGEST_DESCRIPTION]]
+    return own, next(searching.by_index(handle, snapshot, searcher, texts, n + len(own), wanted))
+
+
+def _unknown(snapshot: Snapshot, word: str) -> NotFoundError:
+    near = _spellings(snapshot, word, 5)
+    remedy = (
+        f"Did you mean: {', '.join(near)}?" if near else f"Try `lexicon search {shlex.quote(word[:80])}`."
+    )
+    return NotFoundError(f"The dictionary {snapshot.header.name!r} has no word {word[:80]!r}. {remedy}")
+
+
+def suggest(handle: Handle, word: str, n: int) -> list[str]:
+    check_text(word, "the word", "", _LONGEST_WORD)
+    n = check_count(n)
+    with handle.snapshot() as snapshot:
+        return _spellings(snapshot, word, n)
+
+
+def _spellings(snapshot: Snapshot, word: str, n: int) -> list[str]:
+    """By edits; then by having the same letters, and the same first one; then by commonness."""
+    key, run, dictionary = normalized(word), snapshot.executor.run, snapshot.header.number
+    if not 0 < len(key) <= spelling.LONGEST:
+        return []
+    most = spelling.most_edits(key)
+    [(lines,)] = run("keys_of_length", dictionary, max(len(key) - most, 1), len(key) + most)
+    keys = lines.split("\n") if lines else []
+    distances = spelling.edit_distances(key, keys)
+    near = np.flatnonzero(distances <= most)
+    near = near[np.argsort(distances[near], kind="stable")]
+    edits = {keys[place]: int(distances[place]) for place in near.tolist()}
+    rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))
+    rows.sort(key=lambda r: (edits[r[0]], set(r[0]) != set(key), r[0][0] != key[0], -r[2], -r[3], r[1]))
+    words: dict[str, str] = {}
+    for _, form, *_ in rows:
+        words.setdefault(identity(form), form)
+    return list(words.values())[:n]

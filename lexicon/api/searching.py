@@ -1,0 +1,230 @@
+"""Finding words from a description."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lexicon.api import indexing
+from lexicon.api.handle import Handle, check_name
+from lexicon.api.indexing import NO_ENCODER, Searcher
+from lexicon.errors import EncoderError, InputError, NotFittedError
+from lexicon.formats.checks import check_text, refusal
+from lexicon.progress import track
+from lexicon.records import Floats, Indices, Match
+from lexicon.search import kernels
+from lexicon.search.arrays import letters_of, spelled
+from lexicon.search.filters import Filter, check_count, identity
+from lexicon.search.index import commonest
+from lexicon.search.ranking import Description
+from lexicon.search.terms import lemmas_of, words_of
+from lexicon.store import search as store
+from lexicon.store.catalog import ENCODED, FROM_SOURCE, Header, Space
+from lexicon.store.nearest import nearest_words
+from lexicon.store.query import Snapshot
+from lexicon.text.spelling import normalized, normalized_all
+
+LONGEST_DESCRIPTION = 10_000
+_LONGEST_HEADWORD = 1_000
+_CHUNK = 256
+_PREDICTED = 50
+_MOST_PREDICTORS = 2
+_SAID_PENALTY = 0.25  # of cosine, for a word of the description in a search by predicted vector
+
+
+def search(
+    handle: Handle, text: str | Iterable[str], n: int, wanted: Filter, space: str | None, encoder: str | None
+) -> list[Match] | list[list[Match]]:
+    single = isinstance(text, str | bytes) or not isinstance(text, Iterable)
+    texts: list[Any] = [text] if single else list(text)
+    for place, description in enumerate(texts):
+        check_description(description, "" if single else f"Description {place + 1}")
+    if single and not texts[0].strip():
+        raise InputError("The description is empty. Say what the word means.")
+    n, encoder = check_count(n), None if encoder is None else indexing.encoder_name(encoder)
+    found: list[list[Match]] = []
+    with handle.snapshot() as snapshot:
+        chosen = None if space is None else snapshot.header.space(check_name(space, "space"))
+        if chosen and chosen.origin == ENCODED:
+            if encoder not in (None, own := chosen.settings["encoder"]):
+                raise InputError(
+                    f"The space {chosen.name!r} belongs to the encoder {own}. Leave out --encoder."
+                )
+            chosen, encoder = None, own
+        searcher = None if chosen else indexing.searcher(handle, snapshot, encoder)
+        with track("Searching", len(texts), " descriptions") if not single else nullcontext() as advance:
+            for start in range(0, len(texts), _CHUNK):
+                chunk = texts[start : start + _CHUNK]
+                if searcher:
+                    ranked = by_index(handle, snapshot, searcher, chunk, n, wanted)
+                else:
+                    assert chosen
+                    ranked = _by_prediction(handle, snapshot, chosen, encoder, chunk, n, wanted)
+                for description, matches in zip(chunk, ranked, strict=True):
+                    named = _named(snapshot, description, wanted)
+                    found.append(distinct([*named, *matches])[:n] if description.strip() else [])
+                    if advance:
+                        advance(1)
+    return found[0] if single else found
+
+
+def check_description(text: object, place: str) -> None:
+    check_text(text, "the description", place)
+    assert isinstance(text, str)
+    if len(text) > LONGEST_DESCRIPTION:
+        raise refusal(
+            place, f"the description is over the limit of {LONGEST_DESCRIPTION:,} characters. Shorten it"
+        )
+
+
+def distinct(matches: Iterable[Match]) -> list[Match]:
+    first: dict[str, Match] = {}
+    for match in matches:
+        first.setdefault(identity(match.word), match)
+    return list(first.values())
+
+
+def _named(snapshot: Snapshot, text: str, wanted: Filter) -> list[Match]:
+    """The words that a description is itself a headword or an alias of."""
+    senses = snapshot.lookup(text.strip()) if len(text) <= _LONGEST_HEADWORD else []
+    if wanted.pos is not None:
+        senses = [sense for sense in senses if (sense.pos or "").lower() == wanted.pos.lower()]
+    if wanted.pattern is not None and senses:
+        keys = normalized_all([sense.word for sense in senses])
+        fits = kernels.matches(*spelled(keys), letters_of([wanted.pattern]))
+        senses = [sense for sense, does in zip(senses, fits, strict=True) if does]
+    return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in senses if sense.word]
+
+
+def describe(
+    handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str]
+) -> list[Description]:
+    words = words_of(texts)
+    lemmas = lemmas_of(words, lambda keys: store.lemmas(snapshot, searcher.gloss_language, keys))
+    if searcher.encoder == NO_ENCODER:
+        predicted = _predicted_words(handle, snapshot, texts)
+        return [Description(its, lemmas, None, near) for its, near in zip(words, predicted, strict=True)]
+    encoder = indexing.load_encoder(handle, searcher.encoder)
+    # One at a time: with a quantised model, a batch would change each description's answer a little.
+    return [
+        Description(its, lemmas, encoder.encode([text])[0]) for its, text in zip(words, texts, strict=True)
+    ]
+
+
+def encode_senses(handle: Handle, snapshot: Snapshot, searcher: Searcher, numbers: Indices) -> Floats:
+    texts = indexing.sense_texts(snapshot, numbers.tolist(), searcher.gloss_language)
+    return indexing.load_encoder(handle, searcher.encoder).encode([texts[n][1] for n in numbers.tolist()])
+
+
+def by_index(
+    handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str], n: int, wanted: Filter
+) -> Iterator[list[Match]]:
+    for description in describe(handle, snapshot, searcher, texts):
+        pairs, scores = searcher.ranker.rank(
+            description, n, wanted, lambda numbers: encode_senses(handle, snapshot, searcher, numbers)
+        )
+        yield store.matches(snapshot.executor, searcher.ranker.index.named(pairs), scores.tolist())
+
+
+def _predict(
+    handle: Handle, snapshot: Snapshot, space: Space, encoder: str | None, texts: Sequence[str]
+) -> list[Floats | None]:
+    """None for a description of which nothing is known."""
+    from lexicon.api.prediction import predict_all
+    from lexicon.api.predictors import Options
+
+    vectors, known = predict_all(handle, snapshot, texts, space, Options(encoder=encoder))
+    return [
+        vector if is_known and vector.any() else None for vector, is_known in zip(vectors, known, strict=True)
+    ]
+
+
+def _by_prediction(
+    handle: Handle,
+    snapshot: Snapshot,
+    space: Space,
+    encoder: str | None,
+    texts: Sequence[str],
+    n: int,
+    wanted: Filter,
+) -> Iterator[list[Match]]:
+    words = words_of(texts)
+    lemmas = lemmas_of(words, lambda keys: store.lemmas(snapshot, snapshot.header.language, keys))
+    for its_words, vector in zip(words, _predict(handle, snapshot, space, encoder, texts), strict=True):
+        if vector is None and not wanted:
+            yield []
+            continue
+        said = {*its_words, *(lemmas[word] for word in its_words if word in lemmas)}
+        vector = space.mean_direction if vector is None else vector
+        near = nearest_words(snapshot, space, vector, n + len(said), wanted, only_headwords=True)
+        scored = [
+            replace(match, score=match.score - _SAID_PENALTY) if normalized(match.word) in said else match
+            for match in near
+        ]
+        yield sorted(scored, key=lambda match: -match.score)
+
+
+def _helping_spaces(header: Header) -> list[Space]:
+    """Those that came with the senses, or else one that the user added."""
+    spaces = [
+        space for space in header.spaces.values() if space.origin != ENCODED and space.senses + space.words
+    ]
+    return [space for space in spaces if space.origin == FROM_SOURCE][:_MOST_PREDICTORS] or spaces[:1]
+
+
+def _predicted_words(handle: Handle, snapshot: Snapshot, texts: Sequence[str]) -> list[dict[str, float]]:
+    """For each text, the words near its predicted vectors. Who cannot fit a predictor goes without."""
+    found: list[dict[str, float]] = [{} for _ in texts]
+    for space in (spaces := _helping_spaces(snapshot.header)):
+        with suppress(NotFittedError):
+            for near, vector in zip(found, _predict(handle, snapshot, space, None, texts), strict=True):
+                if vector is not None:
+                    words = nearest_words(snapshot, space, vector, _PREDICTED, Filter(), True)[:_PREDICTED]
+                    keys = dict.fromkeys(normalized_all([match.word for match in words]))
+                    for rank, key in enumerate(keys):
+                        near[key] = near.get(key, 0) + (1 - np.log1p(rank) / np.log1p(_PREDICTED)) / len(
+                            spaces
+                        )
+    return found
+
+
+def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
+    n = check_count(n)
+    with handle.snapshot() as snapshot:
+        # Any index has the words, so none is built, and nothing downloaded, if there is one.
+        is_ready = (indexing.BASE, None) in handle.models
+        stored = [] if is_ready else indexing.stored_encoders(snapshot)
+        is_ready = is_ready or indexing.default_encoder(handle, snapshot) in stored
+        index = indexing.searcher(
+            handle, snapshot, None if is_ready else (stored or [NO_ENCODER])[-1]
+        ).ranker.index
+        pairs = commonest(index, wanted, n)
+        return store.matches(
+            snapshot.executor, index.named(pairs), index.commonness[index.pair_terms[pairs]].tolist()
+        )
+
+
+def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
+    """Build what `search`, `similar` and `words` would build at first use, and say what is now there."""
+    from lexicon.api.embedding import index_spaces
+
+    encoder = None if encoder is None else indexing.encoder_name(encoder)
+    with handle.snapshot() as snapshot:
+        try:
+            searcher = indexing.searcher(handle, snapshot, encoder, force)
+            if searcher.encoder != NO_ENCODER:
+                indexing.load_encoder(handle, searcher.encoder)
+        except EncoderError as error:
+            if encoder is not None:
+                raise
+            warnings.warn(f"{error} The search index was built that way.", stacklevel=2)
+            searcher = indexing.searcher(handle, snapshot, NO_ENCODER, force)
+        if searcher.encoder == NO_ENCODER:
+            _predicted_words(handle, snapshot, [""])
+    indexed = [] if handle.is_passive else index_spaces(handle)
+    return [f"search index ({searcher.encoder})", *(f"pgvector index ({name})" for name in indexed)]

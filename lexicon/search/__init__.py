@@ -1,0 +1,1 @@
+"""From a description to ranked words: arrays in, arrays out."""

@@ -1,0 +1,78 @@
+"""Texts, lists and vectors as flat arrays, which load without making an object for each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from itertools import chain
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.records import Floats, Indices
+
+Codes: TypeAlias = NDArray[np.int8]
+Flags: TypeAlias = NDArray[np.bool_]
+Items: TypeAlias = NDArray[np.int32]
+Letters: TypeAlias = NDArray[np.uint32]
+
+
+class Lists(NamedTuple):
+    starts: Indices
+    items: Items
+
+    @classmethod
+    def of(cls, sizes: Iterable[int] | Indices, items: Items) -> Lists:
+        return cls(starts_of(sizes), items)
+
+    @property
+    def sizes(self) -> Indices:
+        return np.diff(self.starts)
+
+
+def starts_of(sizes: Iterable[int] | Indices) -> Indices:
+    counted = sizes if isinstance(sizes, np.ndarray) else np.fromiter(sizes, np.int64)
+    return np.concatenate([np.zeros(1, np.int64), counted.cumsum(dtype=np.int64)])
+
+
+def flat(lists: Sequence[Sequence[int]]) -> tuple[Items, Items]:
+    """The size of each list, and the items of all."""
+    return np.fromiter(map(len, lists), np.int32), np.fromiter(chain.from_iterable(lists), np.int32)
+
+
+def letters_of(texts: Iterable[str]) -> Letters:
+    return np.frombuffer(bytearray("".join(texts), "utf-32-le"), "<u4")
+
+
+def spelled(texts: Sequence[str]) -> tuple[Indices, Letters]:
+    return starts_of(map(len, texts)), letters_of(texts)
+
+
+def hashes(texts: Iterable[str]) -> Indices:
+    """Names for texts that are the same in every process. At 64 bits, two texts never share one."""
+    digests = b"".join([blake2b(text.encode(), digest_size=8).digest() for text in texts])
+    return np.frombuffer(digests, "<i8").copy()
+
+
+class Finder:
+    """Where values stand in an array. Of equal values, the last is found."""
+
+    def __init__(self, values: Indices) -> None:
+        self._order = np.argsort(values, kind="stable")
+        self._sorted = values[self._order]
+
+    def __call__(self, wanted: Indices) -> Indices:
+        """The place of each wanted value, or -1."""
+        if not len(self._order):
+            return np.full(len(wanted), -1, np.int64)
+        places = np.searchsorted(self._sorted, wanted, "right") - 1
+        return np.where(self._sorted[places] == wanted, self._order[places], -1)
+
+
+def quantise(vectors: Floats) -> tuple[Codes, Floats]:
+    """A byte for each component, and the factor that gives each row length 1. Zeros get a factor of 0."""
+    peaks = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-30)
+    rounded = np.rint(vectors / peaks * 127)
+    lengths = np.linalg.norm(rounded, axis=1)
+    return rounded.astype(np.int8), ((lengths > 0) / np.maximum(lengths, 1)).astype(np.float32)

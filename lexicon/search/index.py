@@ -1,0 +1,158 @@
+"""An index in memory: its stored arrays, and what is quickly derived from them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from lexicon.records import Arrays, Floats, Indices
+from lexicon.search import kernels
+from lexicon.search.arrays import Finder, Flags, Items, Lists, letters_of, spelled, starts_of
+from lexicon.search.filters import Filter
+from lexicon.search.rows import pos_names
+
+_COMMON_ENOUGH = 30
+"""Uses in glosses past which a word is no likelier to be the answer."""
+
+
+class Index:
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays
+        self.senses, self.size = len(arrays["numbers"]), len(arrays["term_names"])
+        self.every_sense = np.arange(self.senses, dtype=np.int32)
+        self.is_live = np.ones(self.senses, np.bool_)
+        self.is_live[arrays.get("gone", [])] = False
+        self.terms, self.used, self.related = (
+            Lists.of(arrays[f"{name}_sizes"], arrays[name]) for name in ("terms", "used", "related")
+        )
+        self.keys = starts_of(arrays["letter_sizes"]), arrays["letters"]
+        self.headwords = Lists.of(arrays["pair_sizes"], arrays["pair_terms"])
+        self.pair_senses: Items = np.repeat(self.every_sense, arrays["pair_sizes"])
+        self.pair_terms: Items = arrays["pair_terms"]
+
+    @property
+    def has_vectors(self) -> bool:
+        return "codes" in self.arrays
+
+    @cached_property
+    def find_terms(self) -> Finder:
+        return Finder(self.arrays["term_names"])
+
+    @cached_property
+    def senses_with(self) -> Lists:
+        """By term, the senses whose gloss or headwords have it."""
+        return Lists(*kernels.invert(*self.terms, self.size))
+
+    @cached_property
+    def senses_of(self) -> Lists:
+        """By term, the senses that it is a headword of."""
+        return Lists(*kernels.invert(*self.headwords, self.size))
+
+    @cached_property
+    def is_phrase(self) -> Flags:
+        found = np.zeros(self.size, np.bool_)
+        found[np.searchsorted(self.keys[0], np.flatnonzero(self.keys[1] == ord(" ")), "right") - 1] = True
+        return found
+
+    @cached_property
+    def uses(self) -> Floats:
+        """By term, how many glosses and examples use it."""
+        return self._count(self.used)
+
+    @cached_property
+    def idf(self) -> Floats:
+        return self._rarity(self._count(self.terms))
+
+    @cached_property
+    def brevity(self) -> Floats:
+        """BM25's factor for a term that a sense has once."""
+        sizes = self.terms.sizes
+        return np.asarray(2.2 / (1.3 + 0.9 * sizes / max(sizes.sum() / max(self.senses, 1), 1)), np.float32)
+
+    @cached_property
+    def priors(self) -> dict[str, Floats]:
+        """What each pair has for it before any description is given."""
+        uses = np.minimum(self.uses, _COMMON_ENOUGH)[self.pair_terms]
+        return {
+            "common": np.log1p(uses),
+            "late_sense": np.log(np.maximum(self.arrays["pair_orders"], 1), dtype=np.float32),
+            "late_headword": np.log1p(self.arrays["pair_places"], dtype=np.float32),
+        }
+
+    @cached_property
+    def commonness(self) -> Floats:
+        """By term, from the source's frequencies, its uses in glosses and its count of senses."""
+        is_live = self.is_live[self.pair_senses]
+        frequencies = np.bincount(self.pair_terms, self.arrays["pair_frequencies"] * is_live, self.size)
+        senses = np.bincount(self.pair_terms, is_live, self.size)
+        return np.asarray(np.log1p(frequencies) + np.log1p(self.uses) + np.log1p(senses), np.float32)
+
+    def allowed(self, wanted: Filter) -> Flags:
+        """The pairs that pass a filter."""
+        senses = self.is_live
+        if wanted.pos is not None:
+            senses = senses & (self.arrays["pos"] == pos_names([wanted.pos])[0])
+        pairs: Flags = senses[self.pair_senses]
+        if wanted.pattern is not None:
+            pairs &= kernels.matches(*self.keys, letters_of([wanted.pattern]))[self.pair_terms]
+        return pairs
+
+    def named(self, pairs: Items) -> list[tuple[int, int]]:
+        """The sense's number and the headword's place of each pair."""
+        numbers = self.arrays["numbers"][self.pair_senses[pairs]]
+        return list(zip(numbers.tolist(), self.arrays["pair_places"][pairs].tolist(), strict=True))
+
+    def likeness(self, keys: list[str]) -> Floats:
+        """By sense, about the cosine of the TF-IDF of its runs of letters with that of some words.
+
+        A sense's runs are its terms' runs, so the product goes through the terms and stores none by sense.
+        """
+        terms_with, idf, scales = self._grams
+        runs = kernels.grams(*spelled(keys), np.ones(len(keys), np.bool_))[1]
+        runs = np.unique(runs[terms_with.starts[runs] < terms_with.starts[runs + 1]])
+        weights = idf[runs] ** 2
+        by_term = kernels.spread(*terms_with, runs, weights / max(np.sqrt(weights.sum()), 1e-9), self.size)
+        return np.asarray(kernels.sums(*self.terms, self.every_sense, by_term) * scales)
+
+    @cached_property
+    def _grams(self) -> tuple[Lists, Floats, Floats]:
+        """By run of letters, its terms and its weight; by sense, the factor that gives it about length 1."""
+        counts = self._count(self.terms)
+        runs = Lists(*kernels.grams(*self.keys, (counts > 0) & ~self.is_phrase))
+        every_term = np.arange(self.size, dtype=np.int32)
+        seen = kernels.spread(*runs, every_term, counts, kernels.GRAM_BUCKETS)
+        idf = self._rarity(np.minimum(seen, self.senses))
+        squares = kernels.sums(*self.terms, self.every_sense, kernels.sums(*runs, every_term, idf**2))
+        scales = 1 / np.sqrt(np.maximum(squares, np.float32(1e-9)))
+        return Lists(*kernels.invert(*runs, kernels.GRAM_BUCKETS)), idf, scales
+
+    def _count(self, lists: Lists) -> Floats:
+        return kernels.spread(*lists, self.every_sense, self.is_live.astype(np.float32), self.size)
+
+    def _rarity(self, counts: Floats) -> Floats:
+        return np.log1p((self.senses - counts + 0.5) / (counts + 0.5), dtype=np.float32)
+
+
+def first_of_each(names: Indices) -> Indices:
+    """The places at which each name first stands, in their order."""
+    return np.sort(np.unique(names, return_index=True)[1])
+
+
+def commonest(index: Index, wanted: Filter, n: int) -> Items:
+    """A pair for each of the commonest words that pass a filter: its first sense's."""
+    pairs = np.flatnonzero(index.allowed(wanted))
+    scores = index.commonness[index.pair_terms[pairs]]
+    depth = 8 * n
+    while True:
+        top = kernels.best(scores, min(depth, len(pairs)))
+        if len(top):  # with all that tie, so that a word has every one of its senses
+            top = np.flatnonzero(scores >= scores[top].min()).astype(np.int32)
+        chosen = pairs[top]
+        sizes = index.arrays["letter_sizes"][index.pair_terms[chosen]]
+        keys = index.arrays["pair_orders"][chosen], -index.arrays["pair_frequencies"][chosen], sizes
+        chosen = chosen[np.lexsort((*keys, -scores[top]))]
+        chosen = chosen[first_of_each(index.arrays["pair_words"][chosen])]
+        if len(chosen) >= n or depth >= len(pairs):
+            return chosen[:n].astype(np.int32)
+        depth *= 8

@@ -1,0 +1,214 @@
+"""The loops of a search. They are serial and release the GIL, so searches run side by side.
+
+Lists of lists are flat: list `i` is `items[starts[i] : starts[i + 1]]`.
+"""
+
+import numpy as np
+from numba import njit
+
+from lexicon.records import Floats, Indices
+from lexicon.search.arrays import Codes, Flags, Items, Letters
+
+_kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+_STAR, _QUESTION, _SPACE = map(ord, "*? ")
+GRAM_BUCKETS = 1 << 20
+_KINDRED_PREFIX = 4
+
+
+@_kernel
+def _dot(one: Codes, other: Codes) -> int:
+    total = np.int32(0)
+    for place in range(len(one)):
+        total = np.int32(total + np.int32(one[place]) * np.int32(other[place]))  # narrow, so it vectorises
+    return total  # type: ignore[return-value]
+
+
+@_kernel
+def dots(codes: Codes, scales: Floats, rows: Items, query: Codes) -> Floats:
+    found = np.empty(len(rows), np.float32)
+    for place, row in enumerate(rows):
+        found[place] = _dot(codes[row], query) * scales[row]
+    return found
+
+
+@_kernel
+def sums(starts: Indices, items: Items, rows: Items, values: Floats) -> Floats:
+    """For each of some lists, the sum of its items' values."""
+    found = np.empty(len(rows), np.float32)
+    for place, row in enumerate(rows):
+        total = np.float32(0)
+        for at in range(starts[row], starts[row + 1]):
+            total += values[items[at]]
+        found[place] = total
+    return found
+
+
+@_kernel
+def spread(starts: Indices, items: Items, rows: Items, weights: Floats, size: int) -> Floats:
+    """For each item, the sum of the weights of those of some lists that hold it."""
+    found = np.zeros(size, np.float32)
+    for place, row in enumerate(rows):
+        for at in range(starts[row], starts[row + 1]):
+            found[items[at]] += weights[place]
+    return found
+
+
+@_kernel
+def invert(starts: Indices, items: Items, size: int) -> tuple[Indices, Items]:
+    """For each item, the lists that hold it."""
+    ends = np.zeros(size + 2, np.int64)
+    for item in items:
+        ends[item + 2] += 1
+    for item in range(size):
+        ends[item + 2] += ends[item + 1]
+    rows = np.empty(len(items), np.int32)
+    for row in range(len(starts) - 1):
+        for at in range(starts[row], starts[row + 1]):
+            rows[ends[items[at] + 1]] = row
+            ends[items[at] + 1] += 1
+    return ends[:-1], rows
+
+
+@_kernel
+def best(scores: Floats, count: int) -> Items:
+    """The places of the highest scores above minus infinity, in any order. Of equal ones, the first win."""
+    heap, size = np.empty(count + 1, np.int32), 0
+    least = np.float32(-np.inf)
+    for place in range(len(scores)):
+        if not scores[place] > least:
+            continue
+        if size < count:
+            size += 1
+            at = size
+            while at > 1 and scores[heap[at // 2]] >= scores[place]:
+                heap[at], at = heap[at // 2], at // 2
+        else:
+            at = 1
+            while 2 * at <= size:
+                child = 2 * at
+                if child < size:
+                    left, right = heap[child], heap[child + 1]
+                    child += scores[right] < scores[left] or (scores[right] == scores[left] and right > left)
+                if scores[heap[child]] >= scores[place]:
+                    break
+                heap[at], at = heap[child], child
+        heap[at] = place
+        if size == count:
+            least = scores[heap[1]]
+    return heap[1 : size + 1]
+
+
+@_kernel
+def pair_scores(prior: Floats, senses: Items, by_sense: Floats, terms: Items, by_term: Floats) -> Floats:
+    found = np.empty(len(prior), np.float32)
+    for pair in range(len(prior)):
+        found[pair] = prior[pair] + by_sense[senses[pair]] + by_term[terms[pair]]
+    return found
+
+
+@_kernel
+def alignments(
+    starts: Indices, items: Items, rows: Items, codes: Codes, scales: Floats, asked: Items, weights: Floats
+) -> Floats:
+    """For each of some lists of terms, the weighted sum over asked terms of the cosine of the nearest."""
+    found = np.zeros(len(rows), np.float32)
+    for place, row in enumerate(rows):
+        for slot, wanted in enumerate(asked):
+            nearest = 0.0
+            for at in range(starts[row], starts[row + 1]):
+                term = items[at]
+                cosine = _dot(codes[term], codes[wanted]) * scales[term] * scales[wanted]
+                nearest = max(nearest, 1.0 if term == wanted else cosine)
+            found[place] += weights[slot] * nearest
+    return found
+
+
+@_kernel
+def coverage(
+    starts: Indices,
+    senses: Items,
+    words: Items,
+    term_starts: Indices,
+    terms: Items,
+    asked: Items,
+    weights: Floats,
+) -> Floats:
+    """For each of some words, the weight of the asked terms that any of its senses has."""
+    found = np.zeros(len(words), np.float32)
+    for place, word in enumerate(words):
+        seen = 0
+        for sense in senses[starts[word] : starts[word + 1]]:
+            for term in terms[term_starts[sense] : term_starts[sense + 1]]:
+                for slot in range(len(asked)):
+                    seen |= (asked[slot] == term) << slot
+        for slot in range(len(asked)):
+            found[place] += weights[slot] * (seen >> slot & 1)
+    return found
+
+
+@_kernel
+def echoes(starts: Indices, letters: Letters, rows: Items, said_starts: Indices, said: Letters) -> Floats:
+    """For each of some keys, the shares of its words that were said, and that begin as one that was said."""
+    found = np.zeros((2, len(rows)), np.float32)
+    for place, row in enumerate(rows):
+        start, words = starts[row], 0
+        for stop in range(starts[row], starts[row + 1] + 1):
+            if stop < starts[row + 1] and letters[stop] != _SPACE:
+                continue
+            is_said = is_kindred = False
+            for other in range(len(said_starts) - 1):
+                size, shared = said_starts[other + 1] - said_starts[other], 0
+                shorter = min(size, stop - start)
+                while shared < shorter and letters[start + shared] == said[said_starts[other] + shared]:
+                    shared += 1
+                is_said |= shared == size == stop - start
+                is_kindred |= shared >= _KINDRED_PREFIX and 3 * shared >= 2 * shorter
+            found[0, place] += is_said
+            found[1, place] += is_said or is_kindred
+            start, words = stop + 1, words + 1
+        found[0, place] /= words
+        found[1, place] /= words
+    return found
+
+
+@_kernel
+def grams(starts: Indices, letters: Letters, wanted: Flags) -> tuple[Indices, Items]:
+    """The hashed runs of two, three and four letters of each wanted key, with a space at either end."""
+    ends, found, count = (
+        np.zeros(len(starts), np.int64),
+        np.empty(3 * len(letters) + len(starts), np.int32),
+        0,
+    )
+    for row in range(len(starts) - 1):
+        start, stop = starts[row], starts[row + 1]
+        for first in range(start - 1, stop if wanted[row] else start - 1):
+            code = 0
+            for at in range(first, min(first + 4, stop + 1)):
+                code = (code * 1_000_003 + (letters[at] if start <= at < stop else _SPACE)) & 0xFFFFFFFFF
+                if at - first >= 2 or (at > first and start <= first and at < stop):
+                    found[count] = (code * 40_503 >> 12) % GRAM_BUCKETS
+                    count += 1
+        ends[row + 1] = count
+    return ends, found[:count].copy()
+
+
+@_kernel
+def matches(starts: Indices, letters: Letters, pattern: Letters) -> Flags:
+    """Which keys fit a pattern. Only the latest star is ever retried, so no pattern is slow."""
+    found = np.zeros(len(starts) - 1, np.bool_)
+    for row in range(len(found)):
+        at, stop, step, star, resume = starts[row], starts[row + 1], 0, -1, 0
+        while at < stop:
+            if step < len(pattern) and pattern[step] == _STAR:
+                star, resume, step = step, at, step + 1
+            elif step < len(pattern) and (pattern[step] == _QUESTION or pattern[step] == letters[at]):
+                at, step = at + 1, step + 1
+            elif star >= 0:
+                resume += 1
+                at, step = resume, star + 1
+            else:
+                break
+        while step < len(pattern) and pattern[step] == _STAR:
+            step += 1
+        found[row] = at == stop and step == len(pattern)
+    return found

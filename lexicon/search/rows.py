@@ -1,0 +1,134 @@
+"""Senses as the stored arrays of an index.
+
+An index is a base and at most one patch, made by the same function. A patch continues each of the base's
+arrays, so the two are joined by concatenation. There are three kinds of row: senses; terms, which are the
+keys of headwords and of the words of glosses; and pairs, each one headword of one sense.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.records import Arrays, Indices
+from lexicon.search.arrays import Finder, flat, hashes, letters_of, starts_of
+from lexicon.search.filters import identity
+from lexicon.search.terms import Lemmatiser, lemmas_of, phrases, words_of
+from lexicon.text.spelling import normalized_all
+
+_NAMED_HEADWORDS = 8
+_NOTHING = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Senses:
+    """Senses that have a headword. The lists from `words` on have an item for each pair."""
+
+    numbers: Indices
+    digests: Indices
+    pos: Sequence[str | None]
+    glosses: Sequence[str]
+    examples: Sequence[str]
+    related: Sequence[Sequence[int]]
+    headword_counts: Sequence[int]
+    words: Sequence[str]
+    places: Sequence[int]
+    frequencies: Sequence[float]
+    orders: Sequence[int]
+
+    def headwords(self) -> Iterable[Sequence[str]]:
+        starts = starts_of(self.headword_counts).tolist()
+        return (self.words[start:stop] for start, stop in pairwise(starts))
+
+
+def sense_text(headwords: Sequence[str], gloss: str, is_bilingual: bool) -> str:
+    """What an encoder reads for a sense. Headwords in another language than the gloss would be noise."""
+    return gloss if is_bilingual or not headwords else f"{', '.join(headwords[:_NAMED_HEADWORDS])}: {gloss}"
+
+
+def pos_names(tags: Iterable[str | None]) -> Indices:
+    return hashes((tag or "").lower() for tag in tags)
+
+
+def text_rows(
+    senses: Senses, base: Arrays | None, lemmatise: Lemmatiser
+) -> tuple[dict[str, NDArray[Any]], list[str]]:
+    """The arrays that need no encoder, and the keys of the terms that the base lacks."""
+    keys = normalized_all(senses.words)
+    named = words_of([" ".join(words) for words in senses.headwords()])
+    glosses, examples = words_of(senses.glosses), words_of(senses.examples)
+    lemmas = lemmas_of([*named, *glosses, *examples], lemmatise)
+    known = {key for key in keys if " " in key and not lemmas.keys().isdisjoint(key.split())}
+    openers = {key.partition(" ")[0] for key in known}
+
+    local = {key: place for place, key in enumerate(dict.fromkeys(chain(keys, lemmas.values())))}
+    term_of = {key: local[lemma] for key, lemma in lemmas.items()}
+
+    def terms(words: list[str]) -> set[int]:
+        found = {term_of[word] for word in words if word in term_of}
+        found.update(local[phrase] for phrase in phrases(words, openers) if phrase in known)
+        return found
+
+    said = list(map(terms, glosses))
+    shown = list(map(terms, examples))
+    own = [{term_of[word] for word in words if word in term_of} for words in named]
+    lists = {
+        "terms": [sorted(one | other) for one, other in zip(said, own, strict=True)],
+        "used": [sorted(one | other) for one, other in zip(said, shown, strict=True)],
+    }
+
+    names = hashes(local)
+    old_names, old_numbers = (base["term_names"], base["numbers"]) if base else (_NOTHING, _NOTHING)
+    ids = Finder(old_names)(names)
+    is_new = ids < 0
+    ids[is_new] = len(old_names) + np.arange(is_new.sum())
+    new_keys = [key for key, new in zip(local, is_new.tolist(), strict=True) if new]
+    arrays: dict[str, NDArray[Any]] = {
+        "numbers": senses.numbers,
+        "digests": senses.digests,
+        "pos": pos_names(senses.pos),
+        "pair_sizes": np.array(senses.headword_counts, np.int32),
+        "pair_terms": ids[[local[key] for key in keys]].astype(np.int32),
+        "pair_words": hashes(map(identity, senses.words)),
+        "pair_places": np.array(senses.places, np.int32),
+        "pair_orders": np.array(senses.orders, np.int32),
+        "pair_frequencies": np.array(senses.frequencies, np.float64).clip(0, 1e30).astype(np.float32),
+        "term_names": names[is_new],
+        "letter_sizes": np.fromiter(map(len, new_keys), np.int32),
+        "letters": letters_of(new_keys),
+    }
+    for name, its_lists in lists.items():
+        arrays[f"{name}_sizes"], items = flat(its_lists)
+        arrays[name] = ids[items].astype(np.int32)
+    return arrays | _related(senses, np.concatenate([old_numbers, senses.numbers])), new_keys
+
+
+def _related(senses: Senses, numbers: Indices) -> dict[str, NDArray[Any]]:
+    rows = Finder(numbers)(np.fromiter(chain.from_iterable(senses.related), np.int64))
+    owners = np.repeat(np.arange(len(senses.numbers)), list(map(len, senses.related)))[rows >= 0]
+    sizes = np.bincount(owners, minlength=len(senses.numbers))
+    return {"related_sizes": sizes.astype(np.int32), "related": rows[rows >= 0].astype(np.int32)}
+
+
+def joined(base: Arrays | None, patch: Arrays) -> Arrays:
+    """The rows of both. What only one of them has stays as it is."""
+    longer = {
+        name: np.concatenate([array, patch[name]]) if len(patch.get(name, ())) else array
+        for name, array in (base or {}).items()
+    }
+    return {**patch, **longer}
+
+
+def differences(base: Arrays, numbers: Indices, digests: Indices) -> tuple[Indices, Indices]:
+    """The base's rows that no longer hold, and the numbers of the senses that it lacks as they are now."""
+    rows = Finder(base["numbers"])(numbers)
+    holds = rows >= 0
+    holds[holds] = base["digests"][rows[holds]] == digests[holds]
+    is_gone = np.ones(len(base["numbers"]), np.bool_)
+    is_gone[rows[holds]] = False
+    return np.flatnonzero(is_gone), numbers[~holds]

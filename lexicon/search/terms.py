@@ -1,0 +1,39 @@
+"""The terms of texts: their words' keys, each taken back to its headword, without stop words."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain
+
+import regex
+
+from lexicon.text.spelling import normalized_all
+
+Lemmatiser = Callable[[Sequence[str]], Mapping[str, str]]
+"""Gives the term of each of some keys, and leaves out stop words."""
+
+LONGEST_PHRASE = 3
+_LONGEST_WORD = 60
+_UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3,})")
+
+
+def words_of(texts: Sequence[str]) -> list[list[str]]:
+    """The keys of the words of each text. A script without spaces is cut into overlapping pairs."""
+    return [key.split() if key.isascii() else _paired(key) for key in normalized_all(texts)]
+
+
+def _paired(key: str) -> list[str]:
+    words: list[str] = []
+    for place, part in enumerate(_UNSPACED.split(key)):
+        words += [part[at : at + 2] for at in range(len(part) - 1)] if place % 2 else part.split()
+    return words
+
+
+def lemmas_of(texts: Sequence[list[str]], lemmatise: Lemmatiser) -> Mapping[str, str]:
+    return lemmatise([key for key in dict.fromkeys(chain.from_iterable(texts)) if len(key) <= _LONGEST_WORD])
+
+
+def phrases(words: list[str], openers: Collection[str]) -> Iterator[str]:
+    """The runs of words that begin with an opener."""
+    for start, word in enumerate(words[:-1]):
+        if word in openers:
+            for stop in range(start + 2, min(start + LONGEST_PHRASE, len(words)) + 1):
+                yield " ".join(words[start:stop])

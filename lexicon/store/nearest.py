@@ -1,0 +1,93 @@
+"""The words nearest to a vector, and the pgvector index that finds them in a large space."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import orjson
+
+from lexicon.records import Floats, Match
+from lexicon.search.filters import Filter, identity
+from lexicon.store import vectors
+from lexicon.store.catalog import Space
+from lexicon.store.executor import Executor, number_array
+from lexicon.store.models import to_json
+from lexicon.store.query import Snapshot
+
+LARGE = 50_000
+"""Vectors from which a space is indexed. Fewer are scanned in about 25 ms."""
+_DEPTH = 200  # as in `_nearest`
+_RECALL = 0.985
+_TRIALS = 24
+
+
+def nearest_words(
+    snapshot: Snapshot, space: Space, vector: Floats, n: int, allowed: Filter, only_headwords: bool
+) -> list[Match]:
+    """At least `n` words, if there are as many, each once and with its cosine; the nearest first."""
+    run, query = snapshot.executor.run, _text(vector)
+    filters = snapshot.header.number, allowed.pos, allowed.like, not only_headwords
+    depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
+    found = run("nearest_names", space.number, query, depth)
+    while True:
+        cosines = {name: 1 - distance for name, distance in found}
+        rows = run("named_words", space.number, number_array(cosines), *filters)
+        words: dict[str, Match] = {}
+        for name, _, word, id, pos, gloss in sorted(rows, key=lambda row: (-cosines[row[0]], *row[:2])):
+            words.setdefault(identity(word), Match(word, id, pos, gloss, cosines[name]))
+        if len(words) >= n or len(found) < depth:
+            return list(words.values())
+        depth *= 4
+        found = run("nearest_allowed", space.number, query, depth, *filters)
+
+
+def build_indexes(writer: Executor, space: Space) -> bool:
+    """Build the indexes that a large space lacks, and say if there were any. No row changes."""
+    sizes = {"sense": space.senses, "word": space.words}
+    large = (kind for kind in sizes if sizes[kind] >= LARGE)
+    made = [writer.run("index_space", space.number, kind, math.isqrt(sizes[kind]))[0][0] for kind in large]
+    return any(made)
+
+
+def index_space(writer: Executor, space: Space) -> bool:
+    """Index a space if it is large, measure how many lists a search must probe, and say if there was work.
+
+    The dictionary must be locked. The probes are measured again once a fifth of the vectors have changed.
+    """
+    if not build_indexes(writer, space) and not _has_drifted(space):
+        return False
+    probes = _probes_needed(writer, space, math.isqrt(max(space.senses, space.words)))
+    writer.run("amend_space", space.number, to_json({"index": {"probes": probes, "changes": space.changes}}))
+    return True
+
+
+def _has_drifted(space: Space) -> bool:
+    measured = space.settings.get("index")
+    if measured is None or max(space.senses, space.words) < LARGE:
+        return False
+    return bool(space.changes - measured["changes"] > (space.senses + space.words) / 5)
+
+
+def _probes_needed(executor: Executor, space: Space, lists: int) -> int:
+    """The trial queries lie between stored vectors, as predictions do. They are harder than stored ones."""
+    rows = executor.run("sample_vectors", space.number, 3 * _TRIALS)
+    sample = vectors.unpack([packed for (packed,) in rows], space.dimensions)
+    sample /= np.linalg.norm(sample, axis=1, keepdims=True)
+    queries = [_text(mixed) for mixed in sample.reshape(3, -1, space.dimensions).mean(axis=0)]
+
+    def distances(query: str, probes: int) -> Sequence[float]:
+        return [distance for _, distance in executor.run("probe_space", space.number, query, _DEPTH, probes)]
+
+    # By distance, since equal vectors may stand in for each other.
+    limits = [distances(query, 0)[-1] + 1e-7 for query in queries]
+    probes = math.isqrt(lists)
+    while probes < lists:
+        found = np.array([distances(query, probes) for query in queries])
+        if (found <= np.array(limits)[:, None]).mean() >= _RECALL:
+            break
+        probes = math.ceil(1.4 * probes)
+    return min(probes, lists)
+
+
+def _text(vector: Floats) -> str:
+    return orjson.dumps(np.ascontiguousarray(vector, np.float32), option=orjson.OPT_SERIALIZE_NUMPY).decode()

@@ -1,0 +1,115 @@
+"""What a search index reads of a dictionary."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from lexicon.records import Indices, Match
+from lexicon.search.rows import Senses
+from lexicon.store.catalog import Space
+from lexicon.store.executor import Executor, Row, number_array
+from lexicon.store.query import Snapshot
+from lexicon.text.aliases import FORM_STEP
+from lexicon.text.languages import language, language_of_key
+from lexicon.text.matching import Word, look_up
+from lexicon.text.spelling import normalized
+
+_LONGEST_GLOSS = 4_000
+_BATCH = 20_000
+
+
+def digests(snapshot: Snapshot) -> tuple[Indices, Indices]:
+    """The number of each sense, and a value that changes whenever the sense does."""
+    [(packed,)] = snapshot.executor.run("searchable_digests", snapshot.header.number)
+    numbers, values = np.frombuffer(packed, ">i8").reshape(-1, 2).T.astype(np.int64)
+    return numbers, values
+
+
+def read_texts(executor: Executor, numbers: Sequence[int]) -> tuple[list[Row], dict[int, list[Row]]]:
+    """The number, digest, part of speech and gloss of some senses; and their headwords' rows, by number."""
+    wanted = number_array(numbers)
+    headwords: dict[int, list[Row]] = defaultdict(list)
+    for row in executor.run("searchable_headwords", wanted):
+        headwords[row[0]].append(row)
+    return executor.run("searchable_senses", wanted, _LONGEST_GLOSS), headwords
+
+
+def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], object]) -> Senses:
+    """Those of some senses that have a headword."""
+    run = snapshot.executor.run
+    senses: list[Row] = []
+    headwords: dict[int, list[Row]] = {}
+    examples: dict[int, str] = {}
+    related: dict[int, dict[int, None]] = defaultdict(dict)
+    numbers = np.sort(numbers)
+    for start in range(0, len(numbers), _BATCH):
+        batch = numbers[start : start + _BATCH].tolist()
+        rows, words = read_texts(snapshot.executor, batch)
+        senses += [row for row in rows if row[0] in words]
+        headwords.update(words)
+        examples.update(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
+        for sense, target in run("searchable_relations", number_array(batch), snapshot.header.number):
+            if target is not None:
+                related[sense][target] = None
+        advance(len(batch))
+    kept, packed, pos, glosses = _columns(senses, 4)
+    return Senses(
+        np.array(kept, np.int64),
+        np.frombuffer(b"".join(packed), ">i8").astype(np.int64),
+        pos,
+        glosses,
+        [examples.get(number, "") for number in kept],
+        [list(related.get(number, ())) for number in kept],
+        [len(headwords[number]) for number in kept],
+        *_columns(list(chain.from_iterable(headwords[number] for number in kept)), 5)[1:],
+    )
+
+
+def _columns(rows: Sequence[Row], count: int) -> list[Sequence[Any]]:
+    return [[row[column] for row in rows] for column in range(count)]
+
+
+def lemmas(snapshot: Snapshot, gloss_language: str, keys: Sequence[str]) -> dict[str, str]:
+    """For each key that is no stop word, that of the headword that it is a form of, or else its own."""
+    if gloss_language != snapshot.header.language:
+        return {key: key for key in keys if key not in language(gloss_language).stop_words}
+    found: dict[str, str] = {}
+    inflected = {}
+    for start in range(0, len(keys), _BATCH):
+        batch = keys[start : start + _BATCH]
+        reading = snapshot.read(batch)
+        for key, places in zip(batch, reading.glosses, strict=True):
+            if len(places) == 1 and not (word := reading.words[places[0]]).is_stop:
+                step = word.hits[0][1] if word.hits else None
+                found[key] = word.hits[0][0] if step == 0 else key
+                if step == FORM_STEP:
+                    inflected[key] = [hit[4:6] for hit in word.hits]
+    if inflected:
+        senses = number_array({sense for places in inflected.values() for sense, _ in places})
+        key_at = {row[:2]: row[2] for row in snapshot.executor.run("headword_keys", senses)}
+        for key, headwords in inflected.items():
+            found[key] = min((key_at[headword] for headword in headwords), key=lambda key: (len(key), key))
+    return found
+
+
+def headwords_of(snapshot: Snapshot, text: str, space: Space | None) -> Word:
+    """What a word leads to at the first step that finds anything, as it is written if possible."""
+    rules = language_of_key(normalized(text), snapshot.header.language)
+    word = look_up(text, rules, partial(snapshot._hits, space, 0))
+    hits = [hit for hit in word.hits if hit[1] == word.hits[0][1]]
+    return replace(word, hits=[hit for hit in hits if hit[2] == text] or hits)
+
+
+def matches(executor: Executor, headwords: Sequence[tuple[int, int]], scores: Sequence[float]) -> list[Match]:
+    """Headwords, each given as its sense's number and its place, with their senses."""
+    rows = {row[:2]: row for row in executor.run("senses", number_array({sense for sense, _ in headwords}))}
+    found = (rows[headword][2:6] for headword in headwords)
+    return [
+        Match(word, id, pos, gloss, score)
+        for (id, word, pos, gloss), score in zip(found, scores, strict=True)
+    ]

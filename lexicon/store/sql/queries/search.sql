@@ -1,0 +1,58 @@
+-- name: searchable_digests
+-- The number and the start of the digest of each sense, sixteen bytes to a sense.
+select coalesce(string_agg(int8send(number) || substr(digest, 1, 8), ''), '') as packed
+from lexicon.sense
+where dictionary = $1::integer;
+
+-- name: searchable_senses
+select number, substr(digest, 1, 8) as digest, pos, left(gloss, $2::integer) as gloss
+from lexicon.sense
+where number = any ((select $1::text::bigint[])::bigint[])
+order by position;
+
+-- name: searchable_headwords
+select sense, word, position, coalesce(frequency, 0) as frequency, coalesce(sense_order, 1) as sense_order
+from lexicon.headword
+where sense = any ((select $1::text::bigint[])::bigint[]) and word <> ''
+order by sense, position;
+
+-- name: searchable_examples
+select sense, left(string_agg(left(example, $2::integer), ' ' order by position), $2::integer) as examples
+from lexicon.example
+where sense = any ((select $1::text::bigint[])::bigint[])
+group by sense;
+
+-- name: searchable_relations
+select r.sense, (select number from lexicon.sense where dictionary = $2::integer and id = r.target) as target
+from lexicon.relation r
+where r.sense = any ((select $1::text::bigint[])::bigint[]) and r.kind <> 'antonym'
+order by r.sense, r.position;
+
+-- name: headword_keys
+select sense, headword, key from lexicon.wordform
+where sense = any ((select $1::text::bigint[])::bigint[]) and step = 0;
+
+-- name: glosses_for_detection
+select left(gloss, 500) as gloss from lexicon.sense where dictionary = $1::integer order by digest limit 300;
+
+-- name: senses_without_vector
+select number from lexicon.sense s
+where dictionary = $1::integer
+    and not exists (select from lexicon.sense_vector where sense = s.number and space = $2::integer)
+order by position;
+
+-- name: senses_with_vector
+select sense from lexicon.sense_vector
+where sense = any ((select $2::text::bigint[])::bigint[]) and space = $1::integer;
+
+-- name: keys_of_length
+-- The keys of the headwords that have from $2 to $3 characters, a line each.
+select string_agg(key, e'\n') as keys from lexicon.wordform
+where dictionary = $1::integer and step = 0 and length(key) between $2::integer and $3::integer;
+
+-- name: words_of_keys
+select w.key, w.form, sum(coalesce(h.frequency, 0)) as frequency, count(*) as senses
+from lexicon.wordform w
+join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+where w.key = any ((select $2::text::text[])::text[]) and w.dictionary = $1::integer and w.step = 0
+group by w.key, w.form;
