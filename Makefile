@@ -2,18 +2,21 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test lint
+.PHONY: demo test lint
 
-test: $(VENV)/installed
+demo: $(VENV)/with-demo
+	$(BIN)/lexicon demo
+
+test: $(VENV)/with-dev
 	$(BIN)/pytest -q -n 2
 
-lint: $(VENV)/installed
+lint: $(VENV)/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/with-%: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q -e '.[$*]'
 	touch $@

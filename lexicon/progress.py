@@ -8,7 +8,7 @@ from contextlib import contextmanager
 @contextmanager
 def track(description: str, total: int | None = None, unit: str = "") -> Iterator[Callable[[int], object]]:
     """Show a bar for the length of the block, and give the function that advances it."""
-    if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
+    if total == 1 or not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
         yield lambda steps: None
         return
     from tqdm import tqdm

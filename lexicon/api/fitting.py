@@ -10,8 +10,14 @@ from lexicon.api.predictors import Options, predictor
 
 
 def fit(
-    handle: Handle, space: str | Sequence[str] | None, options: Options, search: bool, force: bool
+    handle: Handle,
+    space: str | Sequence[str] | None,
+    options: Options,
+    search: bool,
+    encoder: str | None,
+    force: bool,
 ) -> list[str]:
+    """`encoder` is as the caller gave it: to search, `none` is not the same as leaving it out."""
     ready = []
     with handle.snapshot() as snapshot:
         header = options.target_of(snapshot)
@@ -30,4 +36,8 @@ def fit(
                 for source in own:
                     Composer(handle, snapshot, source).rank_tables(force)
                     ready.append(f"rank-similarity tables for {handle.name} {source.name}")
+    if search:
+        from lexicon.api import searching
+
+        ready += searching.fit(handle, force, encoder)
     return list(dict.fromkeys(ready))

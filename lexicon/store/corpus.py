@@ -8,7 +8,7 @@ import numpy as np
 from lexicon.records import Floats, Indices
 from lexicon.store import vectors
 from lexicon.store.catalog import Header, Space
-from lexicon.store.executor import Executor
+from lexicon.store.executor import Executor, number_array
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def sense_vectors(executor: Executor, space: Space, senses: Indices) -> Floats:
     matrix = np.zeros((len(senses), space.dimensions), np.float32)
     for start in range(0, len(senses), 20_000):
         batch = senses[start : start + 20_000]
-        names = vectors.names(executor, space, batch.tolist())
+        names = vectors.names(executor, space, executor.run("headword_places", number_array(batch.tolist())))
         first = {sense: name for (sense, _), name in sorted(names.items(), reverse=True)}
         rows = [start + row for row, sense in enumerate(batch.tolist()) if sense in first]
         found, places = vectors.gather(executor, space, [first[sense] for sense in senses[rows].tolist()])

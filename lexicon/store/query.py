@@ -1,5 +1,6 @@
 """The query layer: the candidate senses of a batch of glosses, in a constant number of round trips."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,13 +30,22 @@ class Snapshot:
         """The words of glosses. With a space, senses that have no vector in it are as good as absent."""
         return matching.read(glosses, language(self.header.language), partial(self._hits, space, 0))
 
+    def words(self, texts: Sequence[str], space: Space | None = None, steps: int = 0) -> list[Word]:
+        """Each text, taken whole, with its hits: those of its first step, and any up to `steps`."""
+        by_rules = defaultdict(list)
+        for text in dict.fromkeys(texts):
+            by_rules[language_of_key(normalized(text), self.header.language)].append(text)
+        fetch = partial(self._hits, space, steps)
+        found = {
+            w.token: w for rules, group in by_rules.items() for w in matching.look_up_all(group, rules, fetch)
+        }
+        return [found[text] for text in texts]
+
+    def lookups(self, texts: Sequence[str]) -> list[list[Sense]]:
+        return [list(senses.values()) for senses in self.senses(self.words(texts, None, FORM_STEP))]
+
     def lookup(self, text: str) -> list[Sense]:
-        word = matching.look_up(
-            text,
-            language_of_key(normalized(text), self.header.language),
-            partial(self._hits, None, FORM_STEP),
-        )
-        return list(self.senses([word])[0].values()) if word.hits else []
+        return self.lookups([text])[0]
 
     def senses(self, words: Sequence[Word]) -> list[dict[int, Sense]]:
         """The senses of each word, by number: the closest spelling first, then in the source's order."""
@@ -70,7 +80,7 @@ class Snapshot:
         lists = key_array(keys), key_array(openings)
         hits = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else steps)
         if space and has_gaps:
-            names = vectors.names(self.executor, space, {hit[4] for hit in hits})
+            names = vectors.names(self.executor, space, {hit[4:6] for hit in hits})
             hits = [(*hit[:6], names[hit[4:6]]) for hit in hits if hit[4:6] in names]
         if space and space.words:
             # A form's own vector is better than its headword's, but not than those of its senses.

@@ -1,7 +1,7 @@
 """Matrices to and from pgvector's binary form, a whole batch at a time."""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 import numpy as np
@@ -46,10 +46,13 @@ def gather(executor: Executor, space: Space, names: Sequence[int]) -> tuple[Floa
     return matrix, np.argsort(found)[places]
 
 
-def names(executor: Executor, space: Space, senses: Iterable[int]) -> dict[tuple[int, int], int]:
-    """The vector that stands for each headword of some senses, by sense and place, unless it is all zeros."""
-    rows = executor.run("vector_names", space.number, number_array(senses), space.words > 0)
-    return {(sense, headword): name for sense, headword, name in rows}
+def names(
+    executor: Executor, space: Space, headwords: Collection[tuple[int, int]]
+) -> dict[tuple[int, int], int]:
+    """The vector that stands for each of some headwords, given by sense and place, unless it is all zeros."""
+    senses, places = (number_array(headword[part] for headword in headwords) for part in (0, 1))
+    rows = executor.run("vector_names", space.number, senses, places, space.senses > 0, space.words > 0)
+    return {(sense, place): name for sense, place, name in rows}
 
 
 def all_names(executor: Executor, space: Space) -> list[int]:

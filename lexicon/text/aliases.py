@@ -58,7 +58,7 @@ def _of_headword(word: str, pos: str | None, language: Language) -> list[tuple[s
 
 
 def _derived(word: str, pos: str | None, language: Language) -> Iterator[tuple[str, str]]:
-    if not (places := spans(word)):
+    if not (places := [(0, len(word))] if word.isalpha() else spans(word)):
         return
     words = [word[start:end] for start, end in places]
     head = language.head(words, pos)
@@ -74,7 +74,7 @@ def _derived(word: str, pos: str | None, language: Language) -> Iterator[tuple[s
 
 def _synonym(gloss: str, language: Language) -> str | None:
     """The only word of a one-word gloss."""
-    words = tokenize(gloss) if len(gloss) <= _LONGEST_SYNONYM else []
+    words = tokenize(gloss) if len(gloss) <= _LONGEST_SYNONYM and gloss.count(" ") <= 3 else []
     if len(words) != 1 or not (key := normalized(words[0])) or key in language.stop_words:
         return None
     return _indefinite(words[0], language)
@@ -83,10 +83,12 @@ def _synonym(gloss: str, language: Language) -> str | None:
 def _forms(word: str, pos: str | None, language: Language) -> list[str]:
     table, lemma = forms_by_lemma(language.code), unmarked(word)
     listed = table.get(lemma) or table.get(lemma.lower(), [])
-    return [*language.inflect(word, pos, listed), _indefinite(word, language)]
+    forms = list(language.inflect(word, pos, listed))
+    return [*forms, _indefinite(word, language)] if language.article else forms
 
 
 def _indefinite(word: str, language: Language) -> str:
     """An alias with the article would be found before the headword without it, and hide it."""
-    rest = unmarked(word).removeprefix(language.article)
-    return rest if len(rest) >= 3 and rest != unmarked(word) else word
+    if language.article and (bare := unmarked(word)).startswith(language.article):
+        return rest if len(rest := bare.removeprefix(language.article)) >= 3 else word
+    return word

@@ -102,5 +102,6 @@ class Predicting:
         from lexicon.api.fitting import fit
         from lexicon.api.predictors import Options
 
-        search = not (space or any(settings.values())) if search is None else search
-        return fit(self._handle, space, Options(None, **settings), search, force)
+        options = Options(None, **settings)
+        search = not space and options == Options() if search is None else search
+        return fit(self._handle, space, options, search, settings.get("encoder"), force)

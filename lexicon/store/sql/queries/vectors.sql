@@ -22,24 +22,29 @@ cross join lateral (
 where found.names is not null;
 
 -- name: vector_names
--- For each headword of some senses: the sense's vector, or else the word's, as written if possible.
+-- For each of some headwords: its sense's vector, or else the word's, as written if possible. The last two
+-- parameters say whether the space has any of either kind.
 select * from (
     select h.sense, h.position, coalesce(
-        (select sense from lexicon.sense_vector where sense = h.sense and space = $1::integer and not is_zero),
-        case when $3::boolean then (
+        case when $4::boolean then (
+            select sense from lexicon.sense_vector where sense = h.sense and space = $1::integer and not is_zero
+        ) end,
+        case when $5::boolean then (
             select ~v.position
             from lexicon.wordform w
             join lexicon.word_vector v on v.key = w.key and v.space = $1::integer and not v.is_zero
-            where w.sense = h.sense and w.headword = h.position and w.step = 0 and (w.key <> '' or v.word = h.word)
-            order by v.word <> h.word, v.position
+            where w.sense = h.sense and w.headword = h.position and w.step = 0 and (w.key <> '' or v.word = w.form)
+            order by v.word <> w.form, v.position
             limit 1
         ) end
     ) as name
-    from lexicon.headword h
-    where h.sense = any ((select $2::text::bigint[])::bigint[])
+    from unnest((select $2::text::bigint[]), (select $3::text::integer[])) as h (sense, position)
     offset 0
 ) named
 where name is not null;
+
+-- name: headword_places
+select sense, position from lexicon.headword where sense = any ((select $1::text::bigint[])::bigint[]);
 
 -- name: space_words
 select position, word from lexicon.word_vector where space = $1::integer order by position;
