@@ -20,7 +20,7 @@ RUN python3 -m venv /opt/lexicon \
     && echo 'lexicon db upgrade --db "user=$POSTGRES_USER dbname=$POSTGRES_DB host=/var/run/postgresql"' \
         > /docker-entrypoint-initdb.d/lexicon.sh
 
-# Procedures never download, and the package is read-only to them: encoders and compiled kernels go on the volume.
-ENV HF_HOME=/var/lib/postgresql/cache/huggingface \
-    NUMBA_CACHE_DIR=/var/lib/postgresql/cache/numba
+# Procedures never download, and the package is read-only to them: encoders and compiled kernels go here.
+RUN install --directory --owner=postgres --group=postgres /var/cache/lexicon
+ENV HF_HOME=/var/cache/lexicon/huggingface NUMBA_CACHE_DIR=/var/cache/lexicon/numba
 USER postgres

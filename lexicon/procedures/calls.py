@@ -1,12 +1,12 @@
 """Each procedure: SQL's values in, a method of `Dictionary`, and SQL's values out."""
 
+import json
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-import orjson
 import plpy
 
 from lexicon.api.dictionary import Dictionary
@@ -95,11 +95,11 @@ def add_sense(
 
 
 def _by_space(vectors: str | None) -> dict[str, Any]:
-    """`jsonb_build_object` writes a value of the type vector as a string."""
+    """`jsonb_build_object` writes a value of the type vector as a string, in which -0 is a float."""
     try:
-        given = orjson.loads(vectors or "{}").items()
-        return {space: orjson.loads(value) if isinstance(value, str) else value for space, value in given}
-    except (AttributeError, orjson.JSONDecodeError):
+        given = json.loads(vectors or "{}").items()
+        return {space: json.loads(v, parse_int=float) if isinstance(v, str) else v for space, v in given}
+    except (AttributeError, ValueError, RecursionError):
         raise InputError('The vectors must be an object, such as {"sgns": [0.1, 0.2]}.') from None
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from psycopg import errors
 from psycopg.sql import SQL, Identifier
 
+from lexicon.errors import DatabaseError
 from lexicon.store.client import Connection
 
 READER, WRITER = ROLES = "lexicon_reader", "lexicon_writer"
@@ -95,11 +96,16 @@ def as_owner(connection: Connection) -> Iterator[None]:
     """Act as the owner of the tables, so that an administrator's upgrade makes nothing that the owner's next
     one cannot replace."""
     owners = connection.execute(
-        "select current_setting('role'), pg_get_userbyid(relowner)::text from pg_class"
-        " where oid = to_regclass('lexicon.alembic_version') and pg_get_userbyid(relowner) <> current_user"
+        "select current_setting('role'), pg_get_userbyid(relowner)::text, pg_has_role(relowner, 'member')"
+        " from pg_class where oid = to_regclass('lexicon.alembic_version')"
+        " and pg_get_userbyid(relowner) <> current_user"
     ).fetchall()
-    for _, owner in owners:
+    for _, owner, may in owners:
+        if not may:
+            raise DatabaseError(
+                f"Only the owner of Lexicon's tables may upgrade or restore. Connect as {owner}."
+            )
         connection.execute("select set_config('role', %s, true)", [owner])
     yield
-    for role, _ in owners:
+    for role, *_ in owners:
         connection.execute("select set_config('role', %s, true)", [role])

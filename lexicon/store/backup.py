@@ -118,7 +118,7 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
             for header in catalog.headers(writer := Session(driver)):
                 for space in header.spaces.values():
                     if "index" in space.settings:
-                        nearest.index_space(writer, space)
+                        nearest.build_indexes(writer, space)
             return Contents(revision, _dictionaries(driver))
 
 

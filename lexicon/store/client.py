@@ -20,6 +20,13 @@ from lexicon.store.executor import Row, queries
 
 Connection = psycopg.Connection[Row]
 _CONNECT_SECONDS = 10
+# Without these, a server that vanishes in a failover holds its callers for a quarter of an hour or more.
+_KEEPALIVES = {
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
+}
 # libpq ends a password at its first @ or /, and would show the rest as a host, a port or a database.
 _SPLIT_PASSWORD = re.compile(r"\w+://(?:[^@/]*[@/][^?]*@|[^@/:[]*:(?!\d*[/,])[^@/]*/.*@)")
 _engines: weakref.WeakSet[sqlalchemy.Engine] = weakref.WeakSet()
@@ -165,6 +172,8 @@ def _create_engine(url: str, home: Path | None) -> sqlalchemy.Engine:
         options["connect_timeout"] = _CONNECT_SECONDS
     if home is None:
         options["prepare_threshold"] = None
+        given = psycopg.conninfo.conninfo_to_dict(url)
+        options |= {name: value for name, value in _KEEPALIVES.items() if name not in given}
 
     def connect() -> Connection:
         return psycopg.connect(embedded.start(home) if home else url, **options)
@@ -187,4 +196,6 @@ def _translated_errors() -> Iterator[None]:
             message += (
                 ". The role lexicon_reader may read Lexicon's schema, and lexicon_writer may change it."
             )
+        elif isinstance(error, psycopg.errors.UndefinedFunction) and " lexicon." in message:
+            message += " `lexicon db status` says what this server lacks."
         raise DatabaseError(message) from error

@@ -110,8 +110,9 @@ def apply(connection: Connection) -> None:
 
 
 def drop(connection: Connection) -> None:
-    """Drop the views and functions, but for those that a user's own objects need."""
-    present = connection.execute(_PRESENT, {"names": list(_names(connection))}).fetchall()
+    """Drop what may depend on the tables, but for the views and functions that a user's own objects need."""
+    names = _names(connection) - {found.name for found in definitions() if found.is_python}
+    present = connection.execute(_PRESENT, {"names": list(names)}).fetchall()
     _drop_unused(connection, [(kind, oid) for kind, _, oid, _ in present])
 
 

@@ -19,7 +19,7 @@ def server_status(client: Client) -> dict[str, object]:
         is_closed = has_schema and rights == "none"
         revision = None if is_closed else upgrade.stored_revision(connection)
         is_current = revision is not None and upgrade.is_current(connection)
-        lack = "" if is_closed else _procedures_lack(connection, available)
+        lack = "" if is_closed else _procedures_lack(connection, available, client.home is not None)
         advice = [
             _pgvector_advice(available),
             f"Have an administrator run `grant {access.READER} to {user}`, or {access.WRITER}." * is_closed,
@@ -59,7 +59,7 @@ def _schema_advice(revision: str | None) -> str:
     return f"The schema or its functions are another version's. Run {_UPGRADE}."
 
 
-def _procedures_lack(connection: Connection, available: dict[str, str | None]) -> str:
+def _procedures_lack(connection: Connection, available: dict[str, str | None], is_embedded: bool) -> str:
     """What the procedures need, if a call fails."""
     package = "lexicon-db installed in the Python that the server's PL/Python uses"
     if "plpython3u" not in available:
@@ -71,13 +71,15 @@ def _procedures_lack(connection: Connection, available: dict[str, str | None]) -
         with connection.transaction():
             [(theirs,)] = connection.execute("select lexicon._package_version()")
     except (psycopg.errors.UndefinedFunction, psycopg.errors.InvalidSchemaName):
-        return f"need {package}, and {_UPGRADE} by a superuser"
+        lack = f"need {package}, and {_UPGRADE} by a superuser"
     except psycopg.errors.InsufficientPrivilege:
-        return f"need the role {access.READER}"
+        lack = f"need the role {access.READER}"
     except (psycopg.errors.ObjectNotInPrerequisiteState, psycopg.errors.ExternalRoutineException):
-        return f"need {package}"
-    ours = metadata.version("lexicon-db")
-    return "" if theirs == ours else f"run version {theirs}, and need version {ours} of {package}"
+        lack = f"need {package}"
+    else:
+        ours = metadata.version("lexicon-db")
+        lack = "" if theirs == ours else f"run version {theirs}, and need version {ours} of {package}"
+    return f"need {_UPGRADE}" if lack and is_embedded else lack
 
 
 def public_url(url: str) -> str:

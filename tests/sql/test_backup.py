@@ -10,7 +10,7 @@ import pytest
 
 import lexicon
 from lexicon.api import server as commands
-from lexicon.store import backup_file
+from lexicon.store import backup_file, nearest
 from lexicon.store.client import Client
 from lexicon.store.schema import metadata
 from lexicon.store.upgrade import migrate, revisions
@@ -53,6 +53,29 @@ def test_all_comes_back_bit_for_bit_across_major_versions(db, url, saved, manage
         [(vector,)] = restored.sql("select predict('fitted', 'a small pet')")
         np.testing.assert_array_equal(vector, db["fitted"].predict("a small pet"))
         assert restored["d"].lookup(restored["d"].add("new", "gets a number of its own").word)
+
+
+def test_vector_indexes_come_back_and_those_of_replaced_spaces_go(
+    db, url, managed, task_file, tmp_path, monkeypatch
+):
+    def indexed(database, dimensions):
+        vectors = np.random.default_rng(0).normal(size=(100, dimensions)).tolist()
+        records = [{"word": f"w{n}", "gloss": "g", "v": vector} for n, vector in enumerate(vectors)]
+        with database.import_file(task_file(records), name="d", lang="en")._handle.changes() as changes:
+            nearest.index_space(changes.writer, changes.header.space("v"))
+        return vectors
+
+    monkeypatch.setattr(nearest, "LARGE", 100)
+    vectors = indexed(db, 4)
+    commands.backup(url, tmp_path / "saved")
+    with lexicon.connect(target := managed.url("app", "app")) as other:
+        indexed(other, 3)
+        commands.restore(target, tmp_path / "saved", replace=True)
+        assert contents(target) == contents(url)
+        scans = "select pg_stat_get_xact_numscans('lexicon.nearest_1_sense'::regclass) > 0"
+        assert other.sql(f"select word, ({scans}) from nearest('d', 'v', '{vectors[7]}', 1)") == [
+            ("w7", True)
+        ]
 
 
 def test_nothing_is_overwritten_unasked(db, url, saved):

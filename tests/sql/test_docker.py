@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+SECRETS = {"LEXICON_PASSWORD": "p", "LEXICON_TOKEN": "t"}
 
 
 def configured(program, **environment):
@@ -12,20 +13,20 @@ def configured(program, **environment):
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
 
-def test_there_is_no_default_password(docker_compose):
-    for environment in ({}, {"LEXICON_PASSWORD": ""}):
-        refused = configured(docker_compose, **environment)
-        assert refused.returncode and "LEXICON_PASSWORD" in refused.stderr
+def test_there_is_no_default_password_or_token(docker_compose):
+    for name in SECRETS:
+        refused = configured(docker_compose, **SECRETS | {name: ""})
+        assert refused.returncode and name in refused.stderr
 
 
 def test_the_services_are_on_loopback_and_the_database_has_what_it_needs(docker_compose):
-    services = json.loads(configured(docker_compose, LEXICON_PASSWORD="p").stdout)["services"]
+    services = json.loads(configured(docker_compose, **SECRETS).stdout)["services"]
     assert {port["host_ip"] for service in services.values() for port in service["ports"]} == {"127.0.0.1"}
     db = services["db"]
     assert db["environment"]["POSTGRES_PASSWORD"] == "p"
     assert "pg_isready" in db["healthcheck"]["test"]
     assert int(db["shm_size"]) >= 1 << 30
-    assert [volume["target"] for volume in db["volumes"]] == ["/var/lib/postgresql"]
+    assert {volume["source"]: volume["target"] for volume in db["volumes"]}["data"] == "/var/lib/postgresql"
 
 
 def test_the_image_copies_only_files_that_its_context_has():

@@ -39,7 +39,7 @@ def test_each_query_of_the_page(dictionary, connection):
     records = [
         {"id": n, "word": word, "gloss": gloss, "sgns": v} for n, (word, gloss, v) in enumerate(SENSES)
     ]
-    dictionary(records, name="en").fit()
+    dictionary(records, name="en").fit(encoder="none", search=True)
     connection.execute(
         "insert into lexicon.example select sense, 0, 'a Cat' from headword where word = 'Cat'"
     )

@@ -182,3 +182,26 @@ def test_the_results_are_those_worked_by_hand(filled):
     assert db.sql("select * from lookup('en', null)") == db.sql("select * from gloss_words(null, 'a')") == []
     with pytest.raises(lexicon.DatabaseError, match="no dictionary 'de'"):
         db.sql("select * from lookup('de', 'a')")
+
+
+def test_nearest_ranks_senses_and_words_by_cosine_distance(db, dictionary, pets, tmp_path):
+    dictionary([*pets, {"word": "void", "gloss": "nothing", "v": [0, 0, 0]}])
+    assert db.sql("select * from nearest('d', 'v', '[2,0,0]', 2)") == [
+        ("en.3", "river", "noun", "a large stream of water", 0),
+        ("en.1", "bank", "noun", "the side of a river", pytest.approx(1 - 1.01**-0.5, abs=1e-6)),
+    ]
+    assert len(db.sql("select * from nearest('d', 'v', '[2,0,0]')")) == len(pets)
+    (tmp_path / "words.vec").write_text("2 2\nup 0 1\ndown 0 -1\n")
+    db.import_file(tmp_path / "words.vec", name="d", space="w")
+    assert db.sql("select id, word, distance from nearest('d', 'w', '[0,-3]', 5)") == [
+        (None, "down", 0),
+        (None, "up", 2),
+    ]
+    for arguments, message in [
+        ("'x', '[1,0,0]'", "no space 'x'"),
+        ("'v', '[1,0]'", "has 3 dimensions"),
+        ("'v', '[0,0,0]'", "all zeros"),
+        ("'v', '[1,0,0]', -1", "number of rows"),
+    ]:
+        with pytest.raises(lexicon.DatabaseError, match=message):
+            db.sql(f"select * from nearest('d', {arguments})")

@@ -119,7 +119,7 @@ def test_a_sense_added_in_sql_is_stored_as_the_client_stores_it(db, dictionary, 
 
 
 def test_a_backend_sees_its_own_edits_their_rollback_and_other_sessions(found, connection):
-    found.fit()
+    found.fit(encoder="none", search=True)
 
     def seen():
         return connection.execute(

@@ -11,7 +11,7 @@ import lexicon
 from lexicon.api import server as commands
 
 QUERIES = [
-    "senses natural join vectors",
+    "senses natural join lexicon.vectors",
     "lookup('d', 'cats')",
     "gloss_words('d', 'a cat')",
     "nearest('d', 'v', '[1,0,0]', 2)",
@@ -33,10 +33,11 @@ def test_all_reads_work_on_a_replica(replicated, task_file, pets, tmp_path):
             read = theirs["d"]
             with pytest.raises(lexicon.NotFittedError, match="lexicon fit"):
                 read.predict("a pet")
-            written.fit()
+            written.fit(encoder="none", search=True)
             written.add("kitten", "a young cat", vectors={"v": [0, 2, 0.1]})
             assert read.search("a young cat")[0].word == "kitten"
-            for method in ("lookup", "explain", "search", "similar"):
+            assert read.search("a pet") == written.search("a pet", encoder="none")
+            for method in ("lookup", "explain", "similar"):
                 assert getattr(read, method)("kitten") == getattr(written, method)("kitten")
             assert theirs.list() == ours.list()
             assert read.evaluate(source) and read.export(tmp_path / "out.json")

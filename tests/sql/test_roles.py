@@ -28,7 +28,7 @@ WRITES = ["select lexicon.add_sense('d', 'w', 'g')", "select lexicon.remove_sens
 @pytest.fixture
 def member_of(url, connection, dictionary, pets):
     """Makes a user with some roles, and returns its URL."""
-    dictionary(pets).fit()
+    dictionary(pets).fit(encoder="none", search=True)
     name = f"user_{secrets.token_hex(4)}"
 
     def make(role):
@@ -73,9 +73,9 @@ def test_a_reader_reads_everywhere_and_changes_nothing(member_of, db, cli, task_
                 reader.execute(statement)
     with lexicon.connect(url) as theirs:
         assert (theirs["d"].predict("a pet") == db["d"].predict("a pet")).all()
-        assert theirs["d"].search("a pet") == db["d"].search("a pet")
+        assert theirs["d"].search("a pet") == db["d"].search("a pet", encoder="none")
         with pytest.raises(lexicon.NotFittedError, match="lexicon fit"):
-            theirs["d"].predict("a pet", rank_similarity=True)
+            theirs["d"].predict("a cat", rank_similarity=True)
         with pytest.raises(lexicon.DatabaseError, match="lexicon_writer"):
             theirs.import_file(task_file(pets), name="other")
     assert "purrs" in cli("lookup", "cats", db=url).stdout
@@ -84,11 +84,13 @@ def test_a_reader_reads_everywhere_and_changes_nothing(member_of, db, cli, task_
 
 
 def test_a_writer_imports_edits_fits_and_drops(member_of, task_file, pets):
-    with lexicon.connect(member_of("lexicon_writer")) as db:
+    with pytest.raises(lexicon.DatabaseError, match="Connect as lexicon"):
+        commands.upgrade(url := member_of("lexicon_writer"))
+    with lexicon.connect(url) as db:
         for statement in WRITES:
             db.sql(statement)
         assert [sense.word for sense in db["d"].lookup("w")] == ["w"]
-        db.import_file(task_file(pets), name="other").fit()
+        db.import_file(task_file(pets), name="other").fit(encoder="none", search=True)
         db.drop("d")
         assert list(db) == ["other"]
         for statement in ("delete from alembic_version", "drop view senses"):

@@ -44,7 +44,7 @@ def rows_read(node):
 
 
 def test_filters_on_the_views_read_a_few_rows(db, dictionary):
-    dictionary([{"id": f"en.{n}", "word": f"w{n}", "gloss": "a b", "v": [1, n]} for n in range(2000)])
+    dictionary([{"id": f"en.{n}", "word": f"w{n}", "gloss": "a b", "v": [0.5, n + 0.5]} for n in range(2000)])
     db.sql(
         """
         insert into wordform select dictionary, key || 's', 1, form || 's', 'form', sense, 0 from wordform;
@@ -60,7 +60,7 @@ def test_filters_on_the_views_read_a_few_rows(db, dictionary):
         query: db.sql(f"explain (analyze, format json) select * from {query}")[0][0][0] for query in FILTERS
     }
     assert [query for query, plan in plans.items() if rows_read(plan["Plan"]) > 20] == []
-    assert all(plan["Plan"]["Actual Rows"] for plan in plans.values())
+    assert [query for query, plan in plans.items() if not plan["Plan"]["Actual Rows"]] == []
 
 
 @pytest.mark.parametrize("has_dependants", [False, True])

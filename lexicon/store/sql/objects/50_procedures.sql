@@ -57,14 +57,14 @@ comment on function lexicon.search(text, text, integer, text, text, text, text) 
     'The words that a description means, best first, each with the sense that matched.';
 
 create or replace function lexicon.similar_words(
-    dictionary text, word text, n integer default null,
-    pos text default null, pattern text default null, space text default null
+    dictionary text, word text, space text default null,
+    n integer default null, pos text default null, pattern text default null
 ) returns table (word text, id text, pos text, gloss text, score double precision)
 language plpython3u stable cost 100000 rows 10 as $$
     :import
     return calls.similar_words(dictionary, word, n=n, pos=pos, pattern=pattern, space=space)
 $$;
-comment on function lexicon.similar_words(text, text, integer, text, text, text) is
+comment on function lexicon.similar_words(text, text, text, integer, text, text) is
     'The words that are nearest to a word, nearest first.';
 
 create or replace function lexicon.add_sense(
