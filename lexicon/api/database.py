@@ -106,6 +106,7 @@ class Lexicon:
         With `link`, they are mapped files, which link its senses to those of that other dictionary.
         The result's `summary` says what was done.
         """
+        from lexicon.api.embedding import index_spaces
         from lexicon.store.importer import Mode, import_records, import_vectors
         from lexicon.store.write_behind import write_behind
 
@@ -145,6 +146,8 @@ class Lexicon:
                 summary = import_records(writer, records, name, mode, language, ", ".join(names))
             else:
                 summary = import_vectors(writer, records, name, space, mode, ", ".join(names))
+        if replace or space is not None:
+            index_spaces(handle)
         return Dictionary(handle, summary)
 
     def drop(self, name: str, *, space: str | None = None) -> None:
@@ -154,11 +157,14 @@ class Lexicon:
         check_name(name, "dictionary")
         check_name(space, "space")
         with self._client.writing() as writer:
-            if space is not None:
+            if space is None:
+                drop(writer, name)
+                self._handles.pop(name, None)
+            else:
                 drop_space(writer, name, space)
-                return
-            drop(writer, name)
-        self._handles.pop(name, None)
+        # Dropping an index locks out readers, so it has a short transaction of its own.
+        with self._client.writing() as writer:
+            writer.run("unindex_spaces")
 
     def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Rows:
         """Run and commit SQL, with the schema `lexicon` on the search path. Placeholders are psycopg's."""

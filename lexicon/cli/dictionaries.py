@@ -166,6 +166,8 @@ def lookup(word: tuple[str, ...], dictionary: str | None) -> None:
     found, text = open_dictionary(dictionary), " ".join(word)
     if not (senses := found.lookup(text)):
         note(f"{found.name} has no entry for {text!r}.")
+        if near := found.suggest(text):
+            note(f"Did you mean: {', '.join(near)}")
     show_records(senses, "id", "word", "pos", "via", "gloss")
 
 
