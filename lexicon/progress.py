@@ -14,5 +14,8 @@ def track(description: str, total: int | None = None, unit: str = "") -> Iterato
     from tqdm import tqdm
 
     scale = total is None or total >= 10_000
-    with tqdm(desc=description, total=total, unit=unit, unit_scale=scale, leave=False, delay=0.2) as bar:
+    layout = "{l_bar}{bar}| [{elapsed}<{remaining}]" if unit == "%" else None
+    with tqdm(
+        desc=description, total=total, leave=False, unit=unit, unit_scale=scale, bar_format=layout, delay=0.2
+    ) as bar:
         yield bar.update

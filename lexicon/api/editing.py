@@ -26,10 +26,16 @@ def add(
     for text in words:
         check_text(text, "a headword", "")
     headwords = tuple(Headword(text.strip()) for text in dict.fromkeys(map(str, words)) if text.strip())
+    if not isinstance(vectors, Mapping):
+        raise InputError("Give each vector with the name of its space, as in vectors={'sgns': [...]}.")
+    if not headwords and not gloss:
+        raise InputError("A sense needs a word or a gloss.")
     arrays = {space: _vector(space, values) for space, values in vectors.items()}
     entry = Entry(gloss, headwords, id, pos, arrays, place="The new sense")
     formats.check(entry)
     with handle.changes() as changes:
+        for space in arrays if changes.spaces else ():
+            changes.header.space(space)  # a slip of the pen must not start a space
         id = add_entry(changes, entry)
     return Sense(id, headwords[0].word if headwords else "", part_of_speech(pos), gloss, "exact")
 

@@ -13,6 +13,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.predictors import METHODS, Options
 from lexicon.errors import InputError
 from lexicon.evaluate.scores import score
+from lexicon.formats.mapped import is_mapped
 from lexicon.formats.table import Location
 from lexicon.records import Entry
 from lexicon.text.matching import Reading
@@ -40,6 +41,7 @@ def evaluate(
     entries = [record for record in records if isinstance(record, Entry)]
     for entry in entries:
         prediction.check_gloss(entry.gloss, entry.place)
+    prediction.check_direction(gold, any(is_mapped(entry.extra) for entry in entries[:1]), settings)
     carried = dict.fromkeys(name for entry in entries for name in entry.vectors)
     rows = []
     with handle.snapshot() as snapshot:
@@ -49,6 +51,11 @@ def evaluate(
                 raise InputError(f"{gold} has no {chosen.name} vectors to score against.")
             glosses = [entry.gloss for entry in scored]
             targets = np.array([entry.vectors[chosen.name] for entry in scored])
+            if targets.shape[1] != chosen.dimensions:
+                raise InputError(
+                    f"The {chosen.name} vectors of {gold} have {targets.shape[1]} dimensions, and those of"
+                    f" {target.name!r} {chosen.dimensions}. Check -d and --target."
+                )
             words = [entry.headwords[0].word if entry.headwords else "" for entry in scored]
             source = chosen if target is snapshot.header else snapshot.header.spaces.get(chosen.name)
             coverage = _coverage(snapshot.read(glosses, source))

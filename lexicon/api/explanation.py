@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import textwrap
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from lexicon.records import Floats, Sense
 from lexicon.tables import cell, html_table, text_table
 
 _BAR = 10
+_SHORTEST_GLOSS = 24
 _PARTS = {
     "composition": "the senses above",
     "encoder": "the pretrained encoder's reading",
@@ -58,7 +60,9 @@ class Explanation(list[Choice]):
         return self.text()
 
     def text(self, width: int = 110, isolate: bool = False) -> str:
-        table = text_table(*self._table(max(width - 68, 30)), isolate=isolate)
+        columns, rows = self._table(_SHORTEST_GLOSS)
+        taken = len(text_table(columns[:-1], [row[:-1] for row in rows]).splitlines()[1]) + 2
+        table = text_table(*self._table(max(width - taken, _SHORTEST_GLOSS)), isolate=isolate)
         parts = [text_table(*self._parts())] if self.parts else []
         return "\n\n".join([cell(self.gloss), table, *parts, self._summary()])
 
@@ -92,8 +96,9 @@ class Explanation(list[Choice]):
                 None,
             ):
                 weight = _bar(choice.weight, heaviest)
-                gloss = textwrap.shorten(chosen.gloss[: 4 * room], room, placeholder=" …")
-                sense = f"{chosen.word}: {gloss}".strip(": ")
+                sense = f"{chosen.word}: {chosen.gloss[: 4 * room]}".strip(": ")
+                marks = sum(map(bool, map(unicodedata.combining, sense[:room])))  # they take no room
+                sense = textwrap.shorten(sense, room + marks, placeholder=" …")
                 rows.append([choice.token, weight, choice.via, choice.candidates, choice.id, sense])
             else:
                 rows.append([choice.token, None, "stop word" if choice.via else "unknown", None, None, None])

@@ -100,17 +100,17 @@ def encoded(handle: Handle, encoder: str | None, glosses: Sequence[str]) -> dict
 def fit_with_progress(
     name: str, inputs: Callable[[], method.Inputs], targets: Floats, groups: Indices
 ) -> Arrays:
-    with track(f"Fitting {name}", 1_000, "‰") as advance:
+    with track(f"Fitting {name}", 100, "%") as advance:
         done = 0.0
 
         def report(share: float) -> None:
             nonlocal done
-            before, done = done, done + 900 * share
+            before, done = done, done + 90 * share
             advance(int(done) - int(before))
 
         with collection_paused():
             given = inputs()
-        advance(100)
+        advance(10)
         return method.fit(given, targets, groups, report)
 
 

@@ -51,7 +51,8 @@ def predict_file(
 ) -> int:
     if Path(source).is_file() and Path(output).is_file() and Path(source).samefile(output):
         raise InputError(f"The submission would overwrite {source}. Give -o another file.")
-    queries, carried = formats.read_task(source, encoding)
+    queries, carried, is_mapped = formats.read_task(source, encoding)
+    check_direction(source, is_mapped, options)
     for query in queries:
         check_gloss(query.gloss, query.place)
     glosses = [query.gloss for query in queries]
@@ -65,12 +66,25 @@ def predict_file(
     return len(queries)
 
 
+def check_direction(source: Location, is_mapped: bool, options: Options) -> None:
+    if is_mapped and options.target is None:
+        raise InputError(
+            f"{source} is a mapped file: its glosses are in one language, and its vectors in another's space."
+            " Give -d the dictionary of its glosses, and --target that of its vectors."
+        )
+
+
 def named_spaces(header: Header, names: str | Sequence[str] | None) -> list[Space]:
     return [header.space(name) for name in dict.fromkeys([names] if isinstance(names, str) else names or ())]
 
 
 def choose_spaces(header: Header, asked: str | Sequence[str] | None, carried: Iterable[str]) -> list[Space]:
     """Those asked for; else the task file's; else those that came with the dictionary's senses."""
+    if not asked and header.spaces and (absent := [name for name in carried if name not in header.spaces]):
+        message = (
+            f"The dictionary {header.name!r} has no space {' or '.join(absent)}, which the task file has."
+        )
+        warnings.warn(message, stacklevel=4)
     return (
         named_spaces(header, asked)
         or [header.spaces[name] for name in carried if name in header.spaces]

@@ -1,6 +1,8 @@
 """The `lexicon` command. A command parses, calls the API and presents; heavy modules load when it runs."""
 
 import gc
+import io
+import signal
 import sys
 import warnings
 
@@ -36,9 +38,17 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports and batches make many objects and few cycles
     warnings.simplefilter("always", UnknownGlossWarning)
     warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
-        lexicon(prog_name="lexicon")
-    except Error as error:
+        sys.exit(lexicon(prog_name="lexicon", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        note("Interrupted.")
+        sys.exit(128 + signal.SIGINT)
+    except (Error, OSError) as error:
         note(f"Error: {error}")
         sys.exit(1)
     finally:

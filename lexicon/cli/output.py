@@ -13,6 +13,10 @@ def note(text: str) -> None:
     click.echo(text, err=True)
 
 
+def is_terminal() -> bool:
+    return bool(sys.stdout and sys.stdout.isatty())
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -28,7 +32,7 @@ def show(result: object, text: str, details: bool = False) -> None:
 
 
 def show_rows(result: object, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    show(result, "" if wants_json() or not columns else text_table(columns, list(rows), sys.stdout.isatty()))
+    show(result, "" if wants_json() or not columns else text_table(columns, list(rows), is_terminal()))
 
 
 def show_records(records: Sequence[object], *fields: str) -> None:

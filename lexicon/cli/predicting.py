@@ -1,7 +1,6 @@
 """The commands that predict vectors and score them."""
 
 import shutil
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +16,7 @@ from lexicon.cli.options import (
     output_option,
     space_option,
 )
-from lexicon.cli.output import count, note, show, show_rows
+from lexicon.cli.output import count, is_terminal, note, show, show_rows
 
 _method_option = click.option("--method", help="learned or maxids. [default: learned]")
 _spaces_option = click.option(
@@ -97,8 +96,12 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
       lexicon evaluate en.dev.json -d en --rank-similarity --second-pass    # adds a row for each
     """
     rows = open_dictionary(dictionary).evaluate(gold, **options)
-    columns = [column for column in rows[0] if column != "in_dictionary"]
-    show_rows(rows, columns, ([row[column] for column in columns] for row in rows))
+    columns = [column for column in rows[0] if column not in ("n", "in_dictionary")]
+    show_rows(
+        rows,
+        [column.replace("glosses_per_s", "per s") for column in columns],
+        ([row[column] for column in columns] for row in rows),
+    )
     seen = rows[0]["in_dictionary"]
     note(
         f"{seen:,} of the {count(rows[0]['n'], 'gold record')} are in the dictionary itself"
@@ -123,7 +126,7 @@ def explain(gloss: tuple[str, ...], dictionary: str | None, details: bool, **opt
       lexicon explain "حيوان أليف يموء" -d ar --space electra
     """
     explanation = open_dictionary(dictionary).explain(" ".join(gloss), **options)
-    text = explanation.text(shutil.get_terminal_size((130, 0)).columns, sys.stdout.isatty())
+    text = explanation.text(shutil.get_terminal_size((130, 0)).columns, is_terminal())
     show(explanation.details() if details else explanation, text, details)
 
 

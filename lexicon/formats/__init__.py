@@ -21,7 +21,6 @@ __all__ = [
     "Vectors",
     "check",
     "read",
-    "read_glosses",
     "read_task",
     "read_vectors",
     "write",
@@ -50,11 +49,6 @@ def read_task(source: Location, encoding: str | None = None) -> Task:
     from lexicon.formats import task
 
     return task.read_task(source, encoding)
-
-
-def read_glosses(source: Location, encoding: str | None = None) -> list[Query]:
-    """The glosses of a task file, in its order."""
-    return read_task(source, encoding).queries
 
 
 def read_vectors(source: Location, encoding: str | None = None) -> Vectors:

@@ -61,6 +61,8 @@ def check_text(text: object, what: str, place: str, limit: int = MAX_TEXT_BYTES)
         size = len(text.encode())
     except UnicodeEncodeError as error:
         code = f"U+{ord(text[error.start]):04X}"
+        if "\udc80" <= text[error.start] <= "\udcff":  # how Python passes on an argument's stray bytes
+            raise refusal(place, f"{what} is not UTF-8. Check the terminal's encoding") from None
         raise refusal(place, f"{what} contains a lone surrogate, {code}, which is no character") from None
     if size > limit:
         raise refusal(place, f"{what} has {size:,} bytes, and the limit is {limit:,}. Shorten it")

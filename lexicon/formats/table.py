@@ -48,6 +48,7 @@ class Task(NamedTuple):
 
     queries: list[Query]
     spaces: tuple[str, ...]
+    is_mapped: bool
 
 
 class Vectors(NamedTuple):

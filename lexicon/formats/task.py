@@ -9,6 +9,7 @@ import numpy as np
 from lexicon.formats.checks import check_id, check_text, check_vector, refusal
 from lexicon.formats.json_blocks import Block, blocks
 from lexicon.formats.layout import spellings, take_gloss, take_id, take_metadata, to_entry
+from lexicon.formats.mapped import is_mapped
 from lexicon.formats.sources import Source, identified
 from lexicon.formats.spaces import Spaces
 from lexicon.formats.table import Location, Query, ReadOptions, Task, Vectors
@@ -30,8 +31,10 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
 def read_task(location: Location, encoding: str | None) -> Task:
     queries = []
     carried: dict[str, None] = {}
+    mapped = False
     spaces = Spaces()
     for block in _blocks(location, encoding):
+        mapped = mapped or any(map(is_mapped, block.records[:1]))
         carried.update(dict.fromkeys(spaces.names(block)))
         for index, record in enumerate(block.records):
             names, place = spellings(tuple(record)), block.place(index)
@@ -40,7 +43,7 @@ def read_task(location: Location, encoding: str | None) -> Task:
             check_text(gloss, "the gloss", place)
             check_id(id, place)
             queries.append(Query(id, gloss, place))
-    return Task(queries, tuple(carried))
+    return Task(queries, tuple(carried), mapped)
 
 
 def read_vectors(location: Location, encoding: str | None) -> Vectors:

@@ -23,7 +23,9 @@ _SOFTNESS = 0.3  # of the step function in the rank, in standard deviations of a
 def calibrate(offsets: Floats, targets: Floats, mean: Floats) -> tuple[Floats, Floats]:
     """The bias and the matrix for which `bias + offsets @ matrix` best finds the unit `targets`."""
     sample = slice(None, None, len(offsets) // 2_000 + 1)
-    gain = min(_GAINS, key=lambda gain: _cost(mean + gain * offsets[sample], targets[sample]))
+    # On few senses a gain in rank may be chance, while the loss in cosine is sure.
+    worth = COSINE_WORTH * max(1, _BATCH / len(offsets))
+    gain = min(_GAINS, key=lambda gain: _cost(mean + gain * offsets[sample], targets[sample], worth))
     spread = max(float(np.linalg.norm(offsets, axis=1).mean()), 1e-6)
     bias, change = mean.copy(), np.zeros((len(mean), len(mean)), np.float32)
     moments = [(np.zeros_like(parameter), np.zeros_like(parameter)) for parameter in (bias, change)]
@@ -43,10 +45,10 @@ def calibrate(offsets: Floats, targets: Floats, mean: Floats) -> tuple[Floats, F
     return bias, (gain * np.eye(len(mean)) + change / (2 * spread)).astype(np.float32)
 
 
-def _cost(predicted: Floats, targets: Floats) -> float:
+def _cost(predicted: Floats, targets: Floats, worth: float) -> float:
     cosines = unit(predicted) @ targets.T
     own = cosines.diagonal()
-    return float(np.mean(cosines >= own[:, None]) - COSINE_WORTH * own.mean())
+    return float(np.mean(cosines >= own[:, None]) - worth * own.mean())
 
 
 def _slope(predicted: Floats, targets: Floats) -> Floats:

@@ -19,7 +19,7 @@ FORMAT = 1
 COMPOSITION = "composition"
 _FOLDS = 8
 _ENOUGH_HELD_OUT = 9_000
-_FEWEST_TO_TUNE = 32
+_FEWEST_TO_TUNE = 64
 _PENALTIES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0)
 _DENSE_LENGTHS = (0.25, 0.5, 1.0, 2.0)
 _TRUST = 2.0  # how many senses' worth of evidence there is, beforehand, that the composition is right
@@ -172,7 +172,7 @@ def _settings(
     # A few random directions of the targets judge settings as well as all of them, at a fraction of the cost.
     sketch = rest @ np.random.default_rng(0).standard_normal((rest.shape[1], 16), np.float32)
     ladders = {"": _PENALTIES} | dict.fromkeys(dense, _DENSE_LENGTHS)
-    rungs = {"": 3} | dict.fromkeys(dense, 1)
+    rungs = {"": 3 if can_tune else 1} | {name: 1 if name == COMPOSITION else 2 for name in dense}
 
     def settings(rungs: Mapping[str, int]) -> tuple[float, dict[str, float]]:
         return _PENALTIES[rungs[""]], {name: _DENSE_LENGTHS[rungs[name]] / spreads[name] for name in dense}

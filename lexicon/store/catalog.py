@@ -90,6 +90,8 @@ def header(executor: Executor, name: str | None) -> Header:
 
 
 def _choose(kind: str, name: str | None, names: Collection[str], option: str, owner: str) -> str:
+    if not isinstance(name, str | None):
+        raise InputError(f"Give the name of one {kind}, not {name!r:.60}.")
     if name is None and len(names) > 1:
         raise InputError(f"{owner} has more than one {kind}. Choose with {option}: {', '.join(names)}.")
     if name is not None and name not in names:

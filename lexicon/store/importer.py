@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Literal
 
 from lexicon.errors import InputError
+from lexicon.formats.mapped import is_mapped
 from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, Skipped, WordVectors
 from lexicon.store import catalog
 from lexicon.store.changes import BATCH, Changes, Placed
@@ -36,7 +37,7 @@ def import_records(
             f"A dictionary named {name!r} exists. Use --replace or --append, or choose another --name."
             " To add word vectors to it, give --space; to add a mapped file's links, give --link."
         )
-    stream = _Stream(records, name)
+    stream = _Stream(records, name, may_mix=language is not None)
     batches = stream.batches()
     first = next(batches, [])
     if not first and (is_new or not stream.lemmas):
@@ -167,8 +168,9 @@ def _script(texts: list[str]) -> str | None:
 class _Stream:
     """Sorts a reader's records: entries go on in batches, and the rest is noted."""
 
-    def __init__(self, records: Iterable[Record], name: str) -> None:
-        self._records, self._name = records, name
+    def __init__(self, records: Iterable[Record], name: str, may_mix: bool) -> None:
+        self._records, self._name, self._may_mix = records, name, may_mix
+        self._other_language: str | None = None
         self.metadata = Metadata()
         self.licenses: dict[str, None] = {}
         self.skipped: Counter[str] = Counter()
@@ -181,6 +183,12 @@ class _Stream:
             if isinstance(record, Entry):
                 if "enId" in record.extra:
                     self._refuse_mapped(record)
+                if self._other_language and record.vectors:
+                    raise InputError(
+                        f"{record.place} is in {self._other_language} and earlier senses are in"
+                        f" {self.metadata.language}, so their vectors cannot share a space. Import each"
+                        " language under a --name of its own or, if they do share it, give --lang."
+                    )
                 batch.append(record)
                 size += len(record.gloss) + 4 * sum(map(len, record.vectors.values()))
                 if len(batch) == BATCH or size > _BATCH_BYTES:
@@ -191,6 +199,8 @@ class _Stream:
                 self.skipped[record.reason] += 1
             elif isinstance(record, Metadata):
                 self.metadata = Metadata(self.metadata.language or record.language)
+                if not self._may_mix and _code(record.language) not in (None, _code(self.metadata.language)):
+                    self._other_language = record.language
                 self.licenses[record.license or ""] = None
             elif isinstance(record, Lemma):
                 self._take_lemma(record)
@@ -223,7 +233,7 @@ class _Stream:
             self.skipped["form that follows no lemma"] += 1
 
     def _refuse_mapped(self, entry: Entry) -> None:
-        if {"arword", "argloss"} & set(map(str.lower, entry.extra)):
+        if is_mapped(entry.extra):
             raise InputError(
                 f"{entry.place}: this is a mapped file, which links Arabic senses to English ones. Import"
                 " both dictionaries, then this file with --name ARABIC --link ENGLISH."

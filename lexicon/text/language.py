@@ -19,6 +19,8 @@ class Affix(NamedTuple):
     replacement: str
     via: str
     cost: int
+    shortest: int = SHORTEST_STEM
+    """The fewest letters that it may leave."""
 
 
 class Cut(NamedTuple):
@@ -99,8 +101,13 @@ class Language:
             if end.endswith(suffix.text)
         ]
         pairs.sort(key=lambda pair: (pair[0].cost + pair[1].cost, len(pair[0].text)))
-        cuts = [Cut(len(p.text), len(s.text), s.replacement, p.via or s.via) for p, s in pairs[1:]]
-        return [(cut.start + SHORTEST_STEM + cut.end, cut) for cut in cuts]
+        return [
+            (
+                len(p.text) + max(p.shortest, s.shortest) + len(s.text),
+                Cut(len(p.text), len(s.text), s.replacement, p.via or s.via),
+            )
+            for p, s in pairs[1:]
+        ]
 
     @cached_property
     def _matchers(self) -> tuple[_Matcher, _Matcher, dict[tuple[str, str], list[tuple[int, Cut]]]]:

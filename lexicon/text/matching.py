@@ -56,7 +56,7 @@ Found = tuple[Sequence[Hit], Cut]
 
 
 def _find(
-    keys: set[str], openings: Collection[str], language: Language, fetch: Fetch, stop_words: Collection[str]
+    keys: set[str], openings: Collection[str], language: Language, fetch: Fetch
 ) -> tuple[dict[str, Found], dict[str, list[Hit]]]:
     """What each key finds, whole or without affixes; and all the hits that were fetched, by key."""
     # The article is the commonest affix and the first to try, so its stem goes with the first round.
@@ -71,25 +71,21 @@ def _find(
     found: dict[str, Found] = {key: (hits[key], _UNCUT) for key in keys.intersection(hits)}
     cut = Cut(size, 0, "", "clitic")
     for key, stem in bare.items():
-        if stem in hits and key not in hits and stem not in stop_words and hits[stem][0][1] <= FORM_STEP:
+        if stem in hits and key not in hits and hits[stem][0][1] <= FORM_STEP:
             found[key] = hits[stem], cut
 
     stems = {key: language.stems(key) for key in keys.difference(found)}
     if further := {stem for its_stems in stems.values() for stem, _ in its_stems} - asked:
         hits.update(_grouped(fetch(further, ())))
     for key, its_stems in stems.items():
-        found[key] = _best_stem(its_stems, hits, stop_words)
+        found[key] = _best_stem(its_stems, hits)
     return found, hits
 
 
-def _best_stem(
-    stems: list[tuple[str, Cut]], hits: dict[str, list[Hit]], stop_words: Collection[str]
-) -> Found:
-    """The first that is a stop word or a form of a headword; failing those, the first related word."""
+def _best_stem(stems: list[tuple[str, Cut]], hits: dict[str, list[Hit]]) -> Found:
+    """The first that is a form of a headword; failing that, the first related word."""
     related: Found = (), _UNCUT
     for stem, cut in stems:
-        if stem in stop_words and cut.via == "clitic":
-            return (), _STOP
         if stem in hits:
             if hits[stem][0][1] <= FORM_STEP:
                 return hits[stem], cut
@@ -106,7 +102,7 @@ def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
 def look_up_all(texts: Sequence[str], language: Language, fetch: Fetch) -> list[Word]:
     """The headwords that each word or phrase leads to, at every step that is fetched."""
     keys = normalized_all(texts)
-    found, _ = _find(set(keys), (), language, fetch, ())
+    found, _ = _find(set(keys), (), language, fetch)
     return [
         Word(text, key, [hit for hit in found[key][0] if key or plain(hit[2]) == plain(text)], found[key][1])
         for text, key in zip(texts, keys, strict=True)
@@ -133,7 +129,7 @@ def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
     tails = [key[tail:] + " " for key in keys]
     openings = [[tails[first] + keys[second] for first, second in pairwise(gloss)] for gloss in places]
     wanted = set(keys) - stop_words - {""}
-    found, hits = _find(wanted, set(chain.from_iterable(openings)), language, fetch, stop_words)
+    found, hits = _find(wanted, set(chain.from_iterable(openings)), language, fetch)
     words = [
         _word(token, key, *found[key]) if key in found else Word(token, key, (), _STOP)
         for token, key in zip(tokens, keys, strict=True)
@@ -159,10 +155,10 @@ def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
 
 
 def _word(token: str, key: str, hits: Sequence[Hit], cut: Cut) -> Word:
-    """Keep the hits of the first step; of headwords, the one as written, or else those that agree best."""
+    """Keep the hits of the first step; of those, the form as written, or else those that agree best."""
     if len(hits) > 1 and (first := hits[0][1]) != hits[-1][1]:
         hits = [hit for hit in hits if hit[1] == first]
-    if len(hits) > 1 and not first and hits[0][2] != hits[-1][2]:
+    if len(hits) > 1 and hits[0][2] != hits[-1][2]:
         forms = {hit[2] for hit in hits}
         if token == key:  # it has no marks to disagree with
             best = {token} & forms

@@ -90,6 +90,8 @@ def test_edits_show_at_once_in_every_handle(url, dictionary, pets):
         assert (other["d"].lookup("mice"), other["d"].info.senses) == ([], 5)
     with pytest.raises(lexicon.NotFoundError):
         found.remove(sense.id)
+    with pytest.raises(lexicon.NotFoundError, match="It has: v"):
+        found.add("rat", "a rodent", vectors={"w": [0, 1, 2]})
     with pytest.raises(lexicon.InputError, match="NaN"):
         found.add("rat", "a rodent", vectors={"v": [0, 1, float("nan")]})
 
@@ -114,6 +116,29 @@ def test_a_submission_keeps_each_record_in_its_place(dictionary, pets, task_file
     assert (row["coverage"], row["in_dictionary"]) == (0.5, 1)
     with pytest.raises(lexicon.InputError, match="overwrite"):
         found.predict_file(gold, gold)
+
+
+def test_arrays_are_scored_row_by_row():
+    assert lexicon.score([[1, 0], [0, 1]], [[2, 0], [1, 0]])["cos"] == 0.5
+    with pytest.raises(lexicon.InputError, match="two arrays"):
+        lexicon.score([{"id": 1}], [{"id": 1}])
+
+
+def test_a_task_file_that_does_not_fit_the_dictionary_is_not_answered_silently(
+    dictionary, pets, task_file, tmp_path
+):
+    found, output = dictionary(pets), tmp_path / "out.json"
+    mapped = task_file([{"id": 1, "enId": "en.5", "argloss": "قط", "gloss": "cat", "v": [0.5, 1.0, 0.0]}])
+    shorter = task_file([{"id": 1, "gloss": "cat", "v": [0.5, 1.0]}])
+    for path, message in ((mapped, "--target"), (shorter, "2 dimensions")):
+        with pytest.raises(lexicon.InputError, match=message):
+            found.evaluate(path, method="maxids")
+    with pytest.raises(lexicon.InputError, match="--target"):
+        found.predict_file(mapped, output, method="maxids")
+    with pytest.warns(UserWarning, match="no space char"):
+        found.predict_file(
+            task_file([{"gloss": "cat", "v": [0.5] * 3, "char": [0.5]}]), output, method="maxids"
+        )
 
 
 def test_the_procedure_equals_the_client(db, dictionary, pets):

@@ -13,7 +13,6 @@ from lexicon.formats import (
     check,
     json_blocks,
     read,
-    read_glosses,
     read_task,
     read_vectors,
 )
@@ -185,7 +184,7 @@ def test_another_encoding_is_refused_until_it_is_named(file, encoding):
     with pytest.raises(InputError, match="--encoding"):
         entries(path)
     assert entries(path, encoding=encoding) == [Entry("قط")]
-    assert read_glosses(path, encoding)[0].gloss == "قط"
+    assert read_task(path, encoding).queries[0].gloss == "قط"
 
 
 def test_memory_does_not_grow_with_the_file(file):
@@ -204,7 +203,7 @@ def test_glosses_are_read_whatever_else_a_record_holds(file):
         r'[{"id": 1, "gloss": "a", "word": "\ud800", "sgns": [NaN, "x"]}, {"gloss": null, "sgns": 4}]'
     )
     queries = [Query(1, "a", "a.json, record 1"), Query(None, "", "a.json, record 2")]
-    assert read_task(path) == (queries, ("sgns",))
+    assert read_task(path) == (queries, ("sgns",), False)
 
 
 def test_vectors_need_no_gloss(file):

@@ -189,3 +189,10 @@ def test_a_drop_leaves_no_rows_behind(db, dictionary, pets):
 def test_a_very_long_stored_gloss_is_imported(dictionary):
     gloss = "word " * 200_000
     assert dictionary([{"word": "long", "gloss": gloss}]).lookup("long")[0].gloss == gloss
+
+
+def test_the_vectors_of_two_languages_are_not_mixed_unasked(db, task_file):
+    files = [task_file([{"id": f"{code}.1", "gloss": "x", "v": [0.5]}]) for code in ("en", "fr")]
+    with pytest.raises(lexicon.InputError, match="is in fr and earlier senses are in en"):
+        db.import_file(files, name="d")
+    assert db.import_file(files, name="d", lang="en").info.senses == 2

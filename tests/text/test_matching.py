@@ -1,7 +1,7 @@
 import pytest
 
 ARABIC = "كِتَابٌ|رَحِمَ|رَحْمَةٌ|كَتَبَ|مَدْرَسَةٌ|وَزِيرٌ|زِيرٌ|أمل|اسم|الشَّمْس|قَالَ|رَمَى|تحنَّنَ عليه|حاسوب محمول|مُعَلِّمٌ"
-ENGLISH = "dog|mouse|run|ice|cream|ice cream|café|field mouse|mother-in-law|C|C++|%|zorb"
+ENGLISH = "dog|mouse|run|ice|cream|ice cream|café|field mouse|mother-in-law|C|C++|%|zorb|leaf|big"
 
 
 def words(senses):
@@ -56,6 +56,8 @@ def test_english_is_found_however_it_is_spelled_or_inflected(dictionary):
         "field mice": ["field mouse"],
         "mothers in law": ["mother-in-law"],
         "gave up": ["give up"],
+        "leaves": ["leaf"],
+        "bigger": ["big"],
         "zorbs": ["zorb"],
         "C++": ["C++", "C"],
         "%": ["%"],
@@ -63,6 +65,29 @@ def test_english_is_found_however_it_is_spelled_or_inflected(dictionary):
         "": [],
     }
     assert {typed: words(en.lookup(typed)) for typed in expected} == expected
+
+
+def test_arabic_words_are_neither_split_nor_stopped_by_their_looks(dictionary):
+    ar = dictionary("أُمّ حَرٌّ لُبٌّ سُمٌّ يَدٌ ماء جزء مِصْر مُعَلِّم قَلَمٌ قَالَ".split(), "ar")
+    found = {
+        **dict.fromkeys(["الأم", "أمه"], "أُمّ"),
+        **dict.fromkeys(["يده", "يديه"], "يَدٌ"),
+        **dict.fromkeys(["ماؤها", "مائه"], "ماء"),
+        **{"جزئه": "جزء", "المصريون": "مِصْر", "معلمتها": "مُعَلِّم", "أقلام": "قَلَمٌ", "قيل": "قَالَ"},
+        **dict.fromkeys(["بحر", "سحر", "كلب", "سمك", "المعنى", "واحد"]),
+    }
+    assert {token: word for token, word, via in read(ar, " ".join(found)) if via != "stop"} == found
+    assert {via for _, _, via in read(ar, "والتي منها بينهما")} == {"stop"}
+
+
+def test_symbols_and_accents_tell_gloss_words_apart(dictionary):
+    assert [word for _, word, _ in read(dictionary(["C", "C++", "C#"]), "C++, C# or C")] == [
+        "C++",
+        "C#",
+        None,
+        "C",
+    ]
+    assert read(dictionary(["ano", "año"], "es", "es"), "años") == [("años", "año", "inflection")]
 
 
 def test_the_spelling_that_agrees_comes_first(dictionary):

@@ -9,45 +9,51 @@ from lexicon.text.spelling import normalized, normalized_all
 
 _ARTICLE = "ال"
 _PRONOUNS = ["ه", "ها", "هم", "هما", "هن", "ك", "كم", "كما", "كن", "نا", "ي"]
-_PARTICLES = """في من إلى على عن مع أو أم ثم بل لكن حتى إذا إذ إن أن لا لم لن ما قد لو كي أي إلا أما إما
+_PARTICLES = """في من إلى على عن مع أو ثم بل لكن حتى إذا إذ إن أن لا لم لن ما قد لو كي أي إلا أما إما
     هو هي هم هما هن أنا نحن أنت هذا هذه هذان هؤلاء ذلك تلك أولئك هنا هناك
     الذي التي الذين اللذان اللتان اللاتي اللواتي كان كانت يكون تكون ليس ليست
     كل بعض غير بين عند لدى حيث حين منذ كما مما بما لما فيما عما ممن لمن عندما بحيث كذلك أيضا نحو
     ذو ذي ذات إلخ شيء الشيء شيئا يتم تتم خلال دون بدون ضمن عادة غالبا مثل أكثر جدا فقط أخرى آخر الآخر
     معين معينة يمكن حول قبل بعد فوق تحت عبر داخل أحد إحدى سواء"""
+_PREPOSITIONS = "ب ل في من عن علي إلي مع بين عند لدي خلال حول داخل فوق تحت بعد قبل غير بعض أن لأن"
 _STOP_WORDS = keys(
-    f"""{_PARTICLES} و ف ب ل ك ال وهو وهي وفي ومن وقد ولا وما وكل وأن وعلى فهو فهي بأن لأن
-    به بها له لها لهم فيه فيها منه منها منهم عنه عنها عليه عليها عليهم إليه إليها أنه أنها بينهما"""
-)
+    f"""{_PARTICLES} و ف ب ل ك ال بأن لأن كأن بكل لكل بغير لغير بهذا بهذه بذلك لذلك ببعض لبعض البعض بالذي
+    {" ".join("و" + word for word in _PARTICLES.split())} فهو فهي فإن فإذا فلا فما أحدهما أحدها
+    {" ".join(word + end for word in _PREPOSITIONS.split() for end in ("ه", "ها", "هم", "هما"))}"""
+) - keys("وهم وهن واحد")  # words in their own right
 
 _PREFIXES = (
     Affix(_ARTICLE, "", "clitic", 0),
-    *clitics(
-        " ".join(
-            conjunction + particle
-            for conjunction in ("", "و", "ف")
-            for particle in ("", "ب", "ل", "ك", "ال", "بال", "كال", "لل")
-            if conjunction + particle != _ARTICLE
-        )
-    ),
-    *(Affix(future, "", "clitic", len(future) + 2) for future in ("س", "وس", "فس")),
+    *clitics("وال فال بال كال لل وبال وكال ولل فبال فكال فلل"),
+    # Too many words of three letters would read as one of these and a word of two.
+    *(Affix(text, "", "clitic", len(text), 3) for text in "و ف ب ل ك وب ول وك فب فل فك".split()),
+    *(Affix(future, "", "clitic", len(future) + 2, 4) for future in ("س", "وس", "فس")),
 )
+# What stands before a pronoun, in place of which ending, at what further cost.
+_BEFORE_PRONOUNS = [
+    ("ت", "ة", 0),
+    ("و", "وا", 0),
+    ("و", "ء", 1),  # a final hamza moves onto a seat
+    ("ي", "ء", 1),
+    ("ا", "ي", 1),  # a final ى becomes ا
+    *((ending, "", len(ending)) for ending in ("ت", "ي", "ا", "و", "ات")),  # feminine, dual and plural
+    ("ات", "ة", 1),
+]
 _SUFFIXES = (
-    *clitics(" ".join([*_PRONOUNS, "ني"])),
-    *(Affix("ت" + pronoun, "ة", "clitic", len(pronoun)) for pronoun in _PRONOUNS),
-    *(Affix("و" + pronoun, "وا", "clitic", len(pronoun)) for pronoun in _PRONOUNS),
-    # Before a pronoun a final hamza moves onto a seat, and a final ى becomes ا.
+    *(Affix(end, "", "clitic", len(end), 3 if end == "ك" else 2) for end in [*_PRONOUNS, "ني"]),
     *(
-        Affix("ا" + seat + pronoun, "اء", "clitic", len(pronoun) + 1)
-        for seat in "وي"
+        Affix(link + pronoun, ending, "clitic", len(pronoun) + cost, 3 if pronoun in "كي" else 2)
+        for link, ending, cost in _BEFORE_PRONOUNS
         for pronoun in _PRONOUNS
     ),
-    *(Affix("ا" + pronoun, "ي", "clitic", len(pronoun) + 1) for pronoun in _PRONOUNS),
-    *(Affix("ات" + pronoun, end, "clitic", len(pronoun) + 2) for end in ("ة", "") for pronoun in _PRONOUNS),
     Affix("ات", "ة", "inflection", 1),
     *(Affix(dual, "ة", "inflection", 2) for dual in ("تان", "تين")),
     *(Affix(end, "", "inflection", len(end)) for end in ("ة", "ا", "ت", "ات", "ون", "ين", "ان", "وا")),
-    *(Affix(relative, end, "inflection", 3) for relative in ("ي", "ية", "يا") for end in ("ة", "")),
+    *(
+        Affix(relative, end, "inflection", max(len(relative), 2) + 1, 3)
+        for relative in ("ي", "ية", "يا", "يون", "يين", "يات")
+        for end in ("ة", "")
+    ),
     Affix("ه", "ة", "spelling", 2),
     Affix("ة", "ه", "spelling", 2),
 )
@@ -91,6 +97,8 @@ def _conjugate(verb: str) -> Iterator[str]:
         closed = verb + verb[-1]
     else:
         closed = verb[:-2] + verb[-1] if verb[-2] == "ا" else verb
+    if len(verb) == 3 and verb[1] == "ا":
+        yield verb[0] + "ي" + verb[2]  # the passive
     yield from (closed + person for person in ("ت", "نا", "تم"))
     for stem in sorted(_imperfect_stems(verb)):
         yield from (person + stem for person in "يتنا")
@@ -106,6 +114,8 @@ def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
         yield from (
             form for form in _conjugate(key) if key.startswith(_ARTICLE) or not form.startswith(_ARTICLE)
         )
+    elif len(key) == 3 and key[-1] not in "ةاي":
+        yield f"ا{key[0]}{'و' if key[1] == 'ا' else key[1]}ا{key[2]}"  # the commonest broken plural
     # The table spells a noun and a verb alike, and lists forms that the affix rules read better.
     for form, form_key in zip(listed, normalized_all(listed), strict=True):
         if not is_verb and _CONJUGATED.search(form_key) and not _CONJUGATED.search(key):

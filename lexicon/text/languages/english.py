@@ -16,7 +16,8 @@ _STOP_WORDS = keys(
     who whom whose which what when where how why there
     am is are was were be been being has have had having do does did can could may might must shall should
     will would very too also just only more most much especially usually often typically sometimes
-    etc e g s"""
+    etc e g s it's that's one's someone's somebody's something's another's other's there's who's what's
+    cannot can't don't doesn't didn't isn't aren't wasn't won't i'm you're they're we're you've they've"""
 )
 _LINKS = keys(_PREPOSITIONS)
 _CONSONANT_Y = re.compile("[^aeiou]y$")
@@ -30,9 +31,13 @@ def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
     stem = word[:-1] + "i" if _CONSONANT_Y.search(word) else word
     if pos not in ("adjective", "adverb"):
         yield stem + ("es" if stem != word or word.endswith(("s", "x", "z", "ch", "sh")) else "s")
+        if word.endswith(("eaf", "lf", "ife", "oaf")):
+            yield word[: word.rindex("f")] + "ves"
+    if _DOUBLES.match(word):
+        word = stem = word + word[-1]
+    if pos in ("adjective", None) and (stem.removesuffix("e") + "est") in listed:
+        yield stem.removesuffix("e") + "er"  # the table takes many comparatives for words of their own
     if pos == "verb":
-        if _DOUBLES.match(word):
-            word = stem = word + word[-1]
         yield stem.removesuffix("e") + "ed"
         yield (word if word.endswith(("ee", "oe", "ye")) else word.removesuffix("e")) + "ing"
 
