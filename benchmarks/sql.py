@@ -15,6 +15,15 @@ def run(connection, query, *parameters):
     return connection.execute(query, parameters).fetchall()
 
 
+def first_call(query, *parameters):
+    """The median seconds of a query in a new backend."""
+    times = []
+    for _ in range(3):
+        with psycopg.connect(embedded.url()) as new:
+            times.append(seconds(run, new, query, *parameters))
+    return statistics.median(times)
+
+
 def functions(db, connection, name, glosses):
     words = [word for gloss in glosses[:200] for word in gloss.split()]
     headwords = [
@@ -34,10 +43,7 @@ def predictions(db, connection, name, space, method, glosses):
     one = "select lexicon.predict(%s, %s, %s, method => %s)"
     # Without the vectors' text, which is the client's cost.
     array = "select cardinality(lexicon.predict(%s, %s::text[], %s, method => %s))"
-    firsts = []
-    for _ in range(3):
-        with psycopg.connect(embedded.url()) as new:
-            firsts.append(seconds(run, new, one, name, glosses[0], space, method))
+    first = first_call(one, name, glosses[0], space, method)
     row = median_ms(lambda gloss: run(connection, one, name, gloss, space, method), glosses[:300])
     rounds = [
         (
@@ -47,7 +53,7 @@ def predictions(db, connection, name, space, method, glosses):
         for _ in range(5)
     ]
     ours, python = map(statistics.median, zip(*rounds, strict=True))
-    return name, method, statistics.median(firsts), row, ours, python, ours / python
+    return name, method, first, row, ours, python, ours / python
 
 
 def measure(db, files):
@@ -62,6 +68,12 @@ def measure(db, files):
         ]
         columns = "dictionary, method, first call s, ms a row, array s, Python s, ratio"
         report(f"lexicon.predict; the array has {len(english):,} glosses", columns, rows)
+        search = "select * from lexicon.search('wordnet', %s)"
+        row = (
+            first_call(search, english[0]),
+            median_ms(lambda text: run(connection, search, text), english[:50]),
+        )
+        report("lexicon.search on WordNet", "first call s, ms a description", [row])
 
 
 if __name__ == "__main__":
@@ -70,7 +82,7 @@ if __name__ == "__main__":
     options = arguments.parse_args()
     with scratch_database() as db:
         db.import_file(options.wordnet, name="wordnet")
-        db.import_file(options.files / "word2vec-44k.txt", name="wordnet", space="w2v").fit("w2v")
+        db.import_file(options.files / "word2vec-44k.txt", name="wordnet", space="w2v").fit()
         db.import_file(options.files / "en.train.json", name="en").fit("sgns")
         db.import_file(options.files / "ar.train.json", name="ar")
         measure(db, options.files)

@@ -2,6 +2,8 @@
 
 import os
 
+from tqdm import tqdm
+
 # Before NumPy loads: its pools of threads would outlive the call, and take the backend's signals.
 os.environ.update(
     dict.fromkeys(
@@ -10,3 +12,4 @@ os.environ.update(
     TOKENIZERS_PARALLELISM="false",
     HF_HUB_OFFLINE="1",
 )
+tqdm.monitor_interval = 0  # or even a library's hidden progress bar starts a thread

@@ -8,6 +8,7 @@ from typing import Any
 
 import plpy
 
+from lexicon import progress
 from lexicon.store import inserts
 from lexicon.store.executor import Row, queries
 
@@ -34,3 +35,7 @@ class Backend:
         yield self
 
     writing = reading
+
+
+# The server acts on a cancel or a timeout only while it runs a query.
+progress.instead = lambda steps: Backend().run("nothing")

@@ -17,3 +17,6 @@ select quote_ident(current_user) as caller, pg_is_in_recovery() as is_replica, n
 from (select) caller
 left join pg_namespace n on nspname = 'lexicon'
 left join pg_class c on relnamespace = n.oid and relname = 'dictionary';
+
+-- name: nothing
+select;
