@@ -1,5 +1,62 @@
-"""The commands for serving."""
+"""The command that serves."""
 
 import click
 
-COMMANDS: list[click.Command] = []
+from lexicon.cli.options import db_option, json_option, open_database
+from lexicon.cli.output import note, show
+
+
+@click.command()
+@click.option(
+    "-d", "--dictionary", metavar="NAME", help="For requests that name none. [default: the only one]"
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
+@click.option("--token", envvar="LEXICON_TOKEN", help="What requests must present. [default: LEXICON_TOKEN]")
+@click.option(
+    "--allow-host", metavar="NAME", multiple=True, help="Another name to answer to. May be repeated."
+)
+@click.option(
+    "--allow-origin", metavar="URL", multiple=True, help="A site whose pages may call. May be repeated."
+)
+@click.option("--fit/--no-fit", default=True, help="Build missing models before serving. [default: fit]")
+@json_option
+@db_option
+def serve(
+    dictionary: str | None,
+    port: int,
+    host: str,
+    token: str | None,
+    allow_host: tuple[str, ...],
+    allow_origin: tuple[str, ...],
+    fit: bool,
+) -> None:
+    """Serve the dictionaries, read-only: a page for people, and JSON for programs.
+
+    It prints its address when it is ready.
+
+    \b
+    Examples:
+      lexicon serve
+      lexicon serve -d wordnet --port 8080 --allow-origin https://example.org
+      LEXICON_TOKEN=$(cat token.txt) lexicon serve --host 0.0.0.0
+    """
+    from lexicon.api.service import Service
+    from lexicon.web import server
+
+    def announce(url: str) -> None:
+        show({"url": url}, url)
+        note(
+            "Ready. Open that address in a browser; /openapi.json describes the API. Ctrl-C stops the server."
+        )
+
+    with server.reserve(host, port) as listener:
+        access = server.access_to(listener, host, allow_host, allow_origin, token)
+        service = Service(open_database(), dictionary)
+        service.prepare(fit, note)
+        server.serve(service, listener, access, announce)
+
+
+COMMANDS: list[click.Command] = [serve]

@@ -1,0 +1,125 @@
+"""Dictionaries for a server: prepared once, and from then on only read."""
+
+import builtins
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.api import searching, thesaurus
+from lexicon.api.database import Lexicon
+from lexicon.api.dictionary import Dictionary
+from lexicon.api.handle import Handle
+from lexicon.api.prediction import check_gloss, predict_all
+from lexicon.api.predictors import Options
+from lexicon.errors import Error, InputError, UnavailableError
+from lexicon.formats.checks import check_text
+from lexicon.records import DictionaryInfo, Floats, Sense
+
+_FRESH_SECONDS = 1
+
+
+class Served(Dictionary):
+    """A dictionary, with the calls that only a server needs."""
+
+    def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
+        for word in words:
+            check_text(word, "the word", "")
+        with self._handle.snapshot() as snapshot:
+            return snapshot.lookups(words)
+
+    def article(self, word: str) -> thesaurus.Article:
+        check_text(word, "the word", "")
+        with self._handle.snapshot() as snapshot:
+            return thesaurus.article(snapshot, word)
+
+    def related(self, word: str, kind: thesaurus.Kind) -> list[str]:
+        check_text(word, "the word", "")
+        with self._handle.snapshot() as snapshot:
+            return thesaurus.related_words(snapshot, word, kind)
+
+    def definitions(self, words: Sequence[str]) -> list[list[tuple[str | None, str]]]:
+        with self._handle.snapshot() as snapshot:
+            return thesaurus.definitions(snapshot, words)
+
+    def sample(self, n: int) -> list[str]:
+        with self._handle.snapshot() as snapshot:
+            return thesaurus.sample_glosses(snapshot, n)
+
+    def predict_known(
+        self, glosses: Sequence[str], space: str | None, method: str | None, target: str | None
+    ) -> tuple[str, Floats, NDArray[np.bool_]]:
+        """The space, the vectors, and whether each gloss has a known word: a warning reaches no client."""
+        for place, gloss in enumerate(glosses, 1):
+            check_gloss(gloss, f"Gloss {place}")
+        options = Options(method, target=target)
+        with self._handle.snapshot() as snapshot:
+            chosen = options.target_of(snapshot).space(space)
+            return chosen.name, *predict_all(self._handle, snapshot, glosses, chosen, options)
+
+
+class Service:
+    """The dictionaries of a database, through handles that neither build nor download."""
+
+    def __init__(self, db: Lexicon, default: str | None = None) -> None:
+        self._db = db
+        self.default = None if default is None else db.dictionary(default).name
+        self._handles: dict[str, Handle] = {}
+        self._listed_at = -float("inf")
+
+    def prepare(self, fit: bool, report: Callable[[str], None]) -> None:
+        """Load each dictionary's models, built first if `fit`. What fails is reported; the rest is served."""
+        if not (infos := self.list()):
+            report("There is no dictionary yet. `lexicon demo` or `lexicon import FILE` adds one.")
+        for info in infos:
+            report(f"Preparing {info.name}…")
+            handle = self._handles[info.name]
+            dictionary, threads = Dictionary(handle), handle.threads
+            handle.is_passive, handle.threads = not fit, None
+            with _reported(report, f"{info.name} cannot be searched"):
+                searching.fit(handle)
+            for space in info.spaces:
+                with _reported(report, f"{info.name} has no learned predictor for {space}"):
+                    dictionary.fit(space)
+            handle.is_passive, handle.threads = True, threads
+            with _reported(lambda _: None, ""):  # compiles the kernels, so that the first request is quick
+                dictionary.search("a word", pattern="*")
+                dictionary.words("a*")
+                dictionary.suggest("word")
+
+    def list(self) -> builtins.list[DictionaryInfo]:
+        """The dictionaries, the default one first. The models of those that were dropped are let go."""
+        infos, known = self._db.list(), self._handles
+        self._handles = {info.name: known.get(info.name) or self._new_handle(info.name) for info in infos}
+        self._listed_at = time.monotonic()
+        return sorted(infos, key=lambda info: info.name != self.default)
+
+    def dictionary(self, name: str | None, parameter: str = "dictionary") -> Served:
+        """The one named, else the default, else the only one. Mostly this costs no round trip."""
+        name = self.default if name is None else name
+        is_known = name in self._handles if name is not None else len(self._handles) == 1
+        if not is_known or time.monotonic() > self._listed_at + _FRESH_SECONDS:
+            self.list()
+        handles = self._handles
+        if name is None and len(handles) > 1:
+            remedy = f"Choose with the parameter `{parameter}`: {', '.join(handles)}."
+            raise InputError(f"There is more than one dictionary. {remedy}")
+        handle = next(iter(handles.values()), None) if name is None else handles.get(name)
+        return Served(handle or self._new_handle(self._db.dictionary(name).name))
+
+    def _new_handle(self, name: str) -> Handle:
+        handle = Handle(self._db._client, name, is_passive=True)
+        handle.threads = 1  # requests run side by side, and more threads would only fight for the cores
+        return handle
+
+
+@contextmanager
+def _reported(report: Callable[[str], None], consequence: str) -> Iterator[None]:
+    try:
+        yield
+    except UnavailableError:
+        raise
+    except Error as error:
+        report(f"Note: {consequence}. {error}")

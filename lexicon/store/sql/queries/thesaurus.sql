@@ -1,0 +1,75 @@
+-- name: sense_notes
+-- What a source says of some senses beside their glosses. A synonym that Lexicon derived has no position.
+select s.id,
+    array(select example from lexicon.example where sense = s.number order by position) as examples,
+    array(select word from lexicon.headword where sense = s.number and word <> '' order by position)
+        || array(
+            select form from lexicon.wordform
+            where sense = s.number and via = 'synonym' and position is not null
+            order by position
+        ) as synonyms,
+    s.extra::text as extra
+from lexicon.sense s
+where s.dictionary = $1::integer and s.id = any ($2::text[]);
+
+-- name: related_words
+-- The headwords at the other end of the relations, of some kinds, that leave some senses or reach them.
+select related.id, related.kind, related.is_inverse, h.word
+from (
+    select s.id, r.kind, false as is_inverse, r.position::bigint as place, t.number as other
+    from lexicon.sense s
+    join lexicon.relation r on r.sense = s.number
+    join lexicon.sense t on t.dictionary = $1::integer and t.id = r.target
+    where s.dictionary = $1::integer and s.id = any ($2::text[]) and r.kind = any ($3::text[])
+    union all
+    select r.target, r.kind, true, s.position, s.number
+    from lexicon.relation r
+    join lexicon.sense s on s.number = r.sense
+    where r.target = any ($2::text[]) and r.kind = any ($3::text[]) and s.dictionary = $1::integer
+) related
+join lexicon.headword h on h.sense = related.other
+where h.word <> ''
+order by related.is_inverse, related.place, h.position;
+
+-- name: senses_naming_synonym
+-- The senses for which the source gives a word as a synonym.
+select s.id
+from lexicon.wordform w
+join lexicon.sense s on s.number = w.sense
+where w.key = $2::text and w.dictionary = $1::integer and w.via = 'synonym' and w.position is not null
+order by s.position;
+
+-- name: aliases_of_senses
+-- The other forms of some headwords, each in one of its senses. The source's own come first.
+select w.form, h.word, w.via
+from unnest($2::text[], $3::text[]) as given (id, word)
+join lexicon.sense s on s.dictionary = $1::integer and s.id = given.id
+join lexicon.headword h on h.sense = s.number and h.word = given.word
+join lexicon.wordform w on w.sense = s.number and w.headword = h.position
+where w.step > 0
+group by w.form, h.word, w.via
+order by min(w.step), min(w.position), length(w.form), w.form;
+
+-- name: definitions_of_words
+-- The senses of the headwords that have some keys, the commonest first.
+select w.form, s.pos, s.gloss
+from lexicon.wordform w
+join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+join lexicon.sense s on s.number = w.sense
+where w.key = any ((select $2::text::text[])::text[]) and w.dictionary = $1::integer and w.step = 0
+order by h.frequency desc nulls last, h.sense_order, s.position;
+
+-- name: inviting_glosses
+-- Short glosses at random, of words in use where the source counts uses.
+select gloss
+from (
+    select number, gloss, random() as lot
+    from lexicon.sense
+    where dictionary = $1::integer
+    order by lot
+    limit 200
+) s
+where gloss <> '' and length(gloss) <= 300
+order by length(gloss) between 20 and 70 and strpos(gloss, ';') + strpos(gloss, '(') = 0 desc,
+    exists (select from lexicon.headword where sense = s.number and frequency > 0) desc, lot
+limit $2::integer;

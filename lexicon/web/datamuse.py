@@ -1,0 +1,115 @@
+"""`/words` and `/sug`, as Datamuse answers them."""
+
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal, NotRequired
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+from typing_extensions import TypedDict  # pydantic cannot read typing's before Python 3.12
+
+from lexicon.api.service import Served, Service
+from lexicon.api.thesaurus import Kind
+from lexicon.search.filters import LONGEST_PATTERN, Filter, identity
+from lexicon.text.spelling import normalized
+from lexicon.web.lanes import Lanes
+from lexicon.web.parameters import MOST_RESULTS, Count, DictionaryName, Parameters, Pattern, Text, Word
+from lexicon.web.responses import answer
+
+Tag = Literal["n", "v", "adj", "adv", "u"]
+_TAGS: dict[str | None, Tag] = {"noun": "n", "verb": "v", "adjective": "adj", "adverb": "adv"}
+_RELATIONS: dict[str, Kind] = {
+    "rel_syn": "synonyms",
+    "rel_ant": "antonyms",
+    "rel_spc": "hypernyms",
+    "rel_gen": "hyponyms",
+}
+_Related = Annotated[list[Word], Field(max_length=10)]
+
+
+class Words(Parameters):
+    ml: Text = Field("", description="Means like: a word or a description.")
+    sp: Pattern = Field("", description="Spelled like: with `*` and `?` a pattern, else a near spelling.")
+    rel_syn: _Related = Field([], description="Synonyms of a word.")
+    rel_ant: _Related = Field([], description="Antonyms of a word.")
+    rel_spc: _Related = Field([], description="More general than a word.")
+    rel_gen: _Related = Field([], description="More specific than a word.")
+    md: str = Field("", pattern="^[dp]*$", description="`d` adds definitions, and `p` parts of speech.")
+    max: Count = 100
+    v: DictionaryName = None
+
+
+class Completion(Parameters):
+    s: str = Field("", max_length=LONGEST_PATTERN - 1, description="What has been typed so far.")
+    max: Count = 10
+    v: DictionaryName = None
+
+
+class Result(TypedDict):
+    """A score only orders the results. A definition is a tag, a tab and a gloss."""
+
+    word: str
+    score: int
+    tags: NotRequired[list[Tag]]
+    defs: NotRequired[list[str]]
+
+
+def router(service: Service, lanes: Lanes) -> APIRouter:
+    api = APIRouter(tags=["Datamuse"])
+
+    @api.get("/words", response_model=list[Result])
+    async def words(given: Annotated[Words, Query()]) -> Response:
+        """The words that meet every constraint."""
+
+        def find() -> list[Result]:
+            dictionary = service.dictionary(given.v, "v")
+            return _results(dictionary, _constrained(dictionary, given)[: given.max], given.md)
+
+        return answer(await lanes.ranking.run(find))
+
+    @api.get("/sug", response_model=list[Result])
+    async def suggestions(given: Annotated[Completion, Query()]) -> Response:
+        """The words that begin with a text, the commonest first; failing those, near spellings."""
+
+        def find() -> list[Result]:
+            dictionary = service.dictionary(given.v, "v")
+            completed = dictionary.words(f"{given.s}*", given.max) if normalized(given.s) else []
+            found = [match.word for match in completed] or dictionary.suggest(given.s, given.max)
+            return _results(dictionary, found, "")
+
+        return answer(await lanes.ranking.run(find))
+
+    return api
+
+
+def _constrained(dictionary: Served, given: Words) -> list[str]:
+    """The words of the first constraint that the others have too."""
+    pattern = Filter.of(None, given.sp).pattern or ""
+    has_wildcard = "*" in pattern or "?" in pattern
+    lists = [
+        dictionary.related(word, kind)
+        for name, kind in _RELATIONS.items()
+        for word in getattr(given, name)
+        if word
+    ]
+    if given.sp and not has_wildcard:
+        lists.insert(0, dictionary.suggest(given.sp, MOST_RESULTS))
+    if described := given.ml.strip():
+        n = MOST_RESULTS if lists else given.max
+        matches = dictionary.search(described, n + 1, pattern=given.sp if has_wildcard else None)
+        lists.insert(0, [match.word for match in matches if identity(match.word) != identity(described)])
+    if not lists:
+        return [match.word for match in dictionary.words(given.sp, given.max)] if has_wildcard else []
+    found = [word for word in lists[0] if not has_wildcard or fnmatchcase(normalized(word), pattern)]
+    others = [set(map(identity, words)) for words in lists[1:]]
+    return [word for word in found if all(identity(word) in other for other in others)]
+
+
+def _results(dictionary: Served, words: list[str], metadata: str) -> list[Result]:
+    results = [Result(word=word, score=MOST_RESULTS - place) for place, word in enumerate(words)]
+    for result, senses in zip(results, dictionary.definitions(words) if metadata else (), strict=False):
+        tags = [_TAGS.get(pos, "u") for pos, _ in senses]
+        if "p" in metadata:
+            result["tags"] = list(dict.fromkeys(tags)) or ["u"]
+        if "d" in metadata:
+            result["defs"] = [f"{tag}\t{gloss}" for tag, (_, gloss) in zip(tags, senses, strict=True)]
+    return results

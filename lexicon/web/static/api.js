@@ -1,0 +1,70 @@
+// Asking the server, and showing what it answers.
+
+import { announce, message } from "./dom.js";
+
+const RETRY_MS = 2000;
+
+export class Refusal extends Error {
+  constructor(status, text) {
+    super(text);
+    this.status = status;
+  }
+}
+
+export function queryString(parameters) {
+  return new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
+}
+
+export async function get(path, parameters = {}, signal = null) {
+  const token = sessionStorage.getItem("token");
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  let response;
+  try {
+    response = await fetch(`${path}?${queryString(parameters)}`, { headers, signal });
+  } catch {
+    throw new Refusal(503, "The server does not answer. Is `lexicon serve` still running?");
+  }
+  if (response.ok) return response.json();
+  const body = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, body.error ?? `The server answered ${response.status}.`);
+}
+
+// A part of the page that shows the answer to its latest question, and keeps the old one until that comes.
+export class Pane {
+  #key = null;
+  #request = null;
+
+  constructor(element) {
+    this.element = element;
+  }
+
+  // `build(signal)` gives the content. It is not called again for the same key, unless it failed.
+  async show(key, build) {
+    if (this.#key === JSON.stringify(key)) return;
+    this.#key = JSON.stringify(key);
+    this.#request?.abort();
+    const { signal } = (this.#request = new AbortController());
+    this.element.ariaBusy = "true";
+    let content;
+    try {
+      content = await build(signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#key = null;
+      content = message(error.message);
+      announce(error.message);
+      if (error.status === 503) setTimeout(() => signal.aborted || this.show(key, build), RETRY_MS);
+    }
+    if (signal.aborted) return;
+    this.element.replaceChildren(...[content].flat(Infinity).filter(Boolean));
+    this.element.ariaBusy = "false";
+    this.element.dispatchEvent(new Event("shown"));
+  }
+
+  clear() {
+    this.#request?.abort();
+    this.#key = null;
+    this.element.ariaBusy = "false";
+    this.element.replaceChildren();
+  }
+}

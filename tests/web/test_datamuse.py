@@ -1,0 +1,83 @@
+import pytest
+from datamuse import Datamuse
+
+from lexicon.api.service import Service
+
+
+@pytest.fixture
+def client(site):
+    client = Datamuse()
+    client.api_root = site.url.rstrip("/")
+    return client
+
+
+def words(results):
+    return [result["word"] for result in results]
+
+
+@pytest.mark.parametrize(
+    ("constraints", "expected"),
+    [
+        ({"ml": "a pet that purrs", "sp": "???", "max": 1}, {"cat"}),
+        ({"sp": "c??"}, {"cat", "cor"}),
+        ({"sp": "*LY"}, {"chilly", "quickly"}),
+        ({"sp": "rivr"}, {"river"}),
+        ({"rel_syn": "dogs"}, {"hound"}),
+        ({"rel_ant": "hot"}, {"cold", "chilly"}),
+        ({"rel_ant": "chilly"}, {"hot"}),
+        ({"rel_spc": "cat"}, {"animal", "beast"}),
+        ({"rel_gen": "animal"}, {"cat", "house cat", "dog", "hound"}),
+        ({"rel_gen": "animal", "sp": "h*"}, {"house cat", "hound"}),
+        ({"rel_gen": "animal", "rel_syn": "dog"}, {"hound"}),
+        ({"rel_gen": "animal", "sp": "hownd"}, {"hound"}),
+        ({"rel_gen": "animal", "ml": "it barks", "max": 2}, {"dog", "hound"}),
+        ({"rel_syn": ["dog", "cat"]}, set()),
+        ({"rel_syn": "unheard"}, set()),
+        ({"sp": "ك*", "v": "ar"}, {"كِتَاب"}),
+        ({}, set()),
+    ],
+)
+def test_constraints_intersect(client, constraints, expected):
+    assert sorted(words(client.words(**constraints))) == sorted(expected)
+
+
+def test_a_word_does_not_mean_like_itself_and_scores_fall(client):
+    results = client.words(ml="dog", max=5)
+    scores = [result["score"] for result in results]
+    assert len(results) == 5 and "dog" not in words(results) and set(results[0]) == {"word", "score"}
+    assert all(type(score) is int for score in scores) and scores == sorted(set(scores), reverse=True)
+
+
+def test_metadata_has_every_sense_of_a_word(client):
+    results = {result["word"]: result for result in client.words(sp="*", md="dp")}
+    assert results["cat"]["defs"] == ["n\ta small pet that purrs", "v\tbeat with a whip"]
+    tags = [results[word]["tags"] for word in ("cat", "bank", "hot", "quickly", "cor")]
+    assert tags == [["n", "v"], ["n"], ["adj"], ["adv"], ["u"]]
+
+
+def test_completion_falls_back_on_near_spellings(client):
+    assert sorted(words(client.suggest("ho"))) == ["hot", "hound", "house cat"]
+    assert len(client.suggest("ho", max_results=2)) == 2
+    assert words(client.suggest("monei")) == ["money"]
+    assert client.suggest("") == []
+
+
+@pytest.mark.parametrize(("name", "value"), [("rel_rhy", "cat"), ("sl", "kat"), ("md", "f"), ("max", 1001)])
+def test_what_is_not_supported_is_named(site, name, value):
+    assert f"`{name}`" in site.refusal(400, "words", sp="cat", **{name: value})
+
+
+def test_related_words_come_from_a_spreadsheet_and_from_wiktionary(db, tmp_path):
+    (sheet := tmp_path / "terms.csv").write_text(
+        "term,definition,synonyms\nreserve,money set aside,provision\n"
+    )
+    (lines := tmp_path / "wiki.jsonl").write_text(
+        '{"word": "up", "lang_code": "en", "pos": "adv",'
+        ' "senses": [{"glosses": ["to a higher place"], "antonyms": [{"word": "down"}]}]}\n'
+    )
+    db.import_file(sheet, lang="en")
+    db.import_file(lines)
+    service = Service(db)
+    assert service.dictionary("terms").related("reserve", "synonyms") == ["provision"]
+    assert service.dictionary("terms").related("provision", "synonyms") == ["reserve"]
+    assert service.dictionary("wiki").related("up", "antonyms") == ["down"]
