@@ -1,6 +1,5 @@
 """Storing an encoder's vector for every sense."""
 
-import re
 import time
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -93,7 +92,7 @@ def _choose(header: Header, encoder: str | None, space: str | None, language: st
     if earlier:
         return earlier[-1].settings["encoder"], space or earlier[-1].name
     encoder = encoder or (encoders.DEFAULT if language == "en" else MULTILINGUAL)
-    if space is None and (space := re.sub(r"\s+", "-", PurePath(encoder).name)) in header.spaces:
+    if (space := space or PurePath(encoder).name) in header.spaces:
         raise InputError(f"The space {space!r} holds other vectors. Give --space another name.")
     return encoder, space
 

@@ -118,8 +118,8 @@ def searcher(
     patch = builder.stored_patch(base)
     with handle.loading:
         if (newer := handle.models.get(key)) is not cached and newer and newer[0] == revision and not force:
-            found = newer[1]
-            return found
+            theirs: Searcher = newer[1]
+            return theirs
         if patch is not None and not builder.is_current(patch, base):
             patch = builder.patch(base, patch)
         index = Index(base if patch is None else rows.joined(base, patch))

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
+from typing import BinaryIO
 
 import click
 
+from lexicon.cli.demo import demo
 from lexicon.cli.options import (
     db_option,
     dictionary_option,
@@ -87,11 +91,12 @@ def _lines(location: str, encoding: str | None) -> Iterator[str]:
     from lexicon.api.searching import check_description
     from lexicon.formats.sources import texts
 
-    sources = [("standard input", click.get_binary_stream("stdin"))] if location == "-" else None
-    for name, stream in sources or texts(location, encoding):
-        reader = io.TextIOWrapper(stream, "utf-8-sig")
+    sources: Iterable[tuple[str, BinaryIO]]
+    sources = [("standard input", sys.stdin.buffer)] if location == "-" else texts(location, encoding)
+    for name, stream in sources:
+        read_line = partial(io.TextIOWrapper(stream, "utf-8-sig").readline, _LONGEST_LINE)
         try:
-            for number, line in enumerate(iter(lambda: reader.readline(_LONGEST_LINE), ""), 1):  # noqa: B023
+            for number, line in enumerate(iter(read_line, ""), 1):
                 check_description(line := line.rstrip("\n"), f"{name}, line {number}")
                 yield line
         except UnicodeDecodeError:
@@ -149,4 +154,4 @@ def embed(dictionary: str | None, encoder: str | None, space: str | None) -> Non
     )
 
 
-COMMANDS: list[click.Command] = [search, similar, embed]
+COMMANDS: list[click.Command] = [search, similar, embed, demo]

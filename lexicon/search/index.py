@@ -12,6 +12,7 @@ from lexicon.search.arrays import Finder, Flags, Items, Lists, letters_of, spell
 from lexicon.search.filters import Filter
 from lexicon.search.rows import pos_names
 
+_SMALL, _LARGE = 5_000, 100_000  # senses
 _COMMON_ENOUGH = 30
 """Uses in glosses past which a word is no likelier to be the answer."""
 
@@ -31,10 +32,6 @@ class Index:
         self.pair_senses: Items = np.repeat(self.every_sense, arrays["pair_sizes"])
         self.pair_terms: Items = arrays["pair_terms"]
 
-    @property
-    def has_vectors(self) -> bool:
-        return "codes" in self.arrays
-
     @cached_property
     def find_terms(self) -> Finder:
         return Finder(self.arrays["term_names"])
@@ -48,6 +45,11 @@ class Index:
     def senses_of(self) -> Lists:
         """By term, the senses that it is a headword of."""
         return Lists(*kernels.invert(*self.headwords, self.size))
+
+    @cached_property
+    def senses_using(self) -> Lists:
+        """By term, the senses whose gloss or examples have it."""
+        return Lists(*kernels.invert(*self.used, self.size))
 
     @cached_property
     def is_phrase(self) -> Flags:
@@ -72,12 +74,18 @@ class Index:
 
     @cached_property
     def priors(self) -> dict[str, Floats]:
-        """What each pair has for it before any description is given."""
-        uses = np.minimum(self.uses, _COMMON_ENOUGH)[self.pair_terms]
+        """What each pair has for it before any description is given.
+
+        Most words of a large dictionary are rare, and seldom wanted. In a glossary, all are alike.
+        """
+        breadth = np.float32(np.clip(np.log(max(self.senses, 1) / _SMALL) / np.log(_LARGE / _SMALL), 0, 1))
+        orders = self.arrays["pair_orders"]
+        middle = (self.senses_of.sizes[self.pair_terms] + 1) / 2  # where the source gives no order
         return {
-            "common": np.log1p(uses),
-            "late_sense": np.log(np.maximum(self.arrays["pair_orders"], 1), dtype=np.float32),
-            "late_headword": np.log1p(self.arrays["pair_places"], dtype=np.float32),
+            "common": breadth * np.log1p(np.minimum(self.uses, _COMMON_ENOUGH))[self.pair_terms],
+            "phrase": breadth * self.is_phrase[self.pair_terms],
+            "late_sense": np.log(np.where(orders > 0, orders, middle), dtype=np.float32),
+            "late_headword": breadth * np.log1p(self.arrays["pair_places"], dtype=np.float32),
         }
 
     @cached_property
@@ -124,7 +132,7 @@ class Index:
         seen = kernels.spread(*runs, every_term, counts, kernels.GRAM_BUCKETS)
         idf = self._rarity(np.minimum(seen, self.senses))
         squares = kernels.sums(*self.terms, self.every_sense, kernels.sums(*runs, every_term, idf**2))
-        scales = 1 / np.sqrt(np.maximum(squares, np.float32(1e-9)))
+        scales = np.power(np.maximum(squares, 1e-9), -0.5, dtype=np.float32)
         return Lists(*kernels.invert(*runs, kernels.GRAM_BUCKETS)), idf, scales
 
     def _count(self, lists: Lists) -> Floats:

@@ -189,11 +189,12 @@ def _estimate(index: Index, senses: _Vectors, terms: _Vectors, base: Arrays | No
     first = index.senses - len(senses.codes)
 
     def means(rows: Indices) -> Floats:
-        used, columns = np.unique((chosen := weights[first + rows]).indices, return_inverse=True)
+        chosen = weights[first + rows]
+        used, columns = np.unique(chosen.indices, return_inverse=True)
         narrow = csr_array((chosen.data, columns, chosen.indptr), (len(rows), len(used)))
         return np.hstack([unit(narrow @ codes[used].astype(np.float32)), np.ones((len(rows), 1), np.float32)])
 
-    weights = sum(
+    weights: Any = sum(
         csr_array(
             ((share * index.idf * scales)[lists.items], lists.items, lists.starts), (index.senses, index.size)
         )

@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon.records import Floats, Indices
 from lexicon.search import kernels
@@ -19,11 +21,12 @@ from lexicon.search.filters import Filter
 from lexicon.search.index import Index, first_of_each
 
 Weights = Mapping[str, float]
-CANDIDATES = 800
+CANDIDATES = 1_200
 _FEEDBACK = 50
 _REFINED = 32
 _MOST_TERMS = 24
 _ALIKE = 0.6
+_SHARPNESS = 12
 _RELATED_COSINE = 0.4
 _MIDDLING, _SPREAD = 7, 4  # of a word's total, for the score that is shown
 
@@ -44,7 +47,7 @@ class Ranker:
 
     @cached_property
     def prior(self) -> Floats:
-        weighted = sum(self.weights[name] * values for name, values in self.index.priors.items())
+        weighted = _weighted(self.index.priors, self.weights)
         return np.where(self.index.is_live[self.index.pair_senses], weighted, np.float32(-np.inf))
 
     def rank(
@@ -64,12 +67,16 @@ class Ranker:
                 break
             depth *= 4
         signals = search.signals(pairs)
-        scores = sum((self.weights[name] * signals[name] for name in signals), np.zeros(len(pairs)))
+        scores = _weighted(signals, self.weights).astype(np.float64)
         places, totals = pool(self.index.arrays["pair_words"][pairs], scores)
         return pairs[places[:n]], 1 / (1 + np.exp((_MIDDLING - totals[:n]) / _SPREAD))
 
 
-def pool(words: Indices, scores: Floats) -> tuple[Indices, Floats]:
+def _weighted(signals: Mapping[str, Floats], weights: Weights) -> Floats:
+    return np.asarray(sum(weights[name] * values for name, values in signals.items()), np.float32)
+
+
+def pool(words: Indices, scores: NDArray[Any]) -> tuple[Indices, Floats]:
     """The place of each word's best score, and the log-sum-exp of its scores; the highest first."""
     order = np.argsort(-scores, kind="stable")
     firsts = first_of_each(words[order])
@@ -100,9 +107,7 @@ class Search:
             self._vector = self._vector - index.arrays["gloss_mean"]
             by_sense["meaning"] = self._cosines("", index.every_sense, self._vector)
         self._by_sense = by_sense
-        self._first: Floats = np.zeros(index.senses, np.float32)
-        for name, values in by_sense.items():
-            self._first += weights[name] * values
+        self._first = _weighted(by_sense, weights)
         self._first[~index.is_live] = -np.inf
 
         self._by_term = {"feedback": self._feedback()}
@@ -112,7 +117,7 @@ class Search:
             self._by_term["predicted"][terms[terms >= 0]] = np.array([*description.predicted.values()])[
                 terms >= 0
             ]
-        by_term = sum(weights[name] * values for name, values in self._by_term.items())
+        by_term = _weighted(self._by_term, weights)
         self._scores = kernels.pair_scores(
             ranker.prior, index.pair_senses, self._first, index.pair_terms, by_term
         )
@@ -134,13 +139,17 @@ class Search:
         said, kindred = kernels.echoes(*index.keys, terms, *spelled(self._said))
         is_said = said == 1
         found["said"], found["kindred"] = is_said.astype(np.float32), np.where(is_said, 1, kindred**2)
-        found["covered"] = kernels.coverage(*index.senses_of, terms, *index.terms, self._asked, self._shares)
+        if "covered" in self._weights:
+            found["covered"] = kernels.coverage(
+                *index.senses_of, terms, *index.terms, self._asked, self._shares
+            )
         found["related"] = self._related(
             senses, self._by_sense["letters" if self._vector is None else "meaning"]
         )
         if self._vector is not None:
             found |= self._by_vector(senses, terms, self._vector)
             found["meaning"] = self._refined(pairs, found, self._vector)
+            found["common_and_far"] = found["common"] * (found["meaning"].max(initial=0) - found["meaning"])
         return found
 
     def _found(self, keys: Sequence[str]) -> Items:
@@ -158,7 +167,7 @@ class Search:
         codes, scales = quantise(vector[None])
         arrays = self._index.arrays
         found: Floats = kernels.dots(arrays[f"{prefix}codes"], arrays[f"{prefix}scales"], rows, codes[0])
-        return found * scales[0]
+        return found * float(scales[0])
 
     def _feedback(self) -> Floats:
         """By term, how much the senses that fit best use it: a word is often in its neighbours' glosses."""
@@ -177,7 +186,9 @@ class Search:
         index, arrays = self._index, self._index.arrays
         codes: Codes = arrays["term_codes"]
         word, mean = vector @ arrays["map"], arrays["word_mean"]
-        word -= mean * (word @ mean) / max(mean @ mean, 1e-9)  # so that a word with no vector is average
+        word -= (
+            mean * (word @ mean) / max(float(mean @ mean), 1e-9)
+        )  # so that a word with no vector is average
         nearest = np.zeros(len(terms), np.float32)
         for term in self._asked:
             cosines = (
@@ -189,7 +200,12 @@ class Search:
         aligned = kernels.alignments(
             *index.terms, distinct, codes, arrays["term_scales"], self._asked, self._shares
         )
+        meaning = self._by_sense["meaning"]
+        fits = np.exp(_SHARPNESS * (meaning - meaning.max(initial=0))) * index.is_live
         return {
+            "context": np.log1p(
+                500 * kernels.sums(*index.senses_using, terms, fits) / (index.uses[terms] + 3)
+            ),
             "headword": self._cosines("term_", terms, word),
             "alike": np.maximum(nearest - _ALIKE, 0) * ~index.is_phrase[terms],
             "aligned": aligned[places],
@@ -202,7 +218,7 @@ class Search:
         senses = index.pair_senses[pairs]
         guessed = np.flatnonzero(~index.arrays["is_exact"][senses])
         if len(guessed):
-            scores = sum(self._weights[name] * values[guessed] for name, values in signals.items())
+            scores = _weighted(signals, self._weights)[guessed]
             ranked = senses[guessed[np.argsort(-scores, kind="stable")]].astype(np.int64)
             chosen = ranked[first_of_each(ranked)[:_REFINED]]
             exact = self._encode(index.arrays["numbers"][chosen]) @ vector / np.linalg.norm(vector)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -15,9 +14,8 @@ from lexicon.store.catalog import Space
 from lexicon.store.executor import Executor, Row, number_array
 from lexicon.store.query import Snapshot
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.languages import language, language_of_key
-from lexicon.text.matching import Word, look_up
-from lexicon.text.spelling import normalized
+from lexicon.text.languages import language
+from lexicon.text.matching import Word
 
 _LONGEST_GLOSS = 4_000
 _BATCH = 20_000
@@ -99,8 +97,7 @@ def lemmas(snapshot: Snapshot, gloss_language: str, keys: Sequence[str]) -> dict
 
 def headwords_of(snapshot: Snapshot, text: str, space: Space | None) -> Word:
     """What a word leads to at the first step that finds anything, as it is written if possible."""
-    rules = language_of_key(normalized(text), snapshot.header.language)
-    word = look_up(text, rules, partial(snapshot._hits, space, 0))
+    [word] = snapshot.words([text], space)
     hits = [hit for hit in word.hits if hit[1] == word.hits[0][1]]
     return replace(word, hits=[hit for hit in hits if hit[2] == text] or hits)
 

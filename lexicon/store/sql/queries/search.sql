@@ -11,7 +11,7 @@ where number = any ((select $1::text::bigint[])::bigint[])
 order by position;
 
 -- name: searchable_headwords
-select sense, word, position, coalesce(frequency, 0) as frequency, coalesce(sense_order, 1) as sense_order
+select sense, word, position, coalesce(frequency, 0) as frequency, coalesce(sense_order, 0) as sense_order
 from lexicon.headword
 where sense = any ((select $1::text::bigint[])::bigint[]) and word <> ''
 order by sense, position;

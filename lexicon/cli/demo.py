@@ -1,0 +1,102 @@
+"""The demo: WordNet, and what can be asked of it."""
+
+from __future__ import annotations
+
+import shlex
+import shutil
+import sys
+import textwrap
+from typing import TYPE_CHECKING
+
+import click
+
+from lexicon.cli.options import db_option, open_database
+from lexicon.cli.output import note
+from lexicon.errors import InputError
+from lexicon.records import Match
+from lexicon.tables import cell, text_table
+
+if TYPE_CHECKING:
+    from lexicon import Dictionary
+
+NAME, SPACE = "wordnet", "graph"
+_SEARCHES: tuple[tuple[str, dict[str, str]], ...] = (
+    ("a doctor who looks after animals", {}),
+    ("longing for the good old days", {}),
+    ("cold sweet dessert that you lick from a cone", {}),
+    ("to put off until later what you should do now", {"pos": "verb"}),
+    ("a small brown songbird", {"pattern": "w??n"}),
+)
+_GLOSSES = ("a bank that lends money and takes deposits", "the muddy bank of a river or stream")
+_NEXT = """
+Try next:
+  lexicon search "the smell of rain on dry ground" -d wordnet --pos noun
+  lexicon lookup mice -d wordnet
+  lexicon similar happy -d wordnet --space graph
+  lexicon embed -d wordnet                    # a few minutes, once: better answers, sooner
+  lexicon serve                               # the same in a browser
+  lexicon import glossary.xlsx --name terms   # a dictionary of your own"""
+
+
+@click.command()
+@click.option("--encoder", metavar="MODEL", help="A hub name, a folder, or none, which needs no network.")
+@db_option
+def demo(encoder: str | None) -> None:
+    """Import WordNet 3.0 as `wordnet`, and show what Lexicon does with it. What is there is not made again.
+
+    \b
+    Example:
+      lexicon demo
+    """
+    database = open_database()
+    if NAME not in database:
+        from lexicon.api.wordnet import wordnet_folder
+
+        with wordnet_folder() as folder:
+            note(f"Importing WordNet 3.0 (Princeton University) from {folder}.")
+            database.import_file(folder, name=NAME)
+        note("Indexing it for search. This happens once.")
+    wordnet = database[NAME]
+    if wordnet.info.language != "en":
+        raise InputError(f"The dictionary {NAME!r} is not English. The demo needs that name: drop it first.")
+
+    for text, filters in _SEARCHES:
+        options = {**filters, **({"encoder": encoder} if encoder else {})}
+        matches = wordnet.search(text, 3, **options)
+        _command("search", text, **options)
+        _show(matches)
+    _compose(wordnet)
+    click.echo(_NEXT)
+
+
+def _compose(wordnet: Dictionary) -> None:
+    if SPACE not in wordnet.info.spaces:
+        note("\nLearning a vector for each sense from the definitions alone. This happens once.")
+        _command("train", "graph", space=SPACE)
+        wordnet.train("graph", space=SPACE)
+    click.echo(
+        "\nA gloss's meaning is composed from one sense of each of its words. See which `bank` is taken:"
+    )
+    for gloss in _GLOSSES:
+        _command("explain", gloss, space=SPACE, method="maxids")
+        explanation = wordnet.explain(gloss, SPACE, method="maxids")
+        click.echo(explanation.text(_width(), sys.stdout.isatty()))
+    click.secho(
+        f'\n>>> lexicon.connect()["{NAME}"].predict({gloss!r}, "{SPACE}", method="maxids")', bold=True
+    )
+    click.echo(cell(wordnet.predict(gloss, SPACE, method="maxids")))
+
+
+def _command(command: str, argument: str, **options: str) -> None:
+    flags = (part for name, value in options.items() for part in (f"--{name}", value))
+    click.secho(f"\n$ {shlex.join(['lexicon', command, argument, '-d', NAME, *flags])}", bold=True)
+
+
+def _show(matches: list[Match]) -> None:
+    room = max(_width() - max((len(match.word) for match in matches), default=0) - 14, 30)
+    rows = [(m.word, m.pos, textwrap.shorten(m.gloss or "", room, placeholder="…")) for m in matches]
+    click.echo(text_table(("word", "pos", "gloss"), rows))
+
+
+def _width() -> int:
+    return shutil.get_terminal_size((110, 0)).columns
