@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -14,7 +13,10 @@ import numpy as np
 from lexicon import train as trainers
 from lexicon.api import splitting, word_vectors
 from lexicon.api.checkpoints import CheckpointFile
+from lexicon.api.embedding import index_spaces
+from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle, check_name
+from lexicon.cores import usable_cores
 from lexicon.errors import InputError
 from lexicon.formats.table import Location
 from lexicon.formats.text_lines import text_lines
@@ -76,12 +78,12 @@ def train(
             snapshot.header.space(inputs.from_)
     corpus = Text.of(line for _, line in text_lines(inputs.corpus, encoding)) if inputs.corpus else None
     split = splitting.read_words(inputs.split) if inputs.split else None
-    with handle.snapshot() as snapshot:
+    with collection_paused(), handle.snapshot() as snapshot:
         revision, senses = snapshot.header.revision, read_corpus(snapshot.executor, snapshot.header)
         start = word_vectors.of_space(snapshot, inputs.from_, senses) if inputs.from_ else None
         relations = _relations(snapshot, senses) if inputs.relations else None
         definitions = read_definitions(snapshot, senses)
-    job = Job(definitions, seed, start, corpus, split, relations, _usable_cores())
+    job = Job(definitions, seed, start, corpus, split, relations, usable_cores())
 
     file = CheckpointFile(job, method, settings)
     checkpoint = Checkpoint(file.load(), file.save)
@@ -93,6 +95,7 @@ def train(
     used = {name.rstrip("_"): value for name, value in used.items()}
     counts = _store(handle, space, trained, used, senses, revision, may_replace)
     file.discard()
+    index_spaces(handle)
     seconds = round(time.perf_counter() - started, 1)
     return TrainingSummary(space, trained.vectors.shape[1], *counts, seconds, bool(checkpoint.state), used)
 
@@ -108,7 +111,7 @@ def read_definitions(snapshot: Snapshot, senses: Corpus) -> Definitions:
 
 def _relations(snapshot: Snapshot, senses: Corpus) -> Lists:
     rows = {number: row for row, number in enumerate(senses.numbers.tolist())}
-    targets = dict(snapshot.executor.run("related_senses", snapshot.header.number))
+    targets = {row[0]: row[1] for row in snapshot.executor.run("related_senses", snapshot.header.number)}
     if not targets:
         raise InputError(f"The dictionary {snapshot.header.name!r} has no relations. Leave out --relations.")
     return Lists.of([[rows[target] for target in targets.get(number, ())] for number in rows])
@@ -145,10 +148,10 @@ def _store(
         if len(rows) and changes.header.revision != revision:  # senses may have gone, or changed
             now = read_corpus(changes.writer, changes.header)
             glosses = dict(zip(now.numbers.tolist(), now.glosses, strict=True))
-            rows = rows[[glosses.get(senses.numbers[row]) == senses.glosses[row] for row in rows]]
+            rows = rows[[glosses.get(senses.numbers[row]) == senses.glosses[row] for row in rows.tolist()]]
         space = changes.create_space(name, trained.vectors.shape[1], catalog.TRAINED, settings)
         words = np.flatnonzero(
-            trained.vectors.any(axis=1) & [len(word) <= _LONGEST_WORD for word in trained.words]
+            trained.vectors.any(axis=1) & np.array([len(word) <= _LONGEST_WORD for word in trained.words])
         )
         with track("storing", len(words) + len(rows), " vectors") as advance:
             for at in range(0, len(words), _BATCH):
@@ -161,7 +164,3 @@ def _store(
                 space.add_senses(senses.numbers[batch].tolist(), trained.senses[batch])
                 advance(len(batch))
     return len(words), len(rows)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexicon.errors import InputError
+from lexicon.predict.unit import unit
 from lexicon.records import Floats, WordVectors
 from lexicon.store import corpus, vectors
 from lexicon.store.catalog import Space
@@ -14,7 +15,6 @@ from lexicon.store.query import Snapshot
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.spelling import normalized_all
 from lexicon.train.definitions import Lists, places_in
-from lexicon.train.job import unit
 
 
 def of_space(snapshot: Snapshot, name: str, senses: corpus.Corpus) -> WordVectors:

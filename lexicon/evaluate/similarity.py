@@ -14,7 +14,7 @@ def spearman(first: Floats, second: Floats, ratings: Sequence[float], mean: Floa
     """
     from scipy.stats import spearmanr
 
-    a, b = (np.where(m.any(axis=1)[:, None], m, mean).astype(np.float64) for m in (first, second))
+    a, b = (np.where(m.any(axis=1, keepdims=True), m, mean).astype(np.float64) for m in (first, second))
     cosines = np.einsum("ij,ij->i", a, b) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
     cosines = cosines.round(12)  # so that pairs of equal vectors tie
     if not np.ptp(cosines) or not np.ptp(ratings):

@@ -35,7 +35,7 @@ class Trainer:
 
 _NEURAL = ("from_", "split")
 TRAINERS = {
-    "graph": Trainer("graph", "SVD, then propagation over the definition graph", ("relations",)),
+    "graph": Trainer("graph", "propagation over the definition graph, for words and senses", ("relations",)),
     "word2vec": Trainer("word2vec", "skip-gram or CBOW", ("corpus",), extra="gensim"),
     "glove": Trainer("glove", "least squares on co-occurrence counts", ("corpus",)),
     "retrofit": Trainer("retrofit", "moves a space toward its definitions", ("from_",), ("from_",)),

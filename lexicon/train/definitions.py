@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.errors import InputError
 from lexicon.records import Indices
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.matching import Reading
@@ -160,22 +161,21 @@ class Definitions:
             Lists(renumbered[meant][tokens.items], tokens.starts),
         )
 
-    def uses(self) -> Any:
-        """A sparse matrix of how often each word's definitions use each other word, stop words aside."""
-        size = len(self.words)
-        content = self.glosses.where(~self.is_stop[self.glosses.items])
-        matrix = (self.headwords.matrix(size).T @ content.matrix(size)).tocoo()
-        matrix.data[matrix.row == matrix.col] = 0
-        matrix.eliminate_zeros()
-        return matrix.tocsr()
+    @property
+    def content(self) -> Lists:
+        """The glosses without their stop words."""
+        return self.glosses.where(~self.is_stop[self.glosses.items])
 
     def joined(self, longest: int) -> Lists:
-        """For each word, the start of its glosses, one after another."""
+        """For each word, the start of its glosses, one after another, with `len(words)` between them."""
         senses = self.headwords.owners[np.argsort(self.headwords.items, kind="stable")]
-        glosses = self.glosses.take(senses)
-        ends = np.cumsum(np.bincount(self.headwords.items, minlength=len(self.words)))
-        whole = Lists(glosses.items, glosses.starts[np.concatenate([[0], ends])])
-        return whole.where(whole.places < longest)
+        glosses = self.glosses.where(self.glosses.places < longest).take(senses)
+        items = np.insert(glosses.items, glosses.starts[:-1], len(self.words))
+        firsts = np.concatenate(
+            [[0], np.cumsum(np.bincount(self.headwords.items, minlength=len(self.words)))]
+        )
+        whole = Lists(items, glosses.starts[firsts] + firsts)
+        return whole.where((whole.places > 0) & (whole.places <= longest))
 
     def text(self) -> Text:
         """A line for each headword of each sense: the headword, then the gloss. A lone gloss is one too."""
@@ -194,3 +194,23 @@ def places_in(known: Sequence[str], words: Sequence[str]) -> Indices:
     by_key = dict(zip(reversed(normalized_all(known)), backwards, strict=True)) | {"": -1}
     pairs = zip(words, normalized_all(words), strict=True)
     return np.array([exact.get(word, by_key.get(key, -1)) for word, key in pairs], np.int64)
+
+
+def links_among(words: Sequence[str], definitions: Definitions) -> Any:
+    """A sparse matrix with a 1 where the row's word has the column's, if it is another, in a definition."""
+
+    def choice(known: Sequence[str], wanted: Sequence[str]) -> Any:
+        places = places_in(known, wanted)
+        return Lists.sized(places[places >= 0], places >= 0).matrix(len(known))
+
+    size = len(definitions.words)
+    uses = definitions.headwords.matrix(size).T @ definitions.content.matrix(size)
+    links = (choice(definitions.words, words) @ uses @ choice(words, definitions.words)).tocoo()
+    links.data = (links.row != links.col).astype(np.float32)
+    links.eliminate_zeros()
+    if not links.nnz:
+        raise InputError(
+            "No word is defined by another among the words to train. Is the text, or the space to start from,"
+            " in the dictionary's language?"
+        )
+    return links.tocsr()

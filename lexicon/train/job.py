@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +12,12 @@ import numpy as np
 
 from lexicon.errors import InputError
 from lexicon.progress import track
-from lexicon.records import Arrays, Floats, Indices, WordVectors
+from lexicon.records import Arrays, Floats, WordVectors
 from lexicon.train.definitions import Definitions, Lists, Text
 
 SAVE_EVERY_SECONDS = 30.0
 _LEAST_TOKENS_TO_SHARE = 200_000
+_ITEMS_IN_A_ROUND = 500_000
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,26 @@ class Job:
     cores: int = 1
     checkpoint: Checkpoint = Checkpoint()
 
+    def min_count(self, asked: int | None) -> int:
+        """Many a headword occurs once in the definitions, and it is owed a vector."""
+        return asked or (5 if self.corpus else 1)
+
+    def dimensions(self, asked: int | None) -> int:
+        if not self.start:
+            return asked or 300
+        if asked not in (None, given := self.start.vectors.shape[1]):
+            raise InputError(f"The space to start from has {given} dimensions. Leave out --dimensions.")
+        return int(given)
+
     def text(self, min_count: int) -> Text:
-        """The corpus, or else the definitions as one, without their rare words."""
+        """The corpus, or else the definitions as one, without rare words and with the lines shuffled."""
         text = (self.corpus or self.definitions.text()).common(min_count)
         if len(text.words) < 2:
             raise InputError(
                 f"The text has fewer than two words that occur at least {min_count} times."
                 " Give more text, or lower --min-count."
             )
-        return text
+        return Text(text.words, text.lines.take(self.random().permutation(len(text.lines))))
 
     def threads(self, asked: int | None, text: Text) -> int:
         """Threads that share weights make a run unrepeatable, so a small text gets one."""
@@ -71,12 +84,27 @@ class Job:
                     self.checkpoint.save({**state(), "steps": np.array(step + 1)})
                     saved = time.monotonic()
 
-    def epochs(self, total: int, weights: Arrays) -> Iterator[int]:
-        """The epochs that are left, for a model that is some arrays. They are restored in place."""
+    def epochs(self, total: int, weights: Arrays, unit: str = " epochs") -> Iterator[int]:
+        """The steps that are left, for a model that is some arrays. They are restored in place."""
         if self.checkpoint.state:
             for name, array in weights.items():
                 array[...] = self.checkpoint.state[name]
-        return self.steps(total, " epochs", lambda: weights)
+        return self.steps(total, unit, lambda: weights)
+
+    def sweep(
+        self, epochs: int, items: int, threads: int, weights: Arrays, work: Callable[[int, int, int], object]
+    ) -> None:
+        """Call `work(epoch, start, end)` on all the items in each epoch, from threads that share the weights.
+
+        An epoch is cut into rounds, between which a run can be stopped and saved.
+        """
+        rounds = -(-items // _ITEMS_IN_A_ROUND)
+        bounds = np.linspace(0, items, rounds * threads + 1).astype(np.int64).tolist()
+        with ThreadPoolExecutor(threads) as pool:
+            for step in self.epochs(epochs * rounds, weights, " rounds"):
+                epoch, first = step // rounds, step % rounds * threads
+                ends = bounds[first : first + threads + 1]
+                list(pool.map(work, [epoch] * threads, ends, ends[1:]))
 
 
 @dataclass(frozen=True)
@@ -88,15 +116,3 @@ class Trained:
     senses: Floats | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those that the trainer settled as it ran."""
-
-
-def unit(matrix: Floats) -> Floats:
-    """The rows at length 1. Zeros stay zeros."""
-    norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-    scaled: Floats = matrix / np.where(norms, norms, 1)[:, None]
-    return scaled
-
-
-def shares(total: int, parts: int) -> list[Indices]:
-    """The numbers below `total`, in runs of nearly one size."""
-    return np.array_split(np.arange(total), parts)

@@ -25,9 +25,8 @@ class Setting:
         elif self.choices:
             fits, wanted = value in self.choices, f"one of {', '.join(self.choices)}"
         else:
-            fits = (
-                isinstance(value, Integral if self.kind is int else Real) and self.least <= value <= self.most
-            )
+            is_number: bool = isinstance(value, Integral if self.kind is int else Real)
+            fits = is_number and self.least <= value <= self.most
             wanted = f"a {'whole ' * (self.kind is int)}number from {self.least:,} to {self.most:,}"
         if not fits:
             raise InputError(f"{option(name)} must be {wanted}, not {value!r}.")
@@ -40,7 +39,7 @@ SETTINGS = {
     "epochs": Setting(int, "Passes over the data; for retrofit, sweeps.", 1, 10_000),
     "learning_rate": Setting(float, "The size of a step.", 1e-9, 10),
     "min_count": Setting(int, "Rarer words are left out; for ae and cpae, of the decoder only.", 1),
-    "steps": Setting(int, "graph: rounds of propagation.", 0, 100),
+    "steps": Setting(int, "graph: rounds of propagation.", 1, 1_000),
     "window": Setting(int, "word2vec, glove, dict2vec: context words on each side.", 1, 1_000),
     "threads": Setting(int, "word2vec, glove, dict2vec: with 1, a seed repeats a run exactly.", 1, 1_024),
     "sample": Setting(float, "word2vec, dict2vec: the downsampling threshold; 0 for none.", 0, 0.999),
@@ -54,11 +53,12 @@ SETTINGS = {
     "beta_weak": Setting(float, "dict2vec: the weight of weak pairs.", 0, 100),
     "alpha": Setting(float, "retrofit: the weight of the old vector. ae, cpae: of reconstruction."),
     "lambda_": Setting(float, "cpae, hill: the weight of the consistency penalty."),
+    "init": Setting(
+        str, "ae, cpae: how the embeddings start; the paper's is random.", choices=("graph", "random")
+    ),
     "batch_size": Setting(int, "ae, cpae, hill: words in a batch.", 1, 65_536),
     "max_tokens": Setting(int, "ae, cpae, hill: how much of a word's definitions is read.", 1, 10_000),
     "softmax_samples": Setting(int, "ae, cpae: words drawn for the softmax; 0 for the full one."),
     "patience": Setting(int, "ae, cpae, hill: with --split, stop after this many checks with no gain.", 1),
-    "device": Setting(
-        str, "ae, cpae, hill: [default: a GPU if there is one]", choices=("cpu", "cuda")
-    ),
+    "device": Setting(str, "ae, cpae, hill: [default: a GPU if there is one]", choices=("cpu", "cuda")),
 }

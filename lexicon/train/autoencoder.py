@@ -1,0 +1,136 @@
+"""Bosc and Vincent's autoencoder of definitions, with its consistency penalty: CPAE, AE and Hill's model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexicon.errors import InputError
+from lexicon.predict.unit import unit
+from lexicon.records import Floats, Indices
+from lexicon.train import graph
+from lexicon.train.definitions import Lists, places_in
+from lexicon.train.job import Job, Trained
+
+SMALL = 5_000
+"""Up to this many distinct definitions, the defaults are the paper's. Above it, they would take hours."""
+_PAPER = {"epochs": 50, "batch_size": 32, "learning_rate": 3e-4, "softmax_samples": 0}
+_QUICK = {"epochs": 8, "batch_size": 256, "learning_rate": 2e-3, "softmax_samples": 1_024}
+_MOST_EPOCHS_ON_A_SPLIT = 500
+_RANDOM_SPREAD, _GIVEN_SPREAD = 0.1, 0.3
+"""Of the components of an embedding. With given vectors all at one length, λ means the same for any space."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each distinct text that defines some words. Tokens and `words` are rows of the input embeddings."""
+
+    texts: Lists
+    words: Lists
+    """Those of the words that a text defines whose embeddings it must agree with."""
+    targets: Lists
+    """Those of a text's tokens that the decoder knows, as rows of the decoder."""
+    training: Indices
+    validation: Indices
+
+
+def train(
+    job: Job,
+    *,
+    dimensions: int | None = None,
+    alpha: float = 1.0,
+    lambda_: float = 32.0,
+    init: str | None = None,
+    epochs: int | None = None,
+    batch_size: int | None = None,
+    learning_rate: float | None = None,
+    softmax_samples: int | None = None,
+    max_tokens: int = 100,
+    min_count: int = 5,
+    patience: int = 10,
+    device: str | None = None,
+) -> Trained:
+    from lexicon.train import network
+
+    if not alpha and not (lambda_ and job.start):
+        raise InputError("There is nothing to learn. Give --alpha above 0, or --from and --lambda above 0.")
+    if init == "graph" and job.start:
+        raise InputError("With --from, the embeddings are that space's. Leave out --init.")
+    init = init or ("graph" if lambda_ and not job.start else "random")
+    definitions, dimensions = job.definitions, job.dimensions(dimensions)
+    joined = definitions.joined(max_tokens)
+    defined = np.flatnonzero(joined.sizes)
+    if not len(defined):
+        raise InputError("No headword has a gloss, and this model needs both. `train graph` does not.")
+    numbers: dict[bytes, int] = {}
+    text_of = np.array(
+        [numbers.setdefault(joined[word].tobytes(), len(numbers)) for word in defined.tolist()]
+    )
+    texts = joined.take(defined[np.unique(text_of, return_index=True)[1]])
+
+    inputs, embeddings, frozen = _embeddings(job, texts, defined, dimensions, init)
+    rows = np.full(len(joined) + 1, -1)
+    rows[inputs] = np.arange(len(inputs))
+    is_tied = (rows[defined] >= 0) & (rows[defined] < (frozen if job.start else len(inputs))) & (lambda_ > 0)
+    if job.start and lambda_ and not is_tied.any():
+        raise InputError("No headword has a vector in the space to start from. Choose another with --from.")
+    tied = rows[defined[is_tied]][np.argsort(text_of[is_tied], kind="stable")]
+    words = Lists.sized(tied, np.bincount(text_of[is_tied], minlength=len(texts)))
+    counts = np.bincount(definitions.glosses.items, minlength=len(rows)) * (alpha > 0)
+    is_output = counts >= min_count
+    targets = Lists((np.cumsum(is_output, dtype=np.int32) - 1)[texts.items], texts.starts).where(
+        is_output[texts.items]
+    )
+    if alpha and not len(targets.items):
+        raise InputError(f"No word occurs {min_count} times in the glosses. Lower --min-count.")
+    training, validation = _parts(job, defined, text_of, words.sizes + targets.sizes > 0)
+    examples = Examples(
+        Lists(rows[texts.items].astype(np.int32), texts.starts), words, targets, training, validation
+    )
+
+    asked = {
+        "epochs": epochs,
+        "batch_size": batch_size,
+        "learning_rate": learning_rate,
+        "softmax_samples": softmax_samples,
+    }
+    settled = (_PAPER if len(training) <= SMALL else _QUICK) | (
+        {"epochs": _MOST_EPOCHS_ON_A_SPLIT} if job.split else {}
+    )
+    settled |= {name: value for name, value in asked.items() if value is not None}
+    schedule = network.Schedule(alpha, lambda_, patience, **settled)  # type: ignore[arg-type]
+    model = network.Network(embeddings, frozen, counts[is_output], job.seed).to(network.device(device))
+    outcome = network.fit(model, examples, schedule, job)
+    vectors = network.encode(model, examples.texts)[text_of]
+    used = {"dimensions": dimensions, "init": init, **settled, **outcome}
+    return Trained([definitions.words[word] for word in defined.tolist()], vectors, settings=used)
+
+
+def _embeddings(
+    job: Job, texts: Lists, defined: Indices, dimensions: int, init: str
+) -> tuple[Indices, Floats, int]:
+    """The words that have input embeddings; those embeddings; and how many of the first are frozen."""
+    inputs, given = np.unique(texts.items).astype(np.int64), np.zeros((0, dimensions), np.float32)
+    if job.start:
+        places = places_in(job.start.words, job.definitions.words)
+        known = np.intersect1d(np.flatnonzero(places >= 0), np.union1d(inputs, defined))
+        inputs, given = np.concatenate([known, np.setdiff1d(inputs, known)]), job.start.vectors[places[known]]
+    elif init == "graph":
+        given = graph.train(job, dimensions=dimensions).vectors[inputs[inputs < len(job.definitions.words)]]
+    embeddings = _RANDOM_SPREAD * job.random().standard_normal((len(inputs), dimensions), np.float32)
+    rows = np.flatnonzero(given.any(axis=1))
+    embeddings[rows] = _GIVEN_SPREAD * dimensions**0.5 * unit(given[rows])
+    return inputs, embeddings, len(given) if job.start else 0
+
+
+def _parts(job: Job, defined: Indices, text_of: Indices, is_useful: np.ndarray) -> tuple[Indices, Indices]:
+    """The texts to train on, and those to validate on."""
+    words = [job.definitions.words[word] for word in defined.tolist()]
+    parts = []
+    for part in map(set, job.split or (words, [])):
+        texts = np.unique(text_of[[word in part for word in words]])
+        parts.append(texts[is_useful[texts]])
+    if job.split and not all(map(len, parts)):
+        raise InputError(
+            "A set of the split has no headword to learn from. Is it a split of this dictionary?"
+        )
+    return parts[0], parts[1]
