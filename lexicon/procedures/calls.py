@@ -11,7 +11,7 @@ import plpy
 
 from lexicon.api.dictionary import Dictionary
 from lexicon.api.handle import Handle
-from lexicon.errors import Error, InputError, NotFoundError, UnknownGlossWarning
+from lexicon.errors import Error, InputError, NotFoundError, UnavailableError, UnknownGlossWarning
 from lexicon.procedures.spi import Backend
 from lexicon.store.inserts import literal
 
@@ -33,16 +33,23 @@ def _dictionary(name: str | None) -> Iterator[Dictionary]:
                 raise InputError("The dictionary is null. Give a name from the view lexicon.dictionaries.")
             yield _open(name)
     except Error as error:
-        state = next((code for kind, code in _SQLSTATES.items() if isinstance(error, kind)), "55000")
-        plpy.error(str(error), sqlstate=state)
+        raise _for_server(error) from None
     except ImportError as error:
-        plpy.error(
+        lack = UnavailableError(
             f"The server's Python lacks a module ({error}). If Lexicon was moved or reinstalled, run"
-            " `lexicon db status` and open a new connection.",
-            sqlstate="55000",
+            " `lexicon db status` and open a new connection."
         )
+        raise _for_server(lack) from None
     for warning in caught or ():
         plpy.notice(str(warning.message))
+
+
+def _for_server(error: Error) -> Exception:
+    """PL/Python always starts a message with its exception's class, so that is named as in Python."""
+    state = next((code for kind, code in _SQLSTATES.items() if isinstance(error, kind)), "55000")
+    named = type(type(error).__name__, (plpy.Error,), {"__module__": "lexicon", "sqlstate": state})
+    raised: Exception = named(str(error))
+    return raised
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

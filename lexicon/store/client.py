@@ -192,6 +192,7 @@ def _translated_errors() -> Iterator[None]:
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
             raise UnavailableError(f"The database cannot be reached: {str(error).splitlines()[0]}") from error
         message = " ".join(filter(None, [error.diag.message_primary or str(error), error.diag.message_hint]))
+        message = re.sub(r"^(lexicon|plpy)\.\w*Error: ", "", message)  # a procedure's
         if isinstance(error, psycopg.errors.InsufficientPrivilege):
             message += (
                 ". The role lexicon_reader may read Lexicon's schema, and lexicon_writer may change it."

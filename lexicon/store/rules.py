@@ -8,10 +8,11 @@ from itertools import chain, groupby
 
 from lexicon.text import RULES_VERSION
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import SHORTEST_STEM, Affix, Language
+from lexicon.text.language import Affix, Language
 from lexicon.text.languages import ARABIC_LETTER, MODULES, OTHERS_IN_ARABIC_SCRIPT, language
 from lexicon.text.matching import PHRASE_BREAK
 from lexicon.text.spelling import key_character, plain_character, separates
+from lexicon.text.tokens import ENDING
 
 # The other planes hold only ideographs and private characters, which stand for themselves.
 _PLANES = range(1, 0x20000), range(0xE0000, 0xE1000)
@@ -26,12 +27,11 @@ def rules() -> dict[str, str | int]:
     return {
         "key_characters": _changed(decomposed, key_character),
         "plain_characters": _changed(decomposed, plain_character),
-        "token": f"{letters}(?:['’]{letters})*",
+        "token": f"{letters}(?:['’]{letters})*{ENDING}",
         "phrase_break": PHRASE_BREAK.pattern,
         "languages": json.dumps({code: _language(language(code)) for code in ("", *MODULES)}),
         "arabic_letter": ARABIC_LETTER.pattern,
         "others_in_arabic_script": "{" + ",".join(OTHERS_IN_ARABIC_SCRIPT) + "}",
-        "shortest_stem": SHORTEST_STEM,
         "form_step": FORM_STEP,
         "rules_version": RULES_VERSION,
     }

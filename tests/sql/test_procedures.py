@@ -66,7 +66,7 @@ def test_the_procedures_give_the_clients_answers(found, connection):
     assert len(list(Path(f"/proc/{connection.info.backend_pid}/task").glob("*"))) <= 1
 
 
-def test_nulls_give_nothing_and_mistakes_have_their_sqlstates(found, connection, tmp_path):
+def test_nulls_give_nothing_and_mistakes_have_their_sqlstates(db, found, connection, tmp_path):
     assert connection.execute(
         "select predict('d', null), predict(null, 'a'), predict('d', null::text[]),"
         " array(select explain('d', null))::text, array(select search('d', null))::text"
@@ -94,6 +94,8 @@ def test_nulls_give_nothing_and_mistakes_have_their_sqlstates(found, connection,
         with pytest.raises(error, match=message):
             connection.execute(f"select lexicon.{call}")
     assert found.info.senses == 5
+    with pytest.raises(lexicon.DatabaseError, match=r"^The database has no dictionary 'x'"):
+        db.sql("select predict('x', 'cat')")
 
 
 def test_a_sense_added_in_sql_is_stored_as_the_client_stores_it(db, dictionary, pets):

@@ -54,37 +54,30 @@ language sql immutable parallel safe as $$
             p.size, (p.affix -> 'place')::integer, (s.affix -> 'place')::integer
         ]
     from prefixes p, suffixes s
-    where p.size + s.size between 1 and length(key) - :shortest_stem
+    where p.size + s.size between 1
+        and length(key) - greatest((p.affix -> 'shortest')::integer, (s.affix -> 'shortest')::integer)
 $$;
 comment on function lexicon._stems(text, jsonb) is
     'Internal: each way to read a key as a stem with affixes. Lower places are tried first.';
 
 create or replace function lexicon._find(
-    number integer, typed_key text, rules jsonb, knows_stop_words boolean, out stem text, out skip integer, out via text
+    number integer, typed_key text, rules jsonb, out stem text, out skip integer, out via text
 ) language plpgsql stable strict parallel safe as $$
 begin
-    if knows_stop_words and rules #> array['stop_words', typed_key] is not null then
-        via := 'stop';
-    elsif exists (select from lexicon.wordform where key = typed_key collate "C" and dictionary = number) then
+    if exists (select from lexicon.wordform where key = typed_key collate "C" and dictionary = number) then
         stem := typed_key;
         skip := 0;
         via := '';
     else
-        select case when not is_stop then s.stem end, s.skip, case when is_stop then 'stop' else s.via end
-        into stem, skip, via
+        select s.stem, s.skip, s.via into stem, skip, via
         from lexicon._stems(typed_key, rules) s,
-        lateral (
-            select knows_stop_words and s.via = 'clitic' and rules #> array['stop_words', s.stem] is not null as is_stop,
-                min(step) as step
-            from lexicon.wordform
-            where key = s.stem collate "C" and dictionary = number
-        ) met
-        where is_stop or step is not null
-        order by not is_stop and step > :form_step, s.place
+        lateral (select min(step) as step from lexicon.wordform where key = s.stem collate "C" and dictionary = number) met
+        where step is not null
+        order by step > :form_step, s.place
         limit 1;
     end if;
 end $$;
-comment on function lexicon._find(integer, text, jsonb, boolean) is
+comment on function lexicon._find(integer, text, jsonb) is
     'Internal: the stored key that a key leads to, whole or without affixes.';
 
 create or replace function lexicon._senses(
@@ -132,7 +125,7 @@ begin
     if typed_key ~ :arabic_letter and source.language <> all (:others_in_arabic_script) then
         source.rules := lexicon._languages() -> 'ar';  -- a dictionary of any language may have Arabic lemmas
     end if;
-    met := lexicon._find(source.number, typed_key, source.rules, false);
+    met := lexicon._find(source.number, typed_key, source.rules);
     return query
     select s.id, s.word, s.pos, s.gloss, s.via
     from (
@@ -160,7 +153,7 @@ create or replace function lexicon._headword(
 ) language plpgsql stable parallel safe as $$
 begin
     if stem is null then
-        via := cut;
+        return;
     elsif typed = stem collate "C" and exists (
         select from lexicon.wordform
         where key = stem collate "C" and dictionary = number and step = 0 and form = typed collate "C"
@@ -170,7 +163,8 @@ begin
     else
         select s.word, s.via into word, via
         from lexicon._senses(number, typed, stem, skip, cut, 0, typed collate "C" ~ lexicon._phrase_break()) s
-        where place = 1;
+        order by not (typed = stem collate "C" and form = typed collate "C"), place
+        limit 1;
     end if;
 end $$;
 comment on function lexicon._headword(integer, text, text, integer, text) is
@@ -257,9 +251,13 @@ begin
             token := phrases[place];
             word := words[place];
             via := vias[place];
+        elsif source.rules #> array['stop_words', keys[place]] is not null then
+            token := tokens[origins[place]];
+            word := null;
+            via := 'stop';
         else
             token := tokens[origins[place]];
-            met := lexicon._find(source.number, keys[place], source.rules, true);
+            met := lexicon._find(source.number, keys[place], source.rules);
             chosen := lexicon._headword(source.number, token, met.stem, met.skip, met.via);
             word := chosen.word;
             via := chosen.via;
