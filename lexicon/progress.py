@@ -4,10 +4,16 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+instead: Callable[[int], object] | None = None
+"""Set in a backend, where no bar is shown and each step is a chance to be cancelled."""
+
 
 @contextmanager
 def track(description: str, total: int | None = None, unit: str = "") -> Iterator[Callable[[int], object]]:
     """Show a bar for the length of the block, and give the function that advances it."""
+    if instead:
+        yield instead
+        return
     if total == 1 or not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
         yield lambda steps: None
         return

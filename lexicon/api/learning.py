@@ -19,6 +19,7 @@ from lexicon.predict.composition import Composition
 from lexicon.predict.features import Texts
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
+from lexicon.store.catalog import FROM_SOURCE
 from lexicon.store.corpus import read_corpus, sense_vectors
 from lexicon.text.matching import Reading
 from lexicon.text.spelling import normalized_all
@@ -27,6 +28,7 @@ LONGEST_EXAMPLE = 2_000
 """Characters of a stored gloss that a fit reads."""
 ENCODER = "encoder"
 _CHUNK = 20_000
+_MOST_DERIVED = 30_000  # examples from a space that was added to its dictionary, so that a first use is quick
 
 
 def learned(composer: Composer, encoder: str | None, force: bool = False) -> Predictor:
@@ -127,10 +129,13 @@ def _fit(composer: Composer, encoder: str | None) -> Arrays:
             f"No sense of {snapshot.header.name!r} has a vector in {space.name!r}, so there is nothing"
             " to learn from. Use --method maxids."
         )
-    targets, numbers = targets[rows], corpus.numbers[rows].tolist()
+    if space.origin != FROM_SOURCE and len(rows) > _MOST_DERIVED:
+        rows = sorted(np.random.default_rng(0).choice(rows, _MOST_DERIVED, replace=False).tolist())
+    targets = targets[rows]
     glosses = [corpus.glosses[row][:LONGEST_EXAMPLE] for row in rows]
-    flat = normalized_all([word for row in rows for word in corpus.headwords[row]])
-    keys = [flat[start:stop] for start, stop in pairwise(starts(len(corpus.headwords[row]) for row in rows))]
+    flat = normalized_all([word for headwords in corpus.headwords for word in headwords])
+    all_keys = [flat[start:stop] for start, stop in pairwise(starts(map(len, corpus.headwords)).tolist())]
+    keys_of, keys = dict(zip(corpus.numbers.tolist(), all_keys, strict=True)), [all_keys[row] for row in rows]
     # Senses without headwords are told to be of one word by their equal vectors.
     names = [
         its_keys[0] if its_keys else target.tobytes() for its_keys, target in zip(keys, targets, strict=True)
@@ -139,7 +144,7 @@ def _fit(composer: Composer, encoder: str | None) -> Arrays:
     encodings = encoded(composer.handle, encoder, glosses)
 
     def inputs() -> method.Inputs:
-        reading = _without_own_headwords(composer.read(glosses), numbers, keys)
+        reading = _without_own_headwords(composer.read(glosses), keys, keys_of)
         parts = (_part(reading, start, start + _CHUNK) for start in range(0, len(glosses), _CHUNK))
         composition = np.concatenate([_composition(composer.compose(part)) for part in parts])
         return method.Inputs(texts(reading), {method.COMPOSITION: composition, **encodings})
@@ -147,9 +152,10 @@ def _fit(composer: Composer, encoder: str | None) -> Arrays:
     return fit_with_progress(space.name, inputs, targets, np.array([group_of[name] for name in names]))
 
 
-def _without_own_headwords(reading: Reading, senses: Sequence[int], keys: Sequence[Sequence[str]]) -> Reading:
+def _without_own_headwords(
+    reading: Reading, keys: Sequence[list[str]], keys_of: Mapping[int, list[str]]
+) -> Reading:
     """A gloss that is to be predicted defines a word that the dictionary lacks, so the examples must too."""
-    keys_of = dict(zip(senses, keys, strict=True))
     reached: list[dict[str, set[int]]] = []  # for each word, the places of its hits by their headwords' keys
     for word in reading.words:
         reached.append(defaultdict(set))

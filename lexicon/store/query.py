@@ -37,7 +37,7 @@ class Snapshot:
             by_rules[language_of_key(normalized(text), self.header.language)].append(text)
         fetch = partial(self._hits, space, steps)
         found = {
-            w.token: w for rules, group in by_rules.items() for w in matching.look_up_all(group, rules, fetch)
+            w.token: w for rules, group in by_rules.items() for w in matching.look_up(group, rules, fetch)
         }
         return [found[text] for text in texts]
 

@@ -99,7 +99,7 @@ def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
     return {key: list(group) for key, group in groupby(sorted(hits), itemgetter(0))}
 
 
-def look_up_all(texts: Sequence[str], language: Language, fetch: Fetch) -> list[Word]:
+def look_up(texts: Sequence[str], language: Language, fetch: Fetch) -> list[Word]:
     """The headwords that each word or phrase leads to, at every step that is fetched."""
     keys = normalized_all(texts)
     found, _ = _find(set(keys), (), language, fetch)
@@ -107,10 +107,6 @@ def look_up_all(texts: Sequence[str], language: Language, fetch: Fetch) -> list[
         Word(text, key, [hit for hit in found[key][0] if key or plain(hit[2]) == plain(text)], found[key][1])
         for text, key in zip(texts, keys, strict=True)
     ]
-
-
-def look_up(text: str, language: Language, fetch: Fetch) -> Word:
-    return look_up_all([text], language, fetch)[0]
 
 
 def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
