@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from lexicon import encoders
-from lexicon.api import indexing
 from lexicon.api.handle import Handle, check_name
 from lexicon.errors import InputError, NotFoundError
 from lexicon.progress import track
@@ -32,7 +31,16 @@ class EmbeddingSummary:
     seconds: float
 
 
+def embedded_spaces(header: Header, encoder: str | None = None) -> list[Space]:
+    """The spaces of `embed`, the one that it finished last at the end."""
+    spaces = (space for space in header.spaces.values() if space.origin == ENCODED)
+    chosen = (space for space in spaces if encoder in (None, space.settings["encoder"]))
+    return sorted(chosen, key=lambda space: space.settings.get("finished", 0))
+
+
 def embed(handle: Handle, encoder: str | None, space: str | None) -> EmbeddingSummary:
+    from lexicon.api import indexing  # not for `index_spaces`, which each import of a file calls
+
     started = time.perf_counter()
     check_name(space, "space")
     if encoder == indexing.NO_ENCODER:
@@ -67,9 +75,7 @@ def embed(handle: Handle, encoder: str | None, space: str | None) -> EmbeddingSu
         indexing.searcher(handle, snapshot, name, is_thorough=True)
     with handle.changes() as changes:
         target = _target(changes, space, loaded)
-        turn = (
-            max(other.settings.get("finished", 0) for other in indexing.embedded_spaces(changes.header)) + 1
-        )
+        turn = max(other.settings.get("finished", 0) for other in embedded_spaces(changes.header)) + 1
         changes.writer.run("amend_space", target.number, to_json({"finished": turn}))
     index_spaces(handle)
     with handle.snapshot() as snapshot:
@@ -86,9 +92,7 @@ def _choose(header: Header, encoder: str | None, space: str | None, language: st
         if old.origin != ENCODED or encoder not in (None, old.settings["encoder"]):
             raise InputError(f"The space {space!r} holds other vectors. Give --space another name.")
         return old.settings["encoder"], old.name
-    earlier = sorted(
-        indexing.embedded_spaces(header, encoder), key=lambda old: "finished" not in old.settings
-    )
+    earlier = sorted(embedded_spaces(header, encoder), key=lambda old: "finished" not in old.settings)
     if earlier:
         return earlier[-1].settings["encoder"], space or earlier[-1].name
     encoder = encoder or (encoders.DEFAULT if language == "en" else MULTILINGUAL)

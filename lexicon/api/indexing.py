@@ -10,12 +10,13 @@ import secrets
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 from lexicon import encoders
+from lexicon.api.embedding import embedded_spaces
 from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle
 from lexicon.api.models import Basis, Recipe, may_build, model
@@ -27,7 +28,6 @@ from lexicon.search.index import Index
 from lexicon.search.meanings import Sources, vector_rows
 from lexicon.search.ranking import Ranker
 from lexicon.store import models, search, vectors
-from lexicon.store.catalog import ENCODED, Header, Space
 from lexicon.store.query import Snapshot
 from lexicon.text.detection import detect_language
 
@@ -35,6 +35,7 @@ NO_ENCODER = "none"
 BASE, PATCH = "search", "search patch"
 _FORMAT = 1
 _MOST_DRIFT = 0.1
+_MOST_LEMMAS = 50_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,18 @@ class Searcher:
     ranker: Ranker
     encoder: str
     gloss_language: str
+    lemmas: dict[str, str] = field(default_factory=dict)
+    """Of the keys that descriptions have had; empty for a stop word. It spares most searches two queries."""
+
+    def lemmatise(self, snapshot: Snapshot, keys: Sequence[str]) -> dict[str, str]:
+        known = {key: self.lemmas.get(key) for key in keys}
+        if new := [key for key in keys if known[key] is None]:
+            learned = dict.fromkeys(new, "") | search.lemmas(snapshot, self.gloss_language, new)
+            if len(self.lemmas) > _MOST_LEMMAS:
+                self.lemmas.clear()
+            self.lemmas.update(learned)
+            known.update(learned)
+        return {key: lemma for key, lemma in known.items() if lemma}
 
 
 def encoder_name(encoder: str) -> str:
@@ -52,13 +65,6 @@ def encoder_name(encoder: str) -> str:
 
 def load_encoder(handle: Handle, name: str) -> encoders.Encoder:
     return encoders.load(name, download=not handle.is_passive, threads=handle.threads, quantised=True)
-
-
-def embedded_spaces(header: Header, encoder: str | None = None) -> list[Space]:
-    """The spaces of `embed`, the one that it finished last at the end."""
-    spaces = (space for space in header.spaces.values() if space.origin == ENCODED)
-    chosen = (space for space in spaces if encoder in (None, space.settings["encoder"]))
-    return sorted(chosen, key=lambda space: space.settings.get("finished", 0))
 
 
 def gloss_language(handle: Handle, snapshot: Snapshot) -> str:
@@ -123,15 +129,11 @@ def searcher(
         if patch is not None and not builder.is_current(patch, base):
             patch = builder.patch(base, patch)
         index = Index(base if patch is None else rows.joined(base, patch))
-        found = Searcher(Ranker(index, _weights(name, builder.language)), name, builder.language)
+        found = Searcher(
+            Ranker(index, weights.choose(builder.language, name != NO_ENCODER)), name, builder.language
+        )
         handle.remember(key, revision, found)
     return found
-
-
-def _weights(encoder: str, language: str) -> dict[str, float]:
-    if encoder == NO_ENCODER:
-        return weights.NO_ENCODER
-    return weights.ENGLISH if language == "en" else weights.OTHER_ENCODER
 
 
 def _is_close(built: Basis, now: Basis) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from lexicon.api import indexing
+from lexicon.api.embedding import index_spaces
 from lexicon.api.handle import Handle, check_name
 from lexicon.api.indexing import NO_ENCODER, Searcher
 from lexicon.errors import EncoderError, InputError, NotFittedError
@@ -105,7 +106,7 @@ def describe(
     handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str]
 ) -> list[Description]:
     words = words_of(texts)
-    lemmas = lemmas_of(words, lambda keys: store.lemmas(snapshot, searcher.gloss_language, keys))
+    lemmas = lemmas_of(words, lambda keys: searcher.lemmatise(snapshot, keys))
     if searcher.encoder == NO_ENCODER:
         predicted = _predicted_words(handle, snapshot, texts)
         return [Description(its, lemmas, None, near) for its, near in zip(words, predicted, strict=True)]
@@ -211,9 +212,7 @@ def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
 
 def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
     """Build what `search`, `similar` and `words` would build at first use, and say what is now there."""
-    from lexicon.api.embedding import index_spaces
-
-    encoder = None if encoder is None else indexing.encoder_name(encoder)
+        encoder = None if encoder is None else indexing.encoder_name(encoder)
     with handle.snapshot() as snapshot:
         try:
             searcher = indexing.searcher(handle, snapshot, encoder, force)
@@ -224,7 +223,7 @@ def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list
                 raise
             warnings.warn(f"{error} The search index was built that way.", stacklevel=2)
             searcher = indexing.searcher(handle, snapshot, NO_ENCODER, force)
-        if searcher.encoder == NO_ENCODER:
-            _predicted_words(handle, snapshot, [""])
+        # A search fits the predictors that it uses, and compiles its kernels.
+        list(by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*")))
     indexed = [] if handle.is_passive else index_spaces(handle)
     return [f"search index ({searcher.encoder})", *(f"pgvector index ({name})" for name in indexed)]

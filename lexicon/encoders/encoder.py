@@ -1,8 +1,10 @@
 """Texts to unit vectors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +13,8 @@ from lexicon.progress import track
 from lexicon.records import Floats
 
 _CHUNK = 4_096  # texts that are tokenised and sorted together
+_BATCH_TOKENS = 768  # so that a layer's values stay in the processor's cache
+_WORTH_THREADS = 16
 _LONG_JOB = 500
 _LONGEST_TEXT = 4_000  # characters; models read fewer tokens than that
 
@@ -20,8 +24,13 @@ class Network(Protocol):
 
     dimensions: int
 
-    def batches(self, texts: Sequence[str], threads: int) -> Iterator[tuple[Sequence[int], Floats]]:
-        """The places of some of the texts and their vectors, until each text has had its turn."""
+    def serial(self) -> AbstractContextManager[None]:
+        """Within it, `run` works in its caller's thread alone."""
+
+    def tokens(self, text: str) -> list[int]: ...
+
+    def run(self, tokens: Sequence[list[int]]) -> Floats:
+        """The vectors of texts that have equally many tokens."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +49,30 @@ class Encoder:
         has_bar = advance is None and len(texts) >= _LONG_JOB
         with track("Encoding", len(texts), " texts") if has_bar else nullcontext(advance) as step:
             for start in range(0, len(texts), _CHUNK):
-                chunk = [text[:_LONGEST_TEXT] for text in texts[start : start + _CHUNK]]
-                for places, batch in self.network.batches(chunk, self.threads):
-                    norms = np.linalg.norm(batch, axis=1, keepdims=True)
-                    vectors[start:][places] = batch / np.maximum(norms, 1e-12)
-                    if step:
-                        step(len(places))
+                with self.network.serial():
+                    self._fill(vectors[start:], texts[start : start + _CHUNK], step)
         return vectors
+
+    def _fill(self, vectors: Floats, texts: Sequence[str], advance: Callable[[int], object] | None) -> None:
+        tokens = [self.network.tokens(text[:_LONGEST_TEXT]) for text in texts]
+        batches = _batches(list(map(len, tokens)))
+        inputs = ([tokens[place] for place in batch] for batch in batches)
+        with ExitStack() as stack:
+            outputs: Iterator[Floats] = map(self.network.run, inputs)
+            if self.threads > 1 and len(texts) >= _WORTH_THREADS:
+                pool = ThreadPoolExecutor(self.threads)
+                stack.callback(pool.shutdown, cancel_futures=True)
+                outputs = pool.map(self.network.run, inputs)
+            for places, output in zip(batches, outputs, strict=True):
+                vectors[places] = output / np.maximum(np.linalg.norm(output, axis=1, keepdims=True), 1e-12)
+                if advance:
+                    advance(len(places))
+
+
+def _batches(sizes: list[int]) -> list[list[int]]:
+    """The texts of a batch are equally long, so there is no padding to compute or to mask."""
+    batches = []
+    for size, group in groupby(sorted(range(len(sizes)), key=sizes.__getitem__), sizes.__getitem__):
+        places, step = list(group), max(_BATCH_TOKENS // size, 1)
+        batches += [places[start : start + step] for start in range(0, len(places), step)]
+    return batches

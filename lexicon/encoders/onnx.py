@@ -1,9 +1,8 @@
 """An ONNX encoder, without torch."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ from lexicon.encoders.files import settings
 from lexicon.errors import EncoderError
 from lexicon.records import Floats
 
-_BATCH_TOKENS = 768  # so that a layer's values stay in the processor's cache
 _MOST_TOKENS = 256
 _POOLINGS: dict[str, Callable[[Floats], Floats]] = {
     "cls": lambda tokens: tokens[:, 0],
@@ -45,33 +43,18 @@ class OnnxNetwork:
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(sentence.get("max_seq_length") or _MOST_TOKENS)
             self._inputs = [given.name for given in self._session.get_inputs()]
-            self.dimensions: int = self._run([self._tokens("a")]).shape[1]
+            self.dimensions: int = self.run([self.tokens("a")]).shape[1]
         except Exception as error:  # neither library has a base class for its errors
             raise EncoderError(f"{graph} cannot be run as an encoder: {error}") from error
 
-    def batches(self, texts: Sequence[str], threads: int) -> Iterator[tuple[Sequence[int], Floats]]:
-        tokens = list(map(self._tokens, texts))
-        sizes = list(map(len, tokens))
-        batches = []
-        # The texts of a batch are equally long, so there is no padding to compute or to mask.
-        for size, group in groupby(sorted(range(len(texts)), key=sizes.__getitem__), sizes.__getitem__):
-            places, step = list(group), max(_BATCH_TOKENS // size, 1)
-            batches += [places[start : start + step] for start in range(0, len(places), step)]
-        inputs = ([tokens[place] for place in batch] for batch in batches)
-        if threads == 1 or len(batches) < 4:
-            yield from zip(batches, map(self._run, inputs), strict=True)
-            return
-        pool = ThreadPoolExecutor(threads)
-        try:
-            yield from zip(batches, pool.map(self._run, inputs), strict=True)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def serial(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
-    def _tokens(self, text: str) -> list[int]:
+    def tokens(self, text: str) -> list[int]:
         # `encode_batch` would leave a pool of threads behind.
         return self._tokenizer.encode(text.lower() if self._lowers else text).ids or [0]
 
-    def _run(self, tokens: list[list[int]]) -> Floats:
+    def run(self, tokens: Sequence[list[int]]) -> Floats:
         ids = np.array(tokens, np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output: Floats = self._session.run(None, {name: given[name] for name in self._inputs})[0]

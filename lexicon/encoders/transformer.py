@@ -5,13 +5,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from lexicon.errors import EncoderError
 from lexicon.records import Floats
-
-_BATCH = 64
 
 
 class TorchNetwork:
@@ -23,38 +22,38 @@ class TorchNetwork:
         from transformers.utils import logging
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        self._process = os.getpid()
-        self._turns = {self._process: threading.Lock()}
+        self._locks: dict[int, threading.Lock] = {}
         try:
-            with self._threads(1):
-                self._model = SentenceTransformer(
+            with self.serial():
+                self._model: Any = SentenceTransformer(
                     str(folder), device="cpu", local_files_only=True, trust_remote_code=False
-                )
-                self.dimensions: int = self._run(["a"]).shape[1]
+                ).eval()
+                self.dimensions: int = self.run([self.tokens("a")]).shape[1]
         except Exception as error:  # from any of four libraries
             raise EncoderError(f"{folder} cannot be run as an encoder: {error}") from error
 
-    def batches(self, texts: Sequence[str], threads: int) -> Iterator[tuple[Sequence[int], Floats]]:
-        order = sorted(range(len(texts)), key=lambda place: len(texts[place]))
-        for start in range(0, len(order), _BATCH):
-            places = order[start : start + _BATCH]
-            # OpenMP's pool hangs in a forked child.
-            with self._threads(threads if os.getpid() == self._process else 1):
-                vectors = self._run([texts[place] for place in places])
-            yield places, vectors
-
     @contextmanager
-    def _threads(self, count: int) -> Iterator[None]:
-        """One caller at a time: the count is the whole process's, and the tokenizer is not reentrant."""
+    def serial(self) -> Iterator[None]:
+        """OpenMP's pool crawls on a busy machine and hangs in a forked child. The count is the whole
+        process's, so callers take turns and it is put back."""
         import torch
 
-        with self._turns.setdefault(os.getpid(), threading.Lock()):
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
             before = torch.get_num_threads()
-            torch.set_num_threads(count)
+            torch.set_num_threads(1)
             try:
                 yield
             finally:
                 torch.set_num_threads(before)
 
-    def _run(self, texts: list[str]) -> Floats:
-        return np.asarray(self._model.encode(texts, batch_size=_BATCH, show_progress_bar=False), np.float32)
+    def tokens(self, text: str) -> list[int]:
+        limit = self._model.max_seq_length
+        return list(self._model.tokenizer(text, truncation=True, max_length=limit)["input_ids"]) or [0]
+
+    def run(self, tokens: Sequence[list[int]]) -> Floats:
+        import torch
+
+        ids = torch.tensor(tokens)
+        with torch.inference_mode():
+            output = self._model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
+        return np.asarray(output["sentence_embedding"].float())

@@ -27,6 +27,7 @@ _REFINED = 32
 _MOST_TERMS = 24
 _ALIKE = 0.6
 _SHARPNESS = 12
+_USUAL_GAP = 0.15
 _RELATED_COSINE = 0.4
 _MIDDLING, _SPREAD = 7, 4  # of a word's total, for the score that is shown
 
@@ -47,7 +48,9 @@ class Ranker:
 
     @cached_property
     def prior(self) -> Floats:
-        weighted = _weighted(self.index.priors, self.weights)
+        """For choosing candidates, before it is known how far each sense is from the best."""
+        common = self.weights["common"] + _USUAL_GAP * self.weights.get("common_and_far", 0)
+        weighted = _weighted(self.index.priors, {**self.weights, "common": common})
         return np.where(self.index.is_live[self.index.pair_senses], weighted, np.float32(-np.inf))
 
     def rank(
@@ -138,7 +141,7 @@ class Search:
         found |= {name: values[terms] for name, values in self._by_term.items()}
         said, kindred = kernels.echoes(*index.keys, terms, *spelled(self._said))
         is_said = said == 1
-        found["said"], found["kindred"] = is_said.astype(np.float32), np.where(is_said, 1, kindred**2)
+        found["said"], found["kindred"] = is_said.astype(np.float32), kindred**2 * ~is_said
         if "covered" in self._weights:
             found["covered"] = kernels.coverage(
                 *index.senses_of, terms, *index.terms, self._asked, self._shares
@@ -148,6 +151,7 @@ class Search:
         )
         if self._vector is not None:
             found |= self._by_vector(senses, terms, self._vector)
+            found["alike"] *= ~is_said
             found["meaning"] = self._refined(pairs, found, self._vector)
             found["common_and_far"] = found["common"] * (found["meaning"].max(initial=0) - found["meaning"])
         return found

@@ -7,6 +7,7 @@ keys of headwords and of the words of glosses; and pairs, each one headword of o
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -22,6 +23,7 @@ from lexicon.search.terms import Lemmatiser, lemmas_of, phrases, words_of
 from lexicon.text.spelling import normalized_all
 
 _NAMED_HEADWORDS = 8
+_LATIN = re.compile("[A-Za-z0-9]")
 _NOTHING = np.empty(0, np.int64)
 
 
@@ -48,6 +50,8 @@ class Senses:
 
 def sense_text(headwords: Sequence[str], gloss: str, is_bilingual: bool) -> str:
     """What an encoder reads for a sense. Headwords in another language than the gloss would be noise."""
+    if gloss.isascii():
+        headwords = [word for word in headwords if _LATIN.search(word)]
     return gloss if is_bilingual or not headwords else f"{', '.join(headwords[:_NAMED_HEADWORDS])}: {gloss}"
 
 

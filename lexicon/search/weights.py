@@ -1,35 +1,31 @@
 """How much each signal counts. `benchmarks/search_weights.py` fits these; docs/search.md names them."""
 
-ENGLISH = {
-    "meaning": 13.0,
-    "words": 0.3,
-    "related": 1.3,
-    "headword": 5.0,
-    "aligned": 4.1,
-    "feedback": 4.5,
-    "context": 0.15,
-    "pos": 0.15,
-    "common": 0.4,
-    "common_and_far": 0.5,
-    "phrase": -1.2,
-    "late_sense": -0.6,
-    "late_headword": -0.5,
-    "said": -1.5,
-    "kindred": -3.0,
-    "alike": -7.2,
+from collections.abc import Mapping
+
+# With an encoder for English and for other languages, then without. None leaves a signal out.
+_WEIGHTS: dict[str, tuple[float | None, ...]] = {
+    "meaning": (15.0, 8.0, None, None),
+    "headword": (5.5, 3.0, None, None),
+    "aligned": (3.6, 3.0, None, None),
+    "context": (0.1, 0.1, None, None),
+    "pos": (0.2, 0.2, None, None),
+    "alike": (-8.0, 0.0, None, None),
+    "common_and_far": (1.6, 0.5, None, None),
+    "words": (0.3, 0.3, 1.7, 0.3),
+    "letters": (None, 6.0, 2.0, 7.2),
+    "covered": (None, 1.0, 5.0, 4.1),
+    "related": (1.5, 1.3, 3.9, 1.2),
+    "feedback": (3.5, 4.0, 5.0, 4.1),
+    "predicted": (None, None, 1.0, 1.0),
+    "common": (0.3, 0.4, 0.35, 0.4),
+    "phrase": (-1.2, -1.2, -0.1, -1.2),
+    "late_sense": (-0.65, -0.6, -0.7, -0.6),
+    "late_headword": (-0.4, -0.4, -0.2, -0.2),
+    "said": (-6.5, -2.5, -6.0, -2.5),
+    "kindred": (-3.1, 0.0, -3.8, -0.1),
 }
-OTHER_ENCODER = ENGLISH | {"letters": 6.0, "covered": 1.0, "meaning": 8.0, "kindred": 0.0, "alike": 0.0}
-NO_ENCODER = {
-    "words": 1.0,
-    "letters": 8.0,
-    "related": 2.0,
-    "covered": 2.5,
-    "feedback": 2.5,
-    "predicted": 1.0,
-    "common": 0.4,
-    "phrase": -1.2,
-    "late_sense": -0.7,
-    "late_headword": -0.5,
-    "said": -2.0,
-    "kindred": -0.5,
-}
+
+
+def choose(gloss_language: str, has_encoder: bool) -> Mapping[str, float]:
+    column = (0 if has_encoder else 2) + (gloss_language != "en")
+    return {name: weight for name, row in _WEIGHTS.items() if (weight := row[column]) is not None}

@@ -1,0 +1,39 @@
+"""Search on Arabic: one source of the Arabic Ontology is imported, and the others' glosses are searched for."""
+
+import tempfile
+from pathlib import Path
+
+import descriptions
+from common import parser, report, scratch_database
+from search import words_of
+from search_baselines import Baselines
+
+from lexicon.api.embedding import MULTILINGUAL
+
+
+def measure(db, sets, english):
+    arabic, baselines, rows = db["ar"], Baselines(db, "ar", drops_own=False), []
+
+    def row(label, search, knows_english=False):
+        reaches = [descriptions.reach(search, queries) for queries in sets.values()]
+        rows.append((label, *reaches, descriptions.reach(search, english) if knows_english else ""))
+
+    row("TF-IDF of the gloss's words", baselines.tfidf())
+    row("TF-IDF of letters, headwords too", baselines.tfidf(True, analyzer="char_wb", ngram_range=(2, 4)))
+    row("no encoder", words_of(arabic, encoder="none"))
+    arabic.embed(MULTILINGUAL)
+    row("multilingual encoder", words_of(arabic), knows_english=True)
+    labels = [f"{name} ({len(queries)})" for name, queries in {**sets, "in English": english}.items()]
+    report("Top 1 / 10 / 100", ", ".join(["ranking", *labels]), rows)
+
+
+def main():
+    options = parser(__doc__).parse_args()
+    with scratch_database() as db, tempfile.TemporaryDirectory() as folder:
+        sets, headwords = descriptions.arabic(options.shared, source := Path(folder, "ar.csv"))
+        db.import_file(source, name="ar", separator="|")
+        measure(db, sets, descriptions.english_for_arabic(options.files, headwords))
+
+
+if __name__ == "__main__":
+    main()

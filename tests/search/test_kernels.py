@@ -1,0 +1,51 @@
+from fnmatch import fnmatchcase
+from functools import cache
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexicon.search import kernels
+from lexicon.search.arrays import letters_of, quantise, spelled
+from lexicon.search.spelling import edit_distances
+
+texts = st.text("abب ", max_size=6)
+
+
+@given(st.lists(texts), st.text("abب*?", max_size=6))
+def test_patterns_match_as_in_the_shell(keys, pattern):
+    found = kernels.matches(*spelled(keys), letters_of([pattern]))
+    assert found.tolist() == [fnmatchcase(key, pattern) for key in keys]
+
+
+@given(st.lists(st.sampled_from([-np.inf, -1, 0, 1, 2, 3]), max_size=40), st.integers(1, 12))
+def test_the_best_are_those_of_a_stable_sort(scores, count):
+    ranked = sorted((p for p, score in enumerate(scores) if score > -np.inf), key=lambda p: -scores[p])
+    assert sorted(kernels.best(np.array(scores, np.float32), count)) == sorted(ranked[:count])
+
+
+@cache
+def edits(one, other):
+    if not one or not other:
+        return len(one) + len(other)
+    ways = [
+        edits(one[1:], other) + 1,
+        edits(one, other[1:]) + 1,
+        edits(one[1:], other[1:]) + (one[0] != other[0]),
+    ]
+    if len(one) > 1 and one[:2] == other[1::-1]:
+        ways.append(edits(one[2:], other[2:]) + 1)
+    return min(ways)
+
+
+@given(texts, st.lists(texts))
+def test_edit_distances_agree_with_their_definition(key, others):
+    assert edit_distances(key, others).tolist() == [edits(key, other) for other in others]
+
+
+def test_quantised_vectors_keep_their_cosines():
+    vectors = np.random.default_rng(0).normal(size=(50, 384)).astype(np.float32)
+    codes, scales = quantise(vectors)
+    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    found = kernels.dots(codes, scales, np.arange(50, dtype=np.int32), codes[0]) * scales[0]
+    np.testing.assert_allclose(found, units @ units[0], atol=0.003)

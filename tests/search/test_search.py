@@ -1,0 +1,215 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from lexicon.api import searching
+from lexicon.errors import InputError, NotFittedError
+from lexicon.search import meanings, ranking
+
+both = pytest.mark.parametrize("encoder", [None, "none"])
+ARABIC = {
+    "قِطّ": "حيوان أليف يموء",
+    "كِتَاب": "أوراق مطبوعة للقراءة",
+    "مَدْرَسَة": "مكان يتعلم فيه التلاميذ",
+    "طَبِيب": "من يعالج المرضى",
+    "بَحْر": "ماء مالح واسع",
+}
+
+
+def words(matches):
+    return [match.word for match in matches]
+
+
+@pytest.fixture
+def arabic(dictionary):
+    return dictionary([{"word": word, "gloss": gloss} for word, gloss in ARABIC.items()], lang="ar")
+
+
+def test_a_word_is_found_by_meaning_with_the_sense_that_matched(english):
+    assert english.search("doctor")[0].word == "physician"
+    assert english.search("a firm that gives loans")[0].id == "9"
+    assert english.search("sloping land along a waterway", pattern="b*")[0].id == "8"
+
+
+@both
+def test_each_word_comes_once_and_the_best_first(english, entries, encoder):
+    found = english.search("a dog that barks at a tree", 100, encoder=encoder)
+    assert sorted(words(found)) == sorted({entry["word"] for entry in entries})
+    assert [match.score for match in found] == sorted((match.score for match in found), reverse=True)
+
+
+@both
+def test_a_headword_or_alias_comes_first_and_a_descriptions_own_words_do_not(english, encoder):
+    for text, word in ("dog", "dog"), ("mice", "mouse"), ("CAFE", "café"), ("ice creams", "ice cream"):
+        assert english.search(text, encoder=encoder)[0].word == word
+    assert english.search("a dog when it is young", encoder=encoder)[0].word == "puppy"
+    assert english.search("frozen dessert of cream", encoder=encoder)[0].word == "ice cream"
+
+
+@both
+def test_a_filter_leaves_all_that_passes_it(english, encoder, monkeypatch):
+    monkeypatch.setattr(ranking, "CANDIDATES", 2)
+
+    def found(text="the capital of France", n=10, **filters):
+        return sorted(words(english.search(text, n, encoder=encoder, **filters)))
+
+    assert found(pos="v") == ["bark", "burn", "whisper"]
+    assert found("zzzz", pattern="B?R*") == ["bark", "bird", "burn"]
+    assert found(pattern="b?r*", pos="N") == ["bark", "bird"]
+    assert found(pattern="* *") == ["ice cream"]
+    assert found(pattern="café") == found(pattern="cafe") == ["café"]
+    assert found("dog", pos="adj") == found("dog", pattern="hap*") == ["happy"]
+    assert found(pos="particle") == found(pattern="%") == []
+
+
+@both
+def test_a_batch_answers_as_single_searches_do(english, encoder):
+    texts = ["a pet", "falls from the sky in winter", "honey"]
+    singles = [english.search(text, 3, encoder=encoder) for text in texts]
+    assert english.search([*texts, " "], 3, encoder=encoder) == [*singles, []]
+
+
+def test_without_an_encoder_forms_of_a_word_match_and_nonsense_finds_nothing(english):
+    assert english.search("rodents with tails", encoder="none")[0].word == "mouse"
+    assert english.search("qqq", encoder="none") == []
+
+
+@both
+@pytest.mark.parametrize("is_passive", [False, True])
+def test_edits_are_seen_at_once(english, fresh, encoded, encoder, is_passive):
+    searching.fit(english._handle, False, encoder)
+    reader = fresh(english, is_passive)
+    assert "cat" in words(reader.search("pet that purrs", encoder=encoder))
+    encoded.clear()
+    added = english.add("petrichor", "the smell of rain on dry ground")
+    assert reader.search("scent after rain", encoder=encoder)[0].id == added.id
+    english.remove("0")
+    assert "cat" not in words(reader.search("pet that purrs", 100, encoder=encoder))
+    assert words(reader.words("pe*")) == ["petrichor"] and reader.words("cat") == []
+    assert [text for text in encoded if ": " in text] == [f"petrichor: {added.gloss}"] * (encoder is None)
+
+
+@pytest.mark.parametrize("changed", [1, 8])
+def test_a_new_edition_encodes_only_what_changed(english, dictionary, entries, fresh, encoded, changed):
+    english.search("pet")
+    encoded.clear()
+    for entry in entries[:changed]:
+        entry["gloss"] += ", or a brass trumpet"
+    dictionary(entries, replace=True)
+    for _ in range(2):
+        assert fresh(english).search("a horn made of brass")[0].gloss.endswith("trumpet")
+    senses = [f"{entry['word']}: {entry['gloss']}" for entry in entries[:changed]]
+    assert sorted(encoded) == sorted([*senses, "brass", "trumpet", *["a horn made of brass"] * 2])
+
+
+def test_a_caller_that_cannot_build_is_told_to_fit_and_takes_any_index(english, fresh):
+    with pytest.raises(NotFittedError, match="lexicon fit -d d"):
+        fresh(english, True).search("a young dog")
+    english.search("pet", encoder="none")
+    assert fresh(english, True).search("a young dog")[0].word == "puppy"
+    with pytest.raises(NotFittedError, match="--encoder some/model"):
+        fresh(english, True).search("a young dog", encoder="some/model")
+
+
+def test_a_large_dictionary_is_searchable_before_all_is_encoded(english, encoded, monkeypatch):
+    monkeypatch.setattr(meanings, "SENSES_AT_FIRST", 8)
+    searching.fit(english._handle, False)
+    done = {text.partition(":")[0] for text in encoded if ": " in text}
+    assert len(done) <= 8 and "physician" not in done
+    assert english.search("doctor")[0].word == "physician"
+
+
+def test_threads_get_the_same_answer(english):
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(english.search, ["a young dog"] * 8)
+    assert first[0].word == "puppy" and others == [first] * 7
+
+
+@both
+def test_senses_without_a_headword_are_no_answers(dictionary, encoder):
+    nameless = dictionary([{"id": "1", "gloss": "a young dog"}])
+    assert nameless.search("a young dog", encoder=encoder) == nameless.words() == []
+    nameless.add("kitten", "a young cat")
+    assert words(nameless.search("a young dog", encoder=encoder)) == ["kitten"]
+
+
+def test_arabic_is_searched_from_the_dictionary_alone(arabic, encoded):
+    assert arabic.search("الحيوان الذي يموء")[0].word == "قِطّ"
+    assert arabic.search("تعليم التلميذ")[0].word == "مَدْرَسَة"
+    assert arabic.search("وبالكتاب")[0].word == "كِتَاب"
+    assert words(arabic.search("ماء", pattern="كت؟ب")) == ["كِتَاب"]
+    assert not encoded
+
+
+def test_a_multilingual_encoder_finds_arabic_words_from_english(arabic, fresh):
+    pytest.importorskip("sentence_transformers")
+    assert arabic.embed("paraphrase-multilingual-MiniLM-L12-v2").senses == len(ARABIC)
+    assert fresh(arabic, True).search("a person who cures sick people")[0].word == "طَبِيب"
+
+
+def test_a_script_without_spaces_is_matched_by_pairs_of_letters(dictionary):
+    glosses = {"猫": "会捉老鼠的小动物", "医生": "给病人治病的人", "学校": "学生读书的地方"}
+    chinese = dictionary([{"word": word, "gloss": gloss} for word, gloss in glosses.items()], lang="zh")
+    assert chinese.search("喜欢捉老鼠")[0].word == "猫"
+
+
+def test_english_glosses_of_foreign_words_get_the_english_encoder(dictionary):
+    glosses = {
+        "лекар": "a person who treats the sick",
+        "пас": "a pet that barks",
+        "река": "a stream of water",
+    }
+    serbian = dictionary([{"word": word, "gloss": gloss} for word, gloss in glosses.items()], lang="sr")
+    assert serbian.search("doctor")[0].word == "лекар"
+
+
+def test_a_space_ranks_by_the_predicted_vector(dictionary, pets):
+    found = dictionary(pets)
+    vector = found.predict("a large stream of water", "v")
+    matches = found.search("a large stream of water", space="v")
+    assert sorted(words(matches)) == ["bank", "cat", "money", "river"]
+    for match in matches:
+        [own] = (pet["v"] for pet in pets if pet["id"] == match.id)
+        assert match.score == pytest.approx(
+            vector @ own / (vector @ vector * sum(x * x for x in own)) ** 0.5, abs=1e-5
+        )
+    assert words(found.search("cat", 1, space="v")) == ["cat"]
+    assert words(found.search("a stream", space="v", pattern="m*")) == ["money"]
+
+
+def test_words_are_listed_by_pattern_the_commonest_first(english, encoded):
+    assert words(english.words("b*", 2, pos="noun"))[0] in ("bank", "bark")
+    assert words(english.words("?o?")) == ["dog"]
+    assert words(english.words("c*"))[0] == "cream"
+    assert not encoded
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (" ", {}, "empty"),
+        (None, {}, "must be text"),
+        (["a", 3], {}, "Description 2"),
+        ("a" * 10_001, {}, "limit of 10,000"),
+        ("a", {"n": 0}, "from 1 to"),
+        ("a", {"pattern": "*" * 201}, "limit of 200"),
+        ("a", {"encoder": "no such/../thing"}, "neither a folder nor a hub name"),
+    ],
+)
+def test_bad_input_is_refused(dictionary, text, options, message):
+    with pytest.raises(InputError, match=message):
+        dictionary(["cat"]).search(text, **options)
+
+
+def test_the_command_works_offline_without_an_encoder_and_says_when_it_cannot_get_one(
+    english, cli, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    refusal = cli("search", "a young dog", ok=False).stderr
+    assert "could not be downloaded" in refusal and "--encoder none" in refusal
+    (tmp_path / "batch.txt").write_text("a young dog\n\nfeeling of joy\n")
+    lines = cli("search", "--batch", "batch.txt", "--encoder", "none", "-n", 1, "--json").stdout.splitlines()
+    assert [[match["word"] for match in json.loads(line)] for line in lines] == [["puppy"], [], ["happy"]]
+    assert list(json.loads(lines[0])[0]) == ["word", "id", "pos", "gloss", "score"]
