@@ -87,7 +87,7 @@ def main():
         parser.error("this needs wrk on the PATH")
     paths = requests_of(options.dictionary)
     columns = "load, connections, requests, a second, median ms, 99th percentile ms, errors"
-    command = [LEXICON, "serve", "--port=0", "--token=", "-d", options.dictionary]
+    command = [LEXICON, "serve", "--port=0", "--no-fit", "--token=", "-d", options.dictionary]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             if not (url := server.stdout.readline().strip()):

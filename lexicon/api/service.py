@@ -19,6 +19,8 @@ from lexicon.formats.checks import check_text
 from lexicon.records import DictionaryInfo, Floats, Sense
 
 _FRESH_SECONDS = 1
+_MANY_SENSES = 30_000
+_PATIENCE = " (The first time, this takes minutes. --no-fit starts with what is stored.)"
 
 
 class Served(Dictionary):
@@ -74,14 +76,15 @@ class Service:
         if not (infos := self.list()):
             report("There is no dictionary yet. `lexicon demo` or `lexicon import FILE` adds one.")
         for info in infos:
-            report(f"Preparing {info.name}…")
+            is_slow = fit and info.senses > _MANY_SENSES
+            report(f"Preparing {info.name}…{_PATIENCE if is_slow else ''}")
             handle = self._handles[info.name]
             dictionary, threads = Dictionary(handle), handle.threads
             handle.is_passive, handle.threads = not fit, None
-            with _reported(report, f"{info.name} cannot be searched"):
+            with _reported(report, "search is not ready"):
                 searching.fit(handle)
             for space in info.spaces:
-                with _reported(report, f"{info.name} has no learned predictor for {space}"):
+                with _reported(report, f"only maxids predicts the space {space}"):
                     dictionary.fit(space)
             handle.is_passive, handle.threads = True, threads
             with _reported(lambda _: None, ""):  # compiles the kernels, so that the first request is quick

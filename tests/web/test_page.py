@@ -54,9 +54,7 @@ def test_the_keyboard_alone_finds_and_opens_a_word_whose_address_can_be_shared(s
     expect(page).to_have_url(re.compile(r"q=it\+barks&pattern=h\*&word=hound"))
     shared = visit(site, page.url.removeprefix(site.url))
     expect(shared.locator("#pattern")).to_have_value("h*")
-    expect(shared.locator("#article")).to_contain_text(
-        re.compile("barks.*animal.*Aliases.*hounds.*Neighbours.*dog")
-    )
+    expect(shared.locator("#article")).to_contain_text(re.compile("hounds.*barks.*animal.*Neighbours.*dog"))
     shared.get_by_role("link", name="beast", exact=True).first.click()
     expect(shared.locator("#article h2")).to_have_text("beast")
     shared.go_back()

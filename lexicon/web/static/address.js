@@ -3,7 +3,7 @@
 import { queryString } from "./api.js";
 import { written } from "./dom.js";
 
-const NAMES = ["dictionary", "view", "q", "pos", "pattern", "space", "method", "word"];
+const NAMES = ["dictionary", "view", "q", "pos", "pattern", "space", "word"];
 
 export function state() {
   const given = new URLSearchParams(location.search);

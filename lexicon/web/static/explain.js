@@ -14,8 +14,10 @@ const PARTS = {
   mean: "what all vectors share",
 };
 
-export async function picture({ dictionary, q, space, method }, signal) {
-  const { choices, parts } = await get("api/explain", { dictionary, gloss: q, space, method, details: true }, signal);
+export async function picture({ dictionary, q, space }, signal) {
+  const explain = (method) => get("api/explain", { dictionary, gloss: q, space, method, details: true }, signal);
+  // Both methods choose and weigh senses alike, and maxids needs no fitted model.
+  const { choices, parts } = await explain("").catch((error) => (error.status === 409 ? explain("maxids") : Promise.reject(error)));
   const known = choices.filter(({ word }) => word !== null);
   const heaviest = Math.max(...known.map(({ weight }) => weight), 1e-9);
   const rows = new Map(known.map((choice) => [choice, row(choice)]));

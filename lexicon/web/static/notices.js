@@ -33,7 +33,7 @@ export function noSpace(dictionary) {
   return [
     h("h2", null, "This dictionary has no vectors yet"),
     message("An explanation needs a vector for each sense. Learn them from the glosses, and then reload this page:"),
-    commands(`lexicon train graph -d ${quoted} --space graph`, `lexicon fit -d ${quoted}`),
+    commands(`lexicon train graph -d ${quoted} --space graph`),
   ];
 }
 

@@ -30,7 +30,7 @@ function current() {
   return { ...given, info, spaces, view, space: spaces.includes(given.space) ? given.space : spaces[0] };
 }
 
-function showControls({ info, spaces, view, dictionary, q, pos, pattern, space, method, word }) {
+function showControls({ info, spaces, view, dictionary, q, pos, pattern, space, word }) {
   document.title = [word || q.slice(0, 60), "Lexicon"].filter(Boolean).join(" · ");
   for (const tab of $("views").children) tab.ariaCurrent = tab.dataset.view === view ? "page" : null;
   for (const filters of document.querySelectorAll(".filters")) filters.hidden = filters.dataset.view !== view;
@@ -40,7 +40,7 @@ function showControls({ info, spaces, view, dictionary, q, pos, pattern, space, 
   $("q").placeholder = `${VIEWS[view].prompt}…`;
   if (pause === null) Object.entries({ q, pattern }).forEach(([id, text]) => $(id).value !== text && ($(id).value = text));
   $("q").lang = isArabic($("q").value) ? "ar" : "";
-  for (const [name, value] of Object.entries({ pos, method })) $("query").elements[name].value = value;
+  for (const radio of $("query").elements.pos) radio.checked = radio.value === pos;
   if ($("space").dataset.of !== dictionary) $("space").replaceChildren(...spaces.map((name) => new Option(name, name)));
   $("space").dataset.of = dictionary;
   $("space").value = space;
@@ -53,7 +53,7 @@ function render() {
   if (!dictionaries.length) return;
   if (!state().dictionary) return go({ dictionary: dictionaries[0].name }, { replace: true });
   const now = current();
-  const { info, spaces, view, dictionary, q, pos, pattern, space, method, word } = now;
+  const { info, spaces, view, dictionary, q, pos, pattern, space, word } = now;
   const only = (name, key, build) => {
     for (const other of ["notice", "results", "picture"]) if (other !== name) panes[other].clear();
     panes[name]?.show([dictionary, view, ...key], build);
@@ -64,7 +64,7 @@ function render() {
   } else if (view === "explain" && !spaces.length) {
     only("notice", [], () => noSpace(dictionary));
   } else if (view === "explain" && q.trim()) {
-    only("picture", [q, space, method], (signal) => picture(now, signal));
+    only("picture", [q, space], (signal) => picture(now, signal));
   } else if (q.trim() || (view === "find" && pattern)) {
     only("results", [q, pos, pattern], (signal) => (view === "find" ? described : completed)(now, signal));
   } else {
@@ -98,8 +98,8 @@ function keepFocus() {
 function applyControls() {
   clearTimeout(pause);
   pause = null;
-  const { q, pattern, pos, method, space } = $("query").elements;
-  const choices = current().view === "explain" ? { space: space.value, method: method.value } : {};
+  const { q, pattern, pos, space } = $("query").elements;
+  const choices = current().view === "explain" ? { space: space.value } : {};
   go({ q: q.value, pattern: pattern.value, pos: pos.value, word: "", ...choices }, { replace: true });
 }
 
