@@ -212,7 +212,7 @@ def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
 
 def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
     """Build what `search`, `similar` and `words` would build at first use, and say what is now there."""
-        encoder = None if encoder is None else indexing.encoder_name(encoder)
+    encoder = None if encoder is None else indexing.encoder_name(encoder)
     with handle.snapshot() as snapshot:
         try:
             searcher = indexing.searcher(handle, snapshot, encoder, force)
