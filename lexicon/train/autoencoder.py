@@ -1,6 +1,7 @@
 """Bosc and Vincent's autoencoder of definitions, with its consistency penalty: CPAE, AE and Hill's model."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,13 +9,20 @@ from lexicon.errors import InputError
 from lexicon.predict.unit import unit
 from lexicon.records import Floats, Indices
 from lexicon.train import graph
-from lexicon.train.definitions import Lists, places_in
+from lexicon.train.definitions import Definitions, Lists, places_in
 from lexicon.train.job import Job, Trained
+
+
+class _Defaults(NamedTuple):
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    softmax_samples: int
+
 
 SMALL = 5_000
 """Up to this many distinct definitions, the defaults are the paper's. Above it, they would take hours."""
-_PAPER = {"epochs": 50, "batch_size": 32, "learning_rate": 3e-4, "softmax_samples": 0}
-_QUICK = {"epochs": 8, "batch_size": 256, "learning_rate": 2e-3, "softmax_samples": 1_024}
+_PAPER, _QUICK = _Defaults(50, 32, 3e-4, 0), _Defaults(8, 256, 2e-3, 1_024)
 _MOST_EPOCHS_ON_A_SPLIT = 500
 _RANDOM_SPREAD, _GIVEN_SPREAD = 0.1, 0.3
 """Of the components of an embedding. With given vectors all at one length, λ means the same for any space."""
@@ -38,7 +46,7 @@ def train(
     *,
     dimensions: int | None = None,
     alpha: float = 1.0,
-    lambda_: float = 32.0,
+    lambda_: float | None = None,
     init: str | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
@@ -51,58 +59,61 @@ def train(
 ) -> Trained:
     from lexicon.train import network
 
+    if lambda_ is None:
+        lambda_ = 16.0 if job.start else 32.0
     if not alpha and not (lambda_ and job.start):
         raise InputError("There is nothing to learn. Give --alpha above 0, or --from and --lambda above 0.")
     if init == "graph" and job.start:
         raise InputError("With --from, the embeddings are that space's. Leave out --init.")
-    init = init or ("graph" if lambda_ and not job.start else "random")
-    definitions, dimensions = job.definitions, job.dimensions(dimensions)
-    joined = definitions.joined(max_tokens)
-    defined = np.flatnonzero(joined.sizes)
-    if not len(defined):
-        raise InputError("No headword has a gloss, and this model needs both. `train graph` does not.")
-    numbers: dict[bytes, int] = {}
-    text_of = np.array(
-        [numbers.setdefault(joined[word].tobytes(), len(numbers)) for word in defined.tolist()]
-    )
-    texts = joined.take(defined[np.unique(text_of, return_index=True)[1]])
+    # The graph is of all the definitions, so it would let those that a split holds out leak in.
+    init = init or ("graph" if lambda_ and not (job.start or job.split) else "random")
+    dimensions, size = job.dimensions(dimensions), len(job.definitions.words) + 1  # with the separator
+    defined, text_of, texts = _texts(job.definitions, max_tokens)
 
     inputs, embeddings, frozen = _embeddings(job, texts, defined, dimensions, init)
-    rows = np.full(len(joined) + 1, -1)
+    rows = np.full(size, -1, np.int32)
     rows[inputs] = np.arange(len(inputs))
-    is_tied = (rows[defined] >= 0) & (rows[defined] < (frozen if job.start else len(inputs))) & (lambda_ > 0)
+    is_tied = (rows[defined] >= 0) & (rows[defined] < (frozen if job.start else size)) & (lambda_ > 0)
     if job.start and lambda_ and not is_tied.any():
         raise InputError("No headword has a vector in the space to start from. Choose another with --from.")
     tied = rows[defined[is_tied]][np.argsort(text_of[is_tied], kind="stable")]
     words = Lists.sized(tied, np.bincount(text_of[is_tied], minlength=len(texts)))
-    counts = np.bincount(definitions.glosses.items, minlength=len(rows)) * (alpha > 0)
-    is_output = counts >= min_count
-    targets = Lists((np.cumsum(is_output, dtype=np.int32) - 1)[texts.items], texts.starts).where(
-        is_output[texts.items]
-    )
+
+    counts = np.bincount(job.definitions.glosses.items, minlength=size)
+    is_output = (counts >= min_count) & (alpha > 0)
+    outputs = np.cumsum(is_output, dtype=np.int32) - 1
+    targets = Lists(outputs[texts.items], texts.starts).where(is_output[texts.items])
     if alpha and not len(targets.items):
         raise InputError(f"No word occurs {min_count} times in the glosses. Lower --min-count.")
     training, validation = _parts(job, defined, text_of, words.sizes + targets.sizes > 0)
-    examples = Examples(
-        Lists(rows[texts.items].astype(np.int32), texts.starts), words, targets, training, validation
-    )
+    examples = Examples(Lists(rows[texts.items], texts.starts), words, targets, training, validation)
 
-    asked = {
-        "epochs": epochs,
-        "batch_size": batch_size,
-        "learning_rate": learning_rate,
-        "softmax_samples": softmax_samples,
-    }
-    settled = (_PAPER if len(training) <= SMALL else _QUICK) | (
-        {"epochs": _MOST_EPOCHS_ON_A_SPLIT} if job.split else {}
+    usual = _PAPER if len(training) <= SMALL else _QUICK
+    schedule = network.Schedule(
+        alpha,
+        lambda_,
+        patience,
+        epochs or (_MOST_EPOCHS_ON_A_SPLIT if job.split else usual.epochs),
+        batch_size or usual.batch_size,
+        learning_rate or usual.learning_rate,
+        usual.softmax_samples if softmax_samples is None else softmax_samples,
     )
-    settled |= {name: value for name, value in asked.items() if value is not None}
-    schedule = network.Schedule(alpha, lambda_, patience, **settled)  # type: ignore[arg-type]
     model = network.Network(embeddings, frozen, counts[is_output], job.seed).to(network.device(device))
     outcome = network.fit(model, examples, schedule, job)
     vectors = network.encode(model, examples.texts)[text_of]
-    used = {"dimensions": dimensions, "init": init, **settled, **outcome}
-    return Trained([definitions.words[word] for word in defined.tolist()], vectors, settings=used)
+    used = {"dimensions": dimensions, "init": init, **asdict(schedule), **outcome}
+    return Trained([job.definitions.words[word] for word in defined.tolist()], vectors, settings=used)
+
+
+def _texts(definitions: Definitions, longest: int) -> tuple[Indices, Indices, Lists]:
+    """The words that have definitions; the place of each one's text; and the distinct texts."""
+    joined = definitions.joined(longest)
+    defined = np.flatnonzero(joined.sizes)
+    if not len(defined):
+        raise InputError("No headword has a gloss, and this model needs both. `train graph` does not.")
+    numbers: dict[bytes, int] = {}
+    text_of = np.array([numbers.setdefault(joined[w].tobytes(), len(numbers)) for w in defined.tolist()])
+    return defined, text_of, joined.take(defined[np.unique(text_of, return_index=True)[1]])
 
 
 def _embeddings(

@@ -6,13 +6,15 @@ at length 1, so that rare words count as common ones do. And they are only partl
 along which neighbours agree stay the longer.
 """
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from scipy.sparse import diags_array, eye_array
+from threadpoolctl import threadpool_limits
 
 from lexicon.errors import InputError
-from lexicon.predict.unit import unit
 from lexicon.progress import track
 from lexicon.records import Floats
 from lexicon.text.spelling import normalized_all
@@ -23,7 +25,7 @@ from lexicon.train.job import Job, Trained
 _HEADWORDS, _USES, _UNDEFINED, _RELATIONS = 1.5, 0.65, 0.3, 0.7
 _PARTS_IN_A_GLOSS, _PARTS_OF_A_HEADWORD = 0.55, 0.25
 _CENTRING, _WHITENING = 0.6, 0.4
-_SAMPLE = 40_000
+_SAMPLE, _BLOCK = 40_000, 1_024
 
 
 def train(job: Job, *, dimensions: int = 300, steps: int = 16) -> Trained:
@@ -33,20 +35,42 @@ def train(job: Job, *, dimensions: int = 300, steps: int = 16) -> Trained:
     shares = np.sqrt(counts) * is_linked
     sample = random.choice(len(shares), _SAMPLE, p=shares / shares.sum())
     rows, times = np.unique(sample, return_counts=True)
-
-    def senses_of(words: Floats) -> Floats:
-        senses = unit(to_senses @ words)
-        return senses if related is None else unit(related @ senses)
-
+    sampled = to_words[rows]
     words = random.standard_normal((len(counts), dimensions), np.float32)
-    with track("training", steps, " steps") as advance:
+    senses = np.empty((to_senses.shape[0], dimensions), np.float32)
+    with (
+        ThreadPoolExecutor(job.cores) as pool,
+        threadpool_limits(1),
+        track("training", steps, " steps") as advance,
+    ):
+
+        def fill(target: Floats, rows_of: Callable[[slice], Floats]) -> None:
+            """A block at a time, so that it stays in the cache."""
+
+            def block(start: int) -> None:
+                target[start : start + _BLOCK] = _unit(rows_of(slice(start, start + _BLOCK)))
+
+            list(pool.map(block, range(0, len(target), _BLOCK)))
+
+        def find_senses() -> None:
+            fill(senses, lambda block: to_senses[block] @ words)
+            if related is not None:
+                alone = senses.copy()
+                fill(senses, lambda block: related[block] @ alone)
+
+        def find_words() -> None:
+            mean, whitening = _spread(_unit(sampled @ senses), (times / _SAMPLE).astype(np.float32))
+            fill(
+                words,
+                lambda block: (_unit(to_words[block] @ senses) - mean) @ whitening * is_linked[block, None],
+            )
+
         for _ in range(steps):
-            words = unit(to_words @ senses_of(words))
-            mean, whitening = _spread(words[rows], (times / _SAMPLE).astype(np.float32))
-            np.subtract(words, mean, out=words, where=is_linked[:, None])
-            words = unit(words @ whitening)
+            find_senses()
+            find_words()
             advance(1)
-    return Trained(job.definitions.words, words, senses_of(words))
+        find_senses()
+    return Trained(job.definitions.words, words, senses)
 
 
 def _weights(definitions: Definitions) -> tuple[Any, Any, Floats]:
@@ -91,6 +115,12 @@ def _related(relations: Lists) -> Any:
     both = pointers.maximum(pointers.T).minimum(1)
     damped = both @ diags_array(np.maximum(both.sum(axis=0), 1) ** -0.25)
     return (eye_array(len(relations)) + _RELATIONS * _unit_rows(damped)).tocsr().astype(np.float32)
+
+
+def _unit(vectors: Floats) -> Floats:
+    """In place and in single precision, which these lengths allow: a step takes a quarter less time."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-30)[:, None]
+    return vectors
 
 
 def _unit_rows(matrix: Any) -> Any:

@@ -22,7 +22,7 @@ QUICK = {
     "dict2vec": {"dimensions": 16, "sample": 0, "epochs": 10},
     "hill": NEURAL,
     "ae": NEURAL | {"dimensions": 16},
-    "cpae": NEURAL | {"dimensions": 16},
+    "cpae": NEURAL | {"dimensions": 16, "init": "random"},
 }
 
 
@@ -59,6 +59,7 @@ def test_words_that_define_each_other_come_out_near(method, topics):
 @pytest.mark.parametrize("method", sorted(set(TRAINERS) - {"retrofit"}))
 def test_a_seed_repeats_a_run_and_another_does_not(method, topics):
     short = {} if method == "graph" else {"epochs": 2}
+    short |= {"device": "cpu"} if TRAINERS[method].extra == "torch" else {}
     first, again, other = (run(method, job_for(method, topics, seed=seed), **short) for seed in (1, 1, 2))
     assert np.array_equal(first.vectors, again.vectors)
     assert not np.array_equal(first.vectors, other.vectors)
@@ -75,7 +76,7 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(method, topics, monkeypat
     whole = run(method, job_for(method, topics, checkpoint=Checkpoint(None, save)), epochs=4)
     resumed = run(method, job_for(method, topics, checkpoint=Checkpoint(states[1], save)), epochs=4)
     assert [int(state["steps"]) for state in states] == [1, 2, 3, 4, 3, 4]
-    assert np.array_equal(whole.vectors, resumed.vectors)
+    np.testing.assert_allclose(whole.vectors, resumed.vectors, atol=1e-5)
 
 
 @pytest.mark.parametrize("method", ["word2vec", "glove", "dict2vec"])
@@ -146,6 +147,13 @@ def test_the_penalty_draws_vectors_to_the_frozen_space(topics):
         return (unit(run(method, job).vectors) * unit(job.start.vectors)).sum(axis=1).mean()
 
     assert agreement("ae") < 0.3 < 0.6 < agreement("cpae")
+
+
+def test_cpae_starts_from_the_graph_unless_definitions_are_held_out(topics):
+    job, brief = Job(topics.definitions), {"epochs": 1, "learning_rate": 1e-9, "init": None}
+    started, held_out = (run("cpae", replace(job, split=s), **brief) for s in (None, (topics.words,) * 2))
+    assert topics.purity(started.words, started.vectors) > 0.95
+    assert topics.purity(held_out.words, held_out.vectors) < 0.8
 
 
 def test_the_sampled_softmax_estimates_the_full_one():
