@@ -1,5 +1,6 @@
 """Building now what calls would otherwise build at first use."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from lexicon.api.composing import Composer
 from lexicon.api.handle import Handle
 from lexicon.api.prediction import named_spaces
 from lexicon.api.predictors import Options, predictor
+from lexicon.errors import NotFoundError
 
 
 def fit(
@@ -29,7 +31,13 @@ def fit(
                 variant = replace(
                     options, method=method, encoder=options.encoder if method == "learned" else None
                 )
-                predictor(handle, snapshot, chosen, variant, force)([""])  # compiles the kernels too
+                try:
+                    predictor(handle, snapshot, chosen, variant, force)([""])  # compiles the kernels too
+                except NotFoundError as error:
+                    if space or is_linked:
+                        raise
+                    warnings.warn(str(error), stacklevel=3)
+                    continue
                 ready.append(f"{method} predictor for {header.name} {chosen.name}")
             if options.rank_similarity:
                 own = [*snapshot.header.spaces.values()] if is_linked else [chosen]

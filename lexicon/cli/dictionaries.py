@@ -128,7 +128,7 @@ def drop(name: str, space: str | None, yes: bool) -> None:
 
 @click.command()
 @dictionary_option
-@click.option("--space", metavar="NAME", help="Write only this space's vectors. [default: all]")
+@click.option("--space", metavar="NAME", help="Write only this space's vectors. [default: the source's]")
 @click.option("--format", help="json, jsonl, csv or word2vec. [default: from the file's name]")
 @output_option
 @json_option

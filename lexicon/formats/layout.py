@@ -84,6 +84,9 @@ def to_entry(record: dict[str, Any], vectors: dict[str, Floats], place: str) -> 
     id = take_id(record, names)
     pos = _text(record.pop(names.get("pos", "pos"), None))
     word = record.pop(names.get("word", "word"), None)
+    if "word" not in names and "headwords" not in names:
+        others = (name for name in record if folded(name) in ("term", "headword", "lemma"))
+        word = record.pop(next(others, "word"), None)
     words = word if type(word) is list else [word]
     headwords = tuple(Headword(_text(word)) for word in words if word is not None and word != "")
     if "enid" in names and not says_no_link(link := record.pop(names["enid"])):

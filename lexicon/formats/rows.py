@@ -25,11 +25,13 @@ HEADER_ROWS = 50
 ALIAS_ROLES = ("synonym", "abbreviation")
 _SAMPLE_ROWS = 2_000
 NULLS = ("NULL", "\\N")
+_PLACEHOLDERS = ("-", "–", "—", "n/a", "#n/a", "none", "tbd")
 _LIST = re.compile(r"[;|،؛\n]|,(?!\d)")
 # A data frame with a gap in a column of whole numbers writes them all as 12.0.
 _WHOLE_NUMBER = re.compile(r"\A(\d+)\.0\Z")
-# Arabic dictionaries number their homographs. After Latin letters a digit is part of the word, as in MP3.
-_HOMOGRAPH = re.compile(r"(?<=[\u0621-\u0652]{3})[1-9](?!\S)")
+# Arabic dictionaries number their homographs. After Latin letters, or a word with the article,
+# a digit is part of the term.
+_HOMOGRAPH = re.compile(r"(?<![\u0621-\u0652])(?!ال)([\u0621-\u0652]{3,})[1-9](?!\S)")
 
 
 def cleaned(cell: str) -> str:
@@ -61,7 +63,9 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
         if cells == header:
             yield Skipped("repeat of the header")
             continue
-        if any(cells[width:]):
+        if any(cells[width:]) and unit == "row":  # a workbook has no delimiter that could have shifted a cell
+            yield Skipped("cell beside the table")
+        elif any(cells[width:]):
             cause = f"the row has {len(cells)} cells, but the header has {width}"
             raise refusal(place, f"{cause}. Name every column, and quote any cell that holds the delimiter")
         cells = cells[:width] + [""] * (width - len(cells))
@@ -102,7 +106,7 @@ class Table:
             for text in _words(
                 cell.split(separator) if separator and separator in cell else _LIST.split(cell)
             )
-            if text not in words and text not in ("-", "–", "—")
+            if text not in words and text.lower() not in _PLACEHOLDERS
         ]
         return Entry(
             "".join(values("gloss")),
@@ -117,7 +121,7 @@ class Table:
 
 
 def _words(parts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (_HOMOGRAPH.sub("", part).strip() for part in parts))))
+    return list(dict.fromkeys(filter(None, (_HOMOGRAPH.sub(r"\1", part).strip() for part in parts))))
 
 
 def plain_cells(entry: Entry) -> dict[str, str]:
@@ -151,7 +155,7 @@ def _detailed(entry: Entry, text: str, word_cell: str) -> tuple[Metadata, Entry]
         vectors = {space: np.array(row, np.float32) for space, row in details.pop("vectors", {}).items()}
         metadata = take_metadata(details) if "_metadata" in details else Metadata()
         stated = to_entry({"gloss": "", **details}, vectors, entry.place)
-        shown = read_back(stated)
+        shown = read_back(stated if "headwords" in details else replace(stated, headwords=entry.headwords))
     except (AttributeError, TypeError, ValueError):
         raise refusal(
             entry.place, f"the cell under {DETAILS} is damaged. Empty it, or export again"

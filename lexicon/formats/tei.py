@@ -14,7 +14,7 @@ from lexicon.formats.table import plain_name
 from lexicon.formats.xml_elements import Found, elements, text_of
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Skipped
 
-_ENTRIES = ("entry", "entryFree", "re", "hom")
+_ENTRIES = ("entry", "entryFree", "superEntry", "re", "hom")
 _TRANSLATIONS = ("trans", "translation", "translationEquivalent")
 _HEADWORD_FORMS = (None, "lemma", "headword", "simple", "phrase", "compound", "derivative")
 _ALIAS_FORMS = {
@@ -67,6 +67,8 @@ def _metadata(first: list[Element], name: str) -> Metadata:
 def _walk(element: Element, outer: Entry) -> Iterator[Record]:
     """The senses at and under an entry or a sense. Each inherits what it does not state itself."""
     sense = _described(element, outer)
+    if sense.headwords:
+        _fill_in(element.iterfind("cit/quote"), sense.headwords[0].word)
     inner = [child for child in _children(element) if child.tag in (*_ENTRIES, "sense")]
     if gloss := _gloss(element, has_senses=any(child.tag == "sense" for child in inner)):
         examples = tuple(filter(None, _examples(element)))
@@ -104,6 +106,8 @@ def _described(element: Element, outer: Entry) -> Entry:
 
 def _forms(parent: Element, via: str, stem: str) -> Iterator[tuple[str, str]]:
     """Each spelling, with the kind of alias that it is; none for a headword."""
+    if parent.tag != "form":
+        yield from ((_spelling(orth, stem), via) for orth in _children(parent) if orth.tag == "orth")
     for form in (child for child in _children(parent) if child.tag == "form"):
         kind = form.get("type")
         if kind not in _HEADWORD_FORMS and kind not in _ALIAS_FORMS:
@@ -121,11 +125,15 @@ def _forms(parent: Element, via: str, stem: str) -> Iterator[tuple[str, str]]:
 
 def _spelling(element: Element, stem: str) -> str:
     """A text, with the headword in place of the marks that stand for it."""
-    for mark in element.iter():
-        if stem and "oRef" in (mark.tag, mark.get("type")) and text_of(mark) in ("", "_", "~"):
-            mark.text = stem
+    _fill_in([element], stem)
     text = text_of(element, _NOT_TEXT)
     return re.sub("^[_~]|~", lambda _: stem, text) if stem else text
+
+
+def _fill_in(parents: Iterable[Element], stem: str) -> None:
+    for mark in (mark for parent in parents for mark in parent.iter()):
+        if stem and "oRef" in (mark.tag, mark.get("type")) and text_of(mark) in ("", "_", "~"):
+            mark.text = stem
 
 
 def _part_of_speech(element: Element) -> str | None:
@@ -139,7 +147,7 @@ def _part_of_speech(element: Element) -> str | None:
 def _gloss(element: Element, has_senses: bool) -> str:
     """The definitions, else the translations, else a bare gloss."""
     children = list(_children(element))
-    definitions = [text_of(child, ("bibl",)) for child in children if child.tag == "def"]
+    definitions = [text_of(child, ("bibl", "note")) for child in children if child.tag == "def"]
     translations = [
         text
         for child in children

@@ -62,7 +62,7 @@ def _opened(file: IO[bytes], name: str) -> Any:
 
 
 def _sheets(workbook: Any, source: Source) -> Iterator[Record]:
-    """Every visible sheet that has a clear header; failing that, the likeliest."""
+    """The visible sheet with the clearest header, and any as clear: not a change log or a read-me."""
     tables = []
     for sheet in workbook.worksheets:
         rows = filled(_rows(sheet, source.name))
@@ -75,11 +75,11 @@ def _sheets(workbook: Any, source: Source) -> Iterator[Record]:
     best = max(tables, key=lambda table: table[0], default=None)
     for table in tables:
         (score, _), title, its_rows = table
-        if table is best or score > 2 * SURE or (best and score == best[0][0] > SURE):
+        if table is best or (best and score == best[0][0] > SURE):
             name = f"{source.name}, sheet {title!r}" if len(tables) > 1 else source.name
             yield from records(its_rows, source.options, name, "row")
         else:
-            yield Skipped("sheet without a header")
+            yield Skipped(f"sheet {title!r}, whose header fits less well")
 
 
 def _rows(sheet: Any, name: str) -> Iterator[Row]:

@@ -36,6 +36,8 @@ def text_of(element: Element | None, without: Collection[str] = ()) -> str:
     def parts(parent: Element) -> Iterator[str]:
         yield parent.text or ""
         for child in parent:
+            if child.tag in ("lb", "br") and child.get("break") != "no":
+                yield " "
             if child.tag not in without:
                 yield from parts(child)
             yield child.tail or ""

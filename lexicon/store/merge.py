@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from lexicon.errors import InputError
 from lexicon.records import Entry
-from lexicon.store import catalog
+from lexicon.store import catalog, vectors
 from lexicon.store.changes import Changes, Placed, batched
 from lexicon.store.entries import entries_of
 from lexicon.store.executor import number_array
@@ -82,9 +82,6 @@ class Merge:
         if not self._replaces:
             return
         changes = self._changes
-        for name, old in list(changes.spaces.items()):
-            if old.space.origin == catalog.FROM_SOURCE and name not in self._spaces:
-                changes.delete_space(name)
         for batch in batched(number for number, _ in self._stored.values()):
             if self._new_words:
                 # Without an id, a word's new definition is a new sense, but to a person it is a change.
@@ -94,6 +91,11 @@ class Merge:
                         self._reworded += 1
             changes.delete(batch)
         self._removed = len(self._stored)
+        # A space that the new source lacks stays for as long as it has a vector.
+        for name, old in list(changes.spaces.items()):
+            is_lacked = old.space.origin == catalog.FROM_SOURCE and name not in self._spaces
+            if is_lacked and not vectors.all_names(changes.writer, old.space):
+                changes.delete_space(name)
 
     def add_lemmas(self, lemmas: Mapping[str, Mapping[str, Words]], source: str) -> int:
         """Give words to senses, by id and language. Return how many words are for senses that are absent."""
@@ -146,7 +148,7 @@ class Merge:
         ]
         stale = {sense.number for sense in senses if _text(sense.entry) != _text(old[sense.number])}
         for name, space in changes.spaces.items():
-            is_given = space.space.origin == catalog.FROM_SOURCE
+            is_given = space.space.origin == catalog.FROM_SOURCE and name in self._spaces
             space.delete_senses(
                 [s.number for s in senses if is_given or s.number in stale or name in s.entry.vectors]
             )

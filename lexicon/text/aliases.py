@@ -15,6 +15,7 @@ from lexicon.text.tokens import spans, tokenize
 # step 1; the aliases below only lead to a related word.
 FORM_STEP = 1
 _RELATED_STEPS = {"head": 2, "synonym": 3, "root": 4}
+_INFLECTED = ("synonym", "abbreviation", "variant")  # the source's aliases that are words in their own right
 _LONGEST_SYNONYM = 60
 _LONGEST_KEY = 2_000  # bytes; an index entry holds 2,700
 
@@ -27,6 +28,13 @@ def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     found: list[Wordform] = [
         (normalized(alias.text), _step(alias.via), alias.text, alias.via, alias.headword, place)
         for place, alias in enumerate(entry.aliases)
+    ]
+    found += [
+        (key, _step(alias.via), form, alias.via, alias.headword, None)
+        for alias in entry.aliases
+        if alias.via in _INFLECTED
+        for key, step, form, _ in _of_headword(alias.text, pos, language)
+        if step == FORM_STEP
     ]
     stated = {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
     for place, headword in enumerate(entry.headwords):

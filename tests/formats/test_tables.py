@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lexicon.errors import InputError
@@ -146,7 +146,10 @@ def test_a_workbook_gives_its_visible_tables_as_text(table):
     found = table(content, "download")
     assert pairs(found) == [("1984", "a novel"), ("TRUE", "not false")]
     assert [e.extra["Since"] for e in found if isinstance(e, Entry)] == ["2020-05-01", "2"]
-    assert {r.reason for r in found if isinstance(r, Skipped)} == {"hidden sheet", "sheet without a header"}
+    assert {r.reason for r in found if isinstance(r, Skipped)} == {
+        "hidden sheet",
+        "sheet 'cover', whose header fits less well",
+    }
     with pytest.raises(InputError, match="not a whole Excel workbook"):
         table(content[:-100], "t.xlsx")
 
@@ -178,6 +181,7 @@ entries = st.builds(
 
 
 @settings(max_examples=300)
+@example([Entry("", (Headword("word"),), aliases=(Alias("word", "synonym"),))])
 @given(st.lists(entries, min_size=1, max_size=3))
 def test_an_exported_table_reads_back_and_holds_no_formula(tmp_path_factory, senses):
     path = tmp_path_factory.getbasetemp() / "export.csv"

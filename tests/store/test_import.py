@@ -146,8 +146,13 @@ def test_of_racing_imports_one_wins_whole(db, task_file):
 
 @pytest.mark.filterwarnings("ignore::lexicon.UnknownGlossWarning")
 def test_a_replace_equals_a_fresh_import(db, dictionary, pets, tmp_path):
-    dictionary([record | {"gone": [1.5]} if record["word"] == "cat" else record for record in pets])
-    new = [{"id": "en.9", "word": "dog", "gloss": "hound", "v": [1.0, 1.0, 1.0]}, pets[3], pets[0], pets[4]]
+    dictionary([record | {"gone": [1.5]} if record["word"] == "river" else record for record in pets])
+    new = [
+        {"id": "en.9", "word": "dog", "gloss": "hound", "v": [1.0, 1.0, 1.0]},
+        pets[3],
+        pets[0],
+        pets[4] | {"pos": "v"},
+    ]
     replaced, fresh = dictionary(new, replace=True), dictionary(new, name="fresh")
     summary = replaced.summary
     assert (summary.added, summary.changed, summary.removed, summary.unchanged) == (1, 1, 2, 2)
@@ -196,3 +201,17 @@ def test_the_vectors_of_two_languages_are_not_mixed_unasked(db, task_file):
     with pytest.raises(lexicon.InputError, match="is in fr and earlier senses are in en"):
         db.import_file(files, name="d")
     assert db.import_file(files, name="d", lang="en").info.senses == 2
+
+
+def test_a_replace_by_a_file_without_vectors_keeps_those_of_unchanged_text(db, dictionary, pets):
+    dictionary(pets)
+    bare = [{name: value for name, value in record.items() if name != "v"} for record in pets]
+    dictionary([*bare[:4], bare[4] | {"gloss": "a jazz musician"}], replace=True)
+    assert db.sql("select id from vectors order by 1") == [("en.1",), ("en.2",), ("en.3",), ("en.4",)]
+
+
+def test_an_export_leaves_out_spaces_that_were_added_later(db, dictionary, pets, tmp_path):
+    found = dictionary(pets)
+    found.train("graph", space="graph")
+    found.export(tmp_path / "pets.csv")
+    assert db.import_file(tmp_path / "pets.csv", name="d", append=True).summary.added == 0

@@ -12,10 +12,11 @@ class Exporting:
     _handle: Handle
 
     def export(self, output: Location, space: str | None = None, *, format: str | None = None) -> int:
-        """Write the senses, with the vectors of one space or of all, and return how many there are.
+        """Write the senses, with the vectors that came with them or those of one space, and count them.
 
         The format `word2vec` writes the words of one space instead, and counts those.
         """
+        from lexicon.store.catalog import FROM_SOURCE
         from lexicon.store.entries import read_entries, read_words
 
         with self._handle.snapshot() as snapshot:
@@ -23,7 +24,11 @@ class Exporting:
             if wants_vectors(output, format):
                 found = read_words(snapshot.executor, header, header.space(space))
                 return formats.write_vectors(output, found)
-            spaces = [header.space(space)] if space else list(header.spaces.values())
+            spaces = (
+                [header.space(space)]
+                if space
+                else [s for s in header.spaces.values() if s.origin == FROM_SOURCE]
+            )
             entries = (entry for _, entry in read_entries(snapshot.executor, header, spaces))
             formats.write(output, entries, Metadata(header.language, header.license), format)
             return header.senses

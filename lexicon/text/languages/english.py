@@ -42,6 +42,11 @@ def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
         yield (word if word.endswith(("ee", "oe", "ye")) else word.removesuffix("e")) + "ing"
 
 
+def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[str]:
+    if pos != "verb" and phrase.rpartition("-")[2].lower() in _LINKS:
+        yield phrase + "s"  # write-offs
+
+
 def _head(words: list[str], pos: str | None) -> int:
     """`give up` and `mother in law` have it before the preposition, `ice cream` at the end."""
     if pos == "verb":
@@ -50,5 +55,10 @@ def _head(words: list[str], pos: str | None) -> int:
 
 
 LANGUAGE = Language(
-    "en", _STOP_WORDS, suffixes=clitics("'s 're 've 'll 'd n't"), inflect=_inflect, head=_head
+    "en",
+    _STOP_WORDS,
+    suffixes=clitics("'s 're 've 'll 'd n't"),
+    inflect=_inflect,
+    inflect_phrase=_inflect_phrase,
+    head=_head,
 )
