@@ -1,11 +1,10 @@
 """`/words` and `/sug`, as Datamuse answers them."""
 
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import Field
-from typing_extensions import TypedDict  # pydantic cannot read typing's before Python 3.12
+from pydantic import BaseModel, Field
 
 from lexicon.api.service import Served, Service
 from lexicon.api.thesaurus import Kind
@@ -44,13 +43,13 @@ class Completion(Parameters):
     v: DictionaryName = None
 
 
-class Result(TypedDict):
+class Result(BaseModel):
     """A score only orders the results. A definition is a tag, a tab and a gloss."""
 
     word: str
     score: int
-    tags: NotRequired[list[Tag]]
-    defs: NotRequired[list[str]]
+    tags: list[Tag] = Field([], description="With `md=p`.")
+    defs: list[str] = Field([], description="With `md=d`.")
 
 
 def router(service: Service, lanes: Lanes) -> APIRouter:
@@ -60,7 +59,7 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
     async def words(given: Annotated[Words, Query()]) -> Response:
         """The words that meet every constraint."""
 
-        def find() -> list[Result]:
+        def find() -> list[dict[str, object]]:
             dictionary = service.dictionary(given.v, "v")
             return _results(dictionary, _constrained(dictionary, given)[: given.max], given.md)
 
@@ -70,7 +69,7 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
     async def suggestions(given: Annotated[Completion, Query()]) -> Response:
         """The words that begin with a text, the commonest first; failing those, near spellings."""
 
-        def find() -> list[Result]:
+        def find() -> list[dict[str, object]]:
             dictionary = service.dictionary(given.v, "v")
             completed = dictionary.words(f"{given.s}*", given.max) if normalized(given.s) else []
             found = [match.word for match in completed] or dictionary.suggest(given.s, given.max)
@@ -104,8 +103,8 @@ def _constrained(dictionary: Served, given: Words) -> list[str]:
     return [word for word in found if all(identity(word) in other for other in others)]
 
 
-def _results(dictionary: Served, words: list[str], metadata: str) -> list[Result]:
-    results = [Result(word=word, score=MOST_RESULTS - place) for place, word in enumerate(words)]
+def _results(dictionary: Served, words: list[str], metadata: str) -> list[dict[str, object]]:
+    results = [{"word": word, "score": MOST_RESULTS - place} for place, word in enumerate(words)]
     for result, senses in zip(results, dictionary.definitions(words) if metadata else (), strict=False):
         tags = [_TAGS.get(pos, "u") for pos, _ in senses]
         if "p" in metadata:
