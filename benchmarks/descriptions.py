@@ -12,7 +12,7 @@ from lexicon.text.spelling import normalized, normalized_all
 
 DEPTHS = 1, 10, 100
 ARABIC_SOURCE = "43"
-"""The largest source of the Arabic Ontology: 8,663 glosses."""
+"""The largest source of the Arabic Ontology."""
 
 
 def english(shared):
@@ -27,15 +27,19 @@ def english(shared):
 
 
 def arabic(shared, dictionary_file):
-    """Write one source as a dictionary. The other sources' glosses of its headwords are the descriptions,
-    in two halves."""
+    """Write one source's senses of the headwords that it shares, and give the others' glosses in halves."""
     with gzip.open(
         shared / "data" / "formats" / "arabic-ontology.csv.gz", "rt", encoding="utf-8-sig"
     ) as file:
         rows = [row for row in csv.DictReader(file) if row["gloss"] not in ("", "NULL")]
     for row in rows:
         row["words"] = [word for word in re.sub(r"\d", "", row["arabicSynset"]).split("|") if word.strip()]
-    own = [row for row in rows if row["dataSourceId"] == ARABIC_SOURCE]
+    others = {normalized(w) for row in rows if row["dataSourceId"] != ARABIC_SOURCE for w in row["words"]}
+    own = [
+        r
+        for r in rows
+        if r["dataSourceId"] == ARABIC_SOURCE and others.intersection(normalized_all(r["words"]))
+    ]
     with dictionary_file.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(
             [("word", "gloss"), *(("|".join(row["words"]), row["gloss"]) for row in own)]

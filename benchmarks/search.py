@@ -1,4 +1,4 @@
-"""Search on WordNet: reach and speed before and after `embed`, beside the baselines; and the index's recall."""
+"""Search on WordNet: reach and speed before and after `embed`, the baselines, and the index's recall."""
 
 import subprocess
 import time

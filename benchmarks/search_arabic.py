@@ -1,4 +1,4 @@
-"""Search on Arabic: one source of the Arabic Ontology is imported, and the others' glosses are searched for."""
+"""Search on Arabic: import one source of the Arabic Ontology, and search for the others' glosses."""
 
 import tempfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Fit the weights of `lexicon/search/weights.py` on a dictionary in your database, and check them across sets.
+"""Fit the weights of `lexicon/search/weights.py` on a stored dictionary, and check them across sets.
 
 The loss is that of a softmax over each description's candidates. Weights are kept within their sign, and the
 demotion of a description's own words within a range in which they can still be found.

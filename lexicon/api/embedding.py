@@ -43,7 +43,7 @@ def embed(handle: Handle, encoder: str | None, space: str | None) -> EmbeddingSu
 
     started = time.perf_counter()
     check_name(space, "space")
-    if encoder == indexing.NO_ENCODER:
+    if encoder is not None and indexing.encoder_name(encoder) == indexing.NO_ENCODER:
         raise InputError("`embed` stores an encoder's vectors, so it needs one. Leave out --encoder none.")
     with handle.snapshot() as snapshot:
         language = indexing.gloss_language(handle, snapshot)

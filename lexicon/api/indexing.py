@@ -33,7 +33,7 @@ from lexicon.text.detection import detect_language
 
 NO_ENCODER = "none"
 BASE, PATCH = "search", "search patch"
-_FORMAT = 1
+_FORMAT = 2
 _MOST_DRIFT = 0.1
 _MOST_LEMMAS = 50_000
 
@@ -60,7 +60,7 @@ class Searcher:
 
 
 def encoder_name(encoder: str) -> str:
-    return NO_ENCODER if encoder == NO_ENCODER else encoders.canonical(encoder)
+    return NO_ENCODER if str(encoder).lower() == NO_ENCODER else encoders.canonical(encoder)
 
 
 def load_encoder(handle: Handle, name: str) -> encoders.Encoder:
@@ -106,6 +106,15 @@ def stored_encoders(snapshot: Snapshot) -> list[str]:
     return [
         found["encoder"] for found in models.stored_settings(snapshot.executor, snapshot.header.number, BASE)
     ]
+
+
+def any_searcher(handle: Handle, snapshot: Snapshot) -> Searcher:
+    """The default index if it is stored, else the newest, else one that needs no encoder."""
+    if (BASE, None) in handle.models or default_encoder(handle, snapshot) in (
+        stored := stored_encoders(snapshot)
+    ):
+        return searcher(handle, snapshot, None)
+    return searcher(handle, snapshot, stored[-1] if stored else NO_ENCODER)
 
 
 def searcher(
@@ -240,9 +249,14 @@ class _Builder:
 
 def sense_texts(snapshot: Snapshot, numbers: Sequence[int], language: str) -> dict[int, tuple[bytes, str]]:
     """The digest of each of some senses that exists, and what an encoder reads for it."""
-    senses, headwords = search.read_texts(snapshot.executor, numbers)
+    senses, headwords, aliases = search.read_texts(snapshot.executor, numbers)
     is_bilingual = language != snapshot.header.language
     return {
-        number: (digest, rows.sense_text([row[1] for row in headwords[number]], gloss, is_bilingual))
+        number: (
+            digest,
+            rows.sense_text(
+                [row[1] for row in headwords[number]] + aliases.get(number, []), gloss, is_bilingual
+            ),
+        )
         for number, digest, _, gloss in senses
     }

@@ -1,6 +1,7 @@
 """The words near a word: in meaning, and in spelling."""
 
 import shlex
+import warnings
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from lexicon.text.spelling import normalized
 
 _LONGEST_WORD = 10_000
 _MOST_SENSES = 3
+_MOST_UNSTORED = 500
 _SPELLINGS = 500
 
 
@@ -33,7 +35,9 @@ def similar(handle: Handle, word: str, space: str | None, n: int, wanted: Filter
         else:
             chosen = snapshot.header.space(check_name(space, "space"))
             own, vector = _vector_of(handle, snapshot, word, chosen)
-            found = nearest_words(snapshot, chosen, vector, n + len(own), wanted, only_headwords=False)
+            numbers, unstored = _unstored(handle, snapshot, chosen)
+            cosines = dict(zip(numbers, (unstored @ vector / np.linalg.norm(vector)).tolist(), strict=True))
+            found = nearest_words(snapshot, chosen, vector, n + len(own), wanted, False, cosines)
     return [match for match in found if identity(match.word) not in own][:n]
 
 
@@ -49,19 +53,37 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
     elif not entry.hits:
         raise _unknown(snapshot, word)
     elif space.origin == ENCODED:  # it was added after `embed`
-        from lexicon.api import indexing
-
-        found, language = entry, indexing.gloss_language(handle, snapshot)
-        texts = indexing.sense_texts(snapshot, [hit[4] for hit in found.hits], language)
-        matrix = indexing.load_encoder(handle, space.settings["encoder"]).encode(
-            [t for _, t in texts.values()]
-        )
+        found, matrix = entry, _encoded(handle, snapshot, space, [hit[4] for hit in entry.hits])
     else:
         raise NotFoundError(f"{word!r} has no vector in the space {space.name!r}. Choose another --space.")
     own.update(identity(sense.word) for sense in snapshot.senses([found])[0].values())
     directions = unit(matrix)
     mean: Floats = directions.mean(axis=0)
     return own, mean if mean.any() else directions[0]
+
+
+def _encoded(handle: Handle, snapshot: Snapshot, space: Space, numbers: list[int]) -> Floats:
+    from lexicon.api import indexing
+
+    texts = indexing.sense_texts(snapshot, numbers, indexing.gloss_language(handle, snapshot))
+    return indexing.load_encoder(handle, space.settings["encoder"]).encode([texts[n][1] for n in numbers])
+
+
+def _unstored(handle: Handle, snapshot: Snapshot, space: Space) -> tuple[list[int], Floats]:
+    """The senses that came after `embed` filled a space, if they are few, and their vectors."""
+    header, key = snapshot.header, ("unstored", space.number)
+    missing = header.senses - space.senses if space.origin == ENCODED else 0
+    if missing > _MOST_UNSTORED:
+        warnings.warn(
+            f"{missing:,} senses have no vector in {space.name} yet. Run `lexicon embed`.", stacklevel=4
+        )
+    if not 0 < missing <= _MOST_UNSTORED:
+        return [], np.empty((0, space.dimensions), np.float32)
+    if (cached := handle.models.get(key)) is None or cached[0] != header.revision:
+        numbers = [n for (n,) in snapshot.executor.run("senses_without_vector", header.number, space.number)]
+        cached = handle.remember(key, header.revision, (numbers, _encoded(handle, snapshot, space, numbers)))
+    found: tuple[list[int], Floats] = cached[1]
+    return found
 
 
 def _by_gloss(
@@ -75,7 +97,11 @@ def _by_gloss(
     first = [sense for sense in senses if sense.word == senses[0].word and sense.pos == senses[0].pos]
     text = f"{senses[0].word}: " + "; ".join(sense.gloss for sense in first[:_MOST_SENSES])
     own = {identity(sense.word) for sense in senses}
-    searcher = indexing.searcher(handle, snapshot, None)
+    searcher = (
+        indexing.searcher(handle, snapshot, None)
+        if not indexing.stored_encoders(snapshot)
+        else indexing.any_searcher(handle, snapshot)
+    )
     texts = [text[: searching.LONGEST_DESCRIPTION]]
     return own, next(searching.by_index(handle, snapshot, searcher, texts, n + len(own), wanted))
 

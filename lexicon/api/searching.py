@@ -14,12 +14,10 @@ from lexicon.api import indexing
 from lexicon.api.embedding import index_spaces
 from lexicon.api.handle import Handle, check_name
 from lexicon.api.indexing import NO_ENCODER, Searcher
-from lexicon.errors import EncoderError, InputError, NotFittedError
+from lexicon.errors import EncoderError, InputError, NotFittedError, NotFoundError
 from lexicon.formats.checks import check_text, refusal
 from lexicon.progress import track
 from lexicon.records import Floats, Indices, Match
-from lexicon.search import kernels
-from lexicon.search.arrays import letters_of, spelled
 from lexicon.search.filters import Filter, check_count, identity
 from lexicon.search.index import commonest
 from lexicon.search.ranking import Description
@@ -93,12 +91,7 @@ def distinct(matches: Iterable[Match]) -> list[Match]:
 def _named(snapshot: Snapshot, text: str, wanted: Filter) -> list[Match]:
     """The words that a description is itself a headword or an alias of."""
     senses = snapshot.lookup(text.strip()) if len(text) <= _LONGEST_HEADWORD else []
-    if wanted.pos is not None:
-        senses = [sense for sense in senses if (sense.pos or "").lower() == wanted.pos.lower()]
-    if wanted.pattern is not None and senses:
-        keys = normalized_all([sense.word for sense in senses])
-        fits = kernels.matches(*spelled(keys), letters_of([wanted.pattern]))
-        senses = [sense for sense, does in zip(senses, fits, strict=True) if does]
+    senses = [sense for sense in senses if wanted.allows(sense.word, sense.pos)]
     return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in senses if sense.word]
 
 
@@ -182,7 +175,7 @@ def _predicted_words(handle: Handle, snapshot: Snapshot, texts: Sequence[str]) -
     """For each text, the words near its predicted vectors. Who cannot fit a predictor goes without."""
     found: list[dict[str, float]] = [{} for _ in texts]
     for space in (spaces := _helping_spaces(snapshot.header)):
-        with suppress(NotFittedError):
+        with suppress(NotFittedError, NotFoundError):  # or no sense has a vector to fit on
             for near, vector in zip(found, _predict(handle, snapshot, space, None, texts), strict=True):
                 if vector is not None:
                     words = nearest_words(snapshot, space, vector, _PREDICTED, Filter(), True)[:_PREDICTED]
@@ -197,17 +190,16 @@ def _predicted_words(handle: Handle, snapshot: Snapshot, texts: Sequence[str]) -
 def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
     n = check_count(n)
     with handle.snapshot() as snapshot:
-        # Any index has the words, so none is built, and nothing downloaded, if there is one.
-        is_ready = (indexing.BASE, None) in handle.models
-        stored = [] if is_ready else indexing.stored_encoders(snapshot)
-        is_ready = is_ready or indexing.default_encoder(handle, snapshot) in stored
-        index = indexing.searcher(
-            handle, snapshot, None if is_ready else (stored or [NO_ENCODER])[-1]
-        ).ranker.index
+        index = indexing.any_searcher(handle, snapshot).ranker.index
         pairs = commonest(index, wanted, n)
         return store.matches(
             snapshot.executor, index.named(pairs), index.commonness[index.pair_terms[pairs]].tolist()
         )
+
+
+def parts_of_speech(handle: Handle) -> list[str]:
+    with handle.snapshot() as snapshot:
+        return [pos for (pos,) in snapshot.executor.run("parts_of_speech", snapshot.header.number)]
 
 
 def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
@@ -221,7 +213,7 @@ def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list
         except EncoderError as error:
             if encoder is not None:
                 raise
-            warnings.warn(f"{error} The search index was built that way.", stacklevel=2)
+            warnings.warn(f"{error} The index for that was built instead.", stacklevel=2)
             searcher = indexing.searcher(handle, snapshot, NO_ENCODER, force)
         # A search fits the predictors that it uses, and compiles its kernels.
         list(by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*")))

@@ -75,8 +75,13 @@ def search(
     if batch is None:
         matches = found.search(" ".join(text), n, pos=pos, pattern=pattern, space=space, encoder=encoder)
         if not matches:
+            from lexicon.api.searching import parts_of_speech
+
             reason = "passes the filters" if pos or pattern else "has anything in common with the description"
-            note(f"No word of {found.name} {reason}.")
+            tags = (
+                pos and f" Its parts of speech: {cell(', '.join(parts_of_speech(found._handle))) or 'none'}."
+            )
+            note(f"No word of {found.name} {reason}.{tags or ''}")
         return show_matches(matches)
     lines = _lines(batch, encoding)
     while chunk := list(islice(lines, _LINES)):
@@ -90,9 +95,14 @@ def search(
 def _lines(location: str, encoding: str | None) -> Iterator[str]:
     from lexicon.api.searching import check_description
     from lexicon.formats.sources import texts
+    from lexicon.formats.streams import Peeked, as_utf8
 
     sources: Iterable[tuple[str, BinaryIO]]
-    sources = [("standard input", sys.stdin.buffer)] if location == "-" else texts(location, encoding)
+    if location == "-":
+        piped = as_utf8(name := "standard input", Peeked(name, sys.stdin.buffer.read), encoding)
+        sources = [(name, io.BufferedReader(piped))]
+    else:
+        sources = texts(location, encoding)
     for name, stream in sources:
         read_line = partial(io.TextIOWrapper(stream, "utf-8-sig").readline, _LONGEST_LINE)
         try:
@@ -100,7 +110,7 @@ def _lines(location: str, encoding: str | None) -> Iterator[str]:
                 check_description(line := line.rstrip("\n"), f"{name}, line {number}")
                 yield line
         except UnicodeDecodeError:
-            raise InputError(f"{name} is not UTF-8. Give it as a file, with its --encoding.") from None
+            raise InputError(f"{name} is not UTF-8. Give its --encoding, such as utf-16 or cp1252.") from None
 
 
 @click.command()

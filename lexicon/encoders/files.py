@@ -17,7 +17,7 @@ _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _SMALL_FILE = re.compile(r"(\d+_\w+/)?[\w.-]+\.(json|txt|model)|\d+_\w+/model\.safetensors")
 _ONNX_MODULES = {"Transformer", "Pooling", "Normalize"}
-_WITHOUT = "`--encoder none` works without one."
+_WITHOUT = "`lexicon search --encoder none` works without one."
 
 
 def canonical(name: str) -> str:
@@ -118,6 +118,6 @@ def _from_hub(name: str, request: Callable[..., Any], *arguments: str) -> Any:
 def _need_extra(name: str) -> None:
     if not find_spec("sentence_transformers"):
         raise EncoderError(
-            f"The encoder {name} has no ONNX graph, so it needs an extra. In Lexicon's folder, run"
-            " `pip install '.[sentence-transformers]'`."
+            f"The encoder {name} has no ONNX graph, so it needs an extra. Run"
+            " `pip install sentence-transformers`."
         )

@@ -2,22 +2,25 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from numbers import Integral
 
 from lexicon.errors import InputError
 from lexicon.formats.checks import check_text, refusal
 from lexicon.text.pos import part_of_speech
-from lexicon.text.spelling import key_character
+from lexicon.text.spelling import key_character, normalized
 
 MOST_RESULTS = 100_000
 LONGEST_PATTERN = 200
 _LONGEST_POS = 1_000
+_SYMBOL = re.compile(r"[!#$%&()*+,./:;<=>?@^~]")  # as in queries/nearest.sql
 
 
 @dataclass(frozen=True)
 class Filter:
-    """A part of speech, and a pattern over keys with `*` and `?`. None allows any."""
+    """A part of speech, and a pattern over `spellings` with `*` and `?`. None allows any."""
 
     pos: str | None = None
     pattern: str | None = None
@@ -33,14 +36,19 @@ class Filter:
                 raise refusal(
                     "", f"the pattern is over the limit of {LONGEST_PATTERN} characters. Shorten it"
                 )
-        return cls(part_of_speech(pos), _keyed(pattern) if pattern else None)
+        return cls(part_of_speech(pos), _keyed(pattern.replace("؟", "?")) if pattern else None)
 
     def __bool__(self) -> bool:
         return self.pos is not None or self.pattern is not None
 
+    def allows(self, word: str, pos: str | None) -> bool:
+        if self.pos is not None and self.pos.lower() != (pos or "").lower():
+            return False
+        return self.pattern is None or fnmatchcase(spellings([word], [normalized(word)])[0], self.pattern)
+
     @property
     def like(self) -> str | None:
-        """The pattern for SQL. A key holds no punctuation that LIKE would read."""
+        """The pattern for SQL, which knows only keys: it lets through any word with a symbol."""
         return self.pattern and self.pattern.replace("*", "%").replace("?", "_")
 
 
@@ -51,11 +59,15 @@ def check_count(n: object) -> int:
 
 
 def identity(word: str) -> str:
-    """Words that differ only in case are one answer."""
-    return word.casefold()
+    """Words that differ only in case are one answer, unless one is an acronym."""
+    return word if len(word) > 1 and word.isupper() else word.casefold()
 
 
-def _keyed(pattern: str) -> str:
-    characters = unicodedata.normalize("NFKD", pattern.replace("؟", "?"))
-    keyed = "".join(character if character in "*?" else key_character(character) for character in characters)
-    return re.sub(r"\*+", "*", " ".join(keyed.split()))
+def spellings(words: Sequence[str], keys: Sequence[str]) -> list[str]:
+    """What a pattern is compared with: a word's key, but with its symbols, as in `c++`."""
+    return [_keyed(word) if _SYMBOL.search(word) else key for word, key in zip(words, keys, strict=True)]
+
+
+def _keyed(text: str) -> str:
+    characters = unicodedata.normalize("NFKD", text)
+    return " ".join("".join(c if _SYMBOL.match(c) else key_character(c) for c in characters).split())

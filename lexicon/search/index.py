@@ -103,7 +103,7 @@ class Index:
             senses = senses & (self.arrays["pos"] == pos_names([wanted.pos])[0])
         pairs: Flags = senses[self.pair_senses]
         if wanted.pattern is not None:
-            pairs &= kernels.matches(*self.keys, letters_of([wanted.pattern]))[self.pair_terms]
+            pairs &= kernels.matches(*self.keys, letters_of([wanted.pattern]))[self.arrays["pair_spellings"]]
         return pairs
 
     def named(self, pairs: Items) -> list[tuple[int, int]]:

@@ -49,9 +49,7 @@ def vector_rows(
 ) -> Table:
     """The vectors of the senses and terms that an index of text has beyond its base's."""
     first_sense, first_term = index.senses - len(senses.numbers), index.size - len(keys)
-    texts = [
-        sense_text(*sense, is_bilingual) for sense in zip(senses.headwords(), senses.glosses, strict=True)
-    ]
+    texts = [sense_text(*sense, is_bilingual) for sense in zip(senses.names(), senses.glosses, strict=True)]
     names = hashes(texts)
     of_senses = _Vectors(names, "text_names", "", sources)
     of_terms = _Vectors(index.arrays["term_names"][first_term:], "term_names", "term_", sources)

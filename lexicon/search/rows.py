@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from lexicon.records import Arrays, Indices
 from lexicon.search.arrays import Finder, flat, hashes, letters_of, starts_of
-from lexicon.search.filters import identity
+from lexicon.search.filters import identity, spellings
 from lexicon.search.terms import Lemmatiser, lemmas_of, phrases, words_of
 from lexicon.text.spelling import normalized_all
 
@@ -35,6 +35,7 @@ class Senses:
     digests: Indices
     pos: Sequence[str | None]
     glosses: Sequence[str]
+    aliases: Sequence[Sequence[str]]
     examples: Sequence[str]
     related: Sequence[Sequence[int]]
     headword_counts: Sequence[int]
@@ -43,9 +44,11 @@ class Senses:
     frequencies: Sequence[float]
     orders: Sequence[int]
 
-    def headwords(self) -> Iterable[Sequence[str]]:
+    def names(self) -> list[list[str]]:
+        """Of each sense: its headwords, then the synonyms and abbreviations that the source gives."""
         starts = starts_of(self.headword_counts).tolist()
-        return (self.words[start:stop] for start, stop in pairwise(starts))
+        spans = zip(pairwise(starts), self.aliases, strict=True)
+        return [[*self.words[start:stop], *aliases] for (start, stop), aliases in spans]
 
 
 def sense_text(headwords: Sequence[str], gloss: str, is_bilingual: bool) -> str:
@@ -64,13 +67,14 @@ def text_rows(
 ) -> tuple[dict[str, NDArray[Any]], list[str]]:
     """The arrays that need no encoder, and the keys of the terms that the base lacks."""
     keys = normalized_all(senses.words)
-    named = words_of([" ".join(words) for words in senses.headwords()])
+    spelled = spellings(senses.words, keys)
+    named = words_of([" ".join(words) for words in senses.names()])
     glosses, examples = words_of(senses.glosses), words_of(senses.examples)
     lemmas = lemmas_of([*named, *glosses, *examples], lemmatise)
     known = {key for key in keys if " " in key and not lemmas.keys().isdisjoint(key.split())}
     openers = {key.partition(" ")[0] for key in known}
 
-    local = {key: place for place, key in enumerate(dict.fromkeys(chain(keys, lemmas.values())))}
+    local = {key: place for place, key in enumerate(dict.fromkeys(chain(keys, lemmas.values(), spelled)))}
     term_of = {key: local[lemma] for key, lemma in lemmas.items()}
 
     def terms(words: list[str]) -> set[int]:
@@ -98,6 +102,7 @@ def text_rows(
         "pos": pos_names(senses.pos),
         "pair_sizes": np.array(senses.headword_counts, np.int32),
         "pair_terms": ids[[local[key] for key in keys]].astype(np.int32),
+        "pair_spellings": ids[[local[key] for key in spelled]].astype(np.int32),
         "pair_words": hashes(map(identity, senses.words)),
         "pair_places": np.array(senses.places, np.int32),
         "pair_orders": np.array(senses.orders, np.int32),

@@ -1,7 +1,7 @@
 """The words nearest to a vector, and the pgvector index that finds them in a large space."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import orjson
@@ -22,19 +22,31 @@ _TRIALS = 24
 
 
 def nearest_words(
-    snapshot: Snapshot, space: Space, vector: Floats, n: int, allowed: Filter, only_headwords: bool
+    snapshot: Snapshot,
+    space: Space,
+    vector: Floats,
+    n: int,
+    allowed: Filter,
+    only_headwords: bool,
+    unstored: Mapping[int, float] | None = None,
 ) -> list[Match]:
-    """At least `n` words, if there are as many, each once and with its cosine; the nearest first."""
+    """At least `n` words, if there are as many, each once and with its cosine; the nearest first.
+
+    `unstored` has the cosines of senses whose vectors the space lacks.
+    """
     run, query = snapshot.executor.run, _text(vector)
     filters = snapshot.header.number, allowed.pos, allowed.like, not only_headwords
     depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
     found = run("nearest_names", space.number, query, depth)
     while True:
         cosines = {name: 1 - distance for name, distance in found}
+        least = min(cosines.values()) if len(found) == depth else -math.inf
+        cosines |= {name: cosine for name, cosine in (unstored or {}).items() if cosine >= least}
         rows = run("named_words", space.number, number_array(cosines), *filters)
         words: dict[str, Match] = {}
         for name, _, word, id, pos, gloss in sorted(rows, key=lambda row: (-cosines[row[0]], *row[:2])):
-            words.setdefault(identity(word), Match(word, id, pos, gloss, cosines[name]))
+            if allowed.allows(word, pos):
+                words.setdefault(identity(word), Match(word, id, pos, gloss, cosines[name]))
         if len(words) >= n or len(found) < depth:
             return list(words.values())
         depth *= 4

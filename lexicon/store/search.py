@@ -28,13 +28,16 @@ def digests(snapshot: Snapshot) -> tuple[Indices, Indices]:
     return numbers, values
 
 
-def read_texts(executor: Executor, numbers: Sequence[int]) -> tuple[list[Row], dict[int, list[Row]]]:
-    """The number, digest, part of speech and gloss of some senses; and their headwords' rows, by number."""
+def read_texts(
+    executor: Executor, numbers: Sequence[int]
+) -> tuple[list[Row], dict[int, list[Row]], dict[int, list[str]]]:
+    """The number, digest, part of speech and gloss of some senses; by number, their headwords and aliases."""
     wanted = number_array(numbers)
     headwords: dict[int, list[Row]] = defaultdict(list)
     for row in executor.run("searchable_headwords", wanted):
         headwords[row[0]].append(row)
-    return executor.run("searchable_senses", wanted, _LONGEST_GLOSS), headwords
+    aliases = dict(executor.run("searchable_aliases", wanted))
+    return executor.run("searchable_senses", wanted, _LONGEST_GLOSS), headwords, aliases
 
 
 def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], object]) -> Senses:
@@ -42,12 +45,14 @@ def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], o
     run = snapshot.executor.run
     senses: list[Row] = []
     headwords: dict[int, list[Row]] = {}
+    aliases: dict[int, list[str]] = {}
     examples: dict[int, str] = {}
     related: dict[int, dict[int, None]] = defaultdict(dict)
     numbers = np.sort(numbers)
     for start in range(0, len(numbers), _BATCH):
         batch = numbers[start : start + _BATCH].tolist()
-        rows, words = read_texts(snapshot.executor, batch)
+        rows, words, other_names = read_texts(snapshot.executor, batch)
+        aliases.update(other_names)
         senses += [row for row in rows if row[0] in words]
         headwords.update(words)
         examples.update(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
@@ -61,6 +66,7 @@ def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], o
         np.frombuffer(b"".join(packed), ">i8").astype(np.int64),
         pos,
         glosses,
+        [aliases.get(number, ()) for number in kept],
         [examples.get(number, "") for number in kept],
         [list(related.get(number, ())) for number in kept],
         [len(headwords[number]) for number in kept],

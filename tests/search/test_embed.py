@@ -36,6 +36,7 @@ def test_embed_resumes_and_then_does_only_what_is_new(english, entries, monkeypa
     assert english.embed().encoded == 0
     english.add("kitten", "a young cat")
     assert english.similar("kittens")[0].word in ("cat", "puppy")
+    assert english.similar("cat")[0].word == "kitten"
     assert english.embed().encoded == 1
 
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lexicon.api import searching
+from lexicon.api import indexing, searching
 from lexicon.errors import InputError, NotFittedError
 from lexicon.search import meanings, ranking
 
@@ -63,6 +63,31 @@ def test_a_filter_leaves_all_that_passes_it(english, encoder, monkeypatch):
     assert found(pos="particle") == found(pattern="%") == []
 
 
+def test_symbols_count_in_a_pattern_and_an_acronym_is_a_word_of_its_own(dictionary):
+    found = dictionary(["C", "C++", "C#", "cat", "SAP", "sap", "Sap"])
+    for options in {"encoder": "none"}, {"space": "v"}:
+        for pattern, expected in ("c#", ["C#"]), ("c+*", ["C++"]), ("c??", ["C++", "cat"]), ("c", ["C"]):
+            assert sorted(words(found.search("sense", pattern=pattern, **options))) == expected
+    assert words(found.search("sap", 2, encoder="none")) in (["sap", "SAP"], ["Sap", "SAP"])
+
+
+@both
+def test_the_sources_own_aliases_count_within_a_description(db, tmp_path, encoder):
+    (path := tmp_path / "terms.csv").write_text(
+        "term,definition,abbreviation\n"
+        "allowance for doubtful accounts,An estimate of what will not be collected,AFDA\n"
+        "ledger,The book in which each entry is kept,\ninvoice,A request for payment,\n"
+    )
+    terms = db.import_file(path, lang="en")
+    assert terms.search("the AFDA figure", encoder=encoder)[0].word == "allowance for doubtful accounts"
+
+
+def test_a_space_that_covers_no_headword_is_no_obstacle(english, db, tmp_path):
+    (path := tmp_path / "words.txt").write_text("2 2\nxx 1 0\nyy 0 1\n")
+    db.import_file(path, name="d", space="w")
+    assert english.search("a young dog", encoder="none")[0].word == "puppy"
+
+
 @both
 def test_a_batch_answers_as_single_searches_do(english, encoder):
     texts = ["a pet", "falls from the sky in winter", "honey"]
@@ -114,7 +139,8 @@ def test_a_caller_that_cannot_build_is_told_to_fit_and_takes_any_index(english, 
 
 def test_a_large_dictionary_is_searchable_before_all_is_encoded(english, encoded, monkeypatch):
     monkeypatch.setattr(meanings, "SENSES_AT_FIRST", 8)
-    searching.fit(english._handle, False)
+    with english._handle.snapshot() as snapshot:
+        indexing.searcher(english._handle, snapshot, None)
     done = {text.partition(":")[0] for text in encoded if ": " in text}
     assert len(done) <= 8 and "physician" not in done
     assert english.search("doctor")[0].word == "physician"

@@ -16,6 +16,16 @@ from lexicon.headword
 where sense = any ((select $1::text::bigint[])::bigint[]) and word <> ''
 order by sense, position;
 
+-- name: searchable_aliases
+-- The other names that the source gives, as against forms of the headword.
+select sense, array_agg(form::text order by position) as aliases
+from lexicon.wordform
+where sense = any ((select $1::text::bigint[])::bigint[]) and position is not null and via in ('synonym', 'abbreviation')
+group by sense;
+
+-- name: parts_of_speech
+select distinct pos from lexicon.sense where dictionary = $1::integer and pos is not null order by pos limit 30;
+
 -- name: searchable_examples
 select sense, left(string_agg(left(example, $2::integer), ' ' order by position), $2::integer) as examples
 from lexicon.example
