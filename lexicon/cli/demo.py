@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 
 NAME, SPACE = "wordnet", "graph"
 _SEARCHES: tuple[tuple[str, dict[str, str]], ...] = (
-    ("a doctor who looks after animals", {}),
+    ("unable to sleep at night", {}),
     ("longing for the good old days", {}),
     ("cold sweet dessert that you lick from a cone", {}),
-    ("to put off until later what you should do now", {"pos": "verb"}),
+    ("to speak very softly", {"pos": "verb"}),
     ("a small brown songbird", {"pattern": "w??n"}),
 )
-_GLOSSES = ("a bank that lends money and takes deposits", "the muddy bank of a river or stream")
+_GLOSSES = ("a bank or other institution that offers loans", "the steep bank of a river or stream")
 _NEXT = """
 Try next:
   lexicon search "the smell of rain on dry ground" -d wordnet --pos noun
