@@ -24,6 +24,7 @@ from lexicon import formats
 from lexicon.api.composing import Composer
 from lexicon.evaluate.scores import score
 from lexicon.predict import rank_similarity
+from lexicon.predict.ridge import Ridge
 from lexicon.text.matching import Reading
 
 SPACES = ("sgns", "electra")
@@ -64,20 +65,21 @@ def speed(db, options):
 
 
 def tfidf_ridge(train, dev):
-    """What a user would build, with scikit-learn: its scores in each space at each gain."""
+    """What a user would build: its scores at each gain. scikit-learn's own solver is many times slower."""
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import Ridge
     from sklearn.pipeline import make_union
 
     words = TfidfVectorizer(sublinear_tf=True, min_df=2)
     grams = TfidfVectorizer(sublinear_tf=True, min_df=3, analyzer="char_wb", ngram_range=(3, 4))
     features = make_union(words, grams)
-    known, asked = features.fit_transform(glosses_of(train)), features.transform(glosses_of(dev))
+    known = features.fit_transform(glosses_of(train)).astype(np.float32)
+    asked, ridge = features.transform(glosses_of(dev)), Ridge({"tf-idf": [known]})
     targets, gold, curves = formats.read_vectors(train).spaces, formats.read_vectors(dev).spaces, {}
     for space in SPACES:
         mean = targets[space].mean(axis=0)
-        ridge = Ridge(8, fit_intercept=False, solver="sparse_cg", tol=0.02).fit(known, targets[space] - mean)
-        curves[space] = [score(mean + gain * ridge.predict(asked), gold[space]) for gain in GAINS]
+        duals, _ = ridge.solve(targets[space] - mean, 8, np.ones(known.shape[0], bool))
+        offsets = asked @ ridge.weights("tf-idf", duals)
+        curves[space] = [score(mean + gain * offsets, gold[space]) for gain in GAINS]
     return curves
 
 

@@ -77,7 +77,7 @@ def long_glosses(db):
 def start_up():
     rows = [
         [" ".join(words), statistics.median(command(LEXICON, *words)[0] for _ in range(7))]
-        for words in (["--help"], ["lookup", "mice", "-d", "en"], ["lookup", "وبالكتاب", "-d", "ar"])
+        for words in (["--help"], ["lookup", "mice", "-d", "en"], ["lookup", "وبالماء", "-d", "ar"])
     ]
     report("Whole commands", "lexicon, s", rows)
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 def collection_paused() -> Iterator[None]:
     """A batch makes tens of thousands of tuples and no cycles. They would set off a scan of the caller's
     whole heap, which takes longer than the batch."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():  # or else another thread's pause could end between the two calls
+        gc.disable()
     try:
         yield
     finally:
