@@ -46,7 +46,7 @@ def train(
     *,
     dimensions: int | None = None,
     alpha: float = 1.0,
-    lambda_: float | None = None,
+    lambda_: float = 32.0,
     init: str | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
@@ -59,8 +59,6 @@ def train(
 ) -> Trained:
     from lexicon.train import network
 
-    if lambda_ is None:
-        lambda_ = 16.0 if job.start else 32.0
     if not alpha and not (lambda_ and job.start):
         raise InputError("There is nothing to learn. Give --alpha above 0, or --from and --lambda above 0.")
     if init == "graph" and job.start:
