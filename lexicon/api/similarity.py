@@ -34,7 +34,7 @@ def similarity(
     results = []
     for pairs in sets:
         first, second = (matrix[[rows[word] for word in side]] for side in (pairs.first, pairs.second))
-        rho = spearman(first, second, pairs.ratings, chosen.mean_direction)
         coverage = float(np.mean(first.any(axis=1) & second.any(axis=1)))
+        rho = spearman(first, second, pairs.ratings, chosen.mean_direction) if coverage else None
         results.append(Similarity(pairs.name, len(pairs.ratings), rho, coverage))
     return results

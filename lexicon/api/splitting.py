@@ -50,11 +50,15 @@ def split(
     corpus: Location | None,
     encoding: str | None,
     seed: int,
+    may_replace: bool,
 ) -> list[Part]:
     shares = _SHARE.checked("train", shares[0]), _SHARE.checked("validation", shares[1])
     if sum(shares) >= 1:
         raise InputError("--train and --validation leave nothing to test on. Make their sum less than 1.")
-    seed = SEED.checked("seed", seed)
+    seed, folder = SEED.checked("seed", seed), _folder(output)
+    for path in (folder / f"{name}.json" for name in PARTS):
+        if not may_replace and os.path.lexists(path):
+            raise InputError(f"{path} exists already. Choose another folder, or give --replace.")
     with handle.snapshot() as snapshot:
         header = snapshot.header
         spaces = [space for space in header.spaces.values() if space.origin == FROM_SOURCE]
@@ -70,7 +74,6 @@ def split(
     )
     counts = Counter(dict(zip(normalized_all(text.words), text.counts.tolist(), strict=True)))
 
-    folder = _folder(output)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

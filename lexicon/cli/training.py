@@ -87,6 +87,7 @@ def similarity(files: tuple[str, ...], dictionary: str | None, **options: Any) -
 @click.option("--train", default=0.2, show_default=True, help="The least share of definitions to train on.")
 @click.option("--validation", default=0.0125, show_default=True, help="The least share to validate on.")
 @click.option("--corpus", metavar="FILE", help="The text to count words in. [default: the glosses]")
+@click.option("--replace", is_flag=True, help="Overwrite the files of an earlier split.")
 @_seed_option
 @encoding_option
 @json_option

@@ -49,5 +49,5 @@ def test_an_unknown_word_gets_the_mean_vector(dictionary, tmp_path):
     [result] = d.similarity(path)
     assert (result.pairs, result.coverage) == (4, 0.5)
     assert result.rho == pytest.approx(1 - 6 * 2 / (4 * 15))
-    path.write_text("yyy zzz 1\nxxx zzz 2\n")
+    path.write_text("cat zzz 1\nsea zzz 2\n")
     assert d.similarity([path])[0].rho is None

@@ -44,13 +44,18 @@ def test_a_dictionary_without_synonyms_is_split_by_shares_and_seed(dictionary, t
     d = dictionary([f"word{number}" for number in range(100)])
     files = []
     for seed in (0, 0, 1):
-        assert [part.senses for part in d.split(tmp_path, train=0.8, validation=0.1, seed=seed)] == [
+        assert [
+            part.senses for part in d.split(tmp_path, train=0.8, validation=0.1, seed=seed, replace=True)
+        ] == [
             80,
             10,
             10,
         ]
         files.append((tmp_path / "test.json").read_text())
     assert files[0] == files[1] != files[2]
+    with pytest.raises(InputError, match="--replace"):
+        d.split(tmp_path)
+    assert (tmp_path / "test.json").read_text() == files[2]
 
 
 def test_one_batch_cannot_be_split(dictionary, tmp_path):

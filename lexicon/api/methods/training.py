@@ -62,6 +62,7 @@ class Training:
         validation: float = 0.0125,
         corpus: Location | None = None,
         seed: int = 0,
+        replace: bool = False,
         encoding: str | None = None,
     ) -> list[Part]:
         """Write training, validation and test sets that share no word and no definition to a folder.
@@ -71,4 +72,4 @@ class Training:
         """
         from lexicon.api import splitting
 
-        return splitting.split(self._handle, output, (train, validation), corpus, encoding, seed)
+        return splitting.split(self._handle, output, (train, validation), corpus, encoding, seed, replace)
