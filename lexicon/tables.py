@@ -36,6 +36,8 @@ def cell(value: object) -> str:
         )
     if hasattr(value, "tolist") and isinstance(numbers := value.tolist(), list) and len(numbers) > 8:
         return f"[{', '.join(map(cell, numbers[:4]))}, … {len(numbers)} numbers]"
+    if isinstance(value, list) and any(hasattr(item, "tolist") for item in value):
+        return f"[{', '.join(map(cell, value))}]"
     return "" if value is None else _CONTROLS.sub(" ", str(value))
 
 

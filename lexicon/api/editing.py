@@ -28,6 +28,8 @@ def add(
     headwords = tuple(Headword(text.strip()) for text in dict.fromkeys(map(str, words)) if text.strip())
     if not isinstance(vectors, Mapping):
         raise InputError("Give each vector with the name of its space, as in vectors={'sgns': [...]}.")
+    if id == "":
+        raise InputError("An id cannot be empty. Leave it out, and one is derived.")
     if not headwords and not gloss:
         raise InputError("A sense needs a word or a gloss.")
     arrays = {space: _vector(space, values) for space, values in vectors.items()}

@@ -64,9 +64,10 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
         if stored and not force:
             return loaded(snapshot.executor, stored)
         command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
+        which = f" for {recipe.space.name!r}" if recipe.space else ""
         raise NotFittedError(
-            f"The dictionary {handle.name!r} has no {recipe.kind} model yet, and this caller cannot"
-            f" store one. Run `{command}` with the right to write."
+            f"The dictionary {handle.name!r} has no {recipe.kind} model{which} yet. Procedures, the web"
+            f" server and read-only users never build one. Run `{command}` with the right to write."
         )
     with handle.database.writing() as writer:
         writer.run("lock_model", repr(key))

@@ -86,8 +86,9 @@ def definitions(snapshot: Snapshot, words: Sequence[str]) -> list[list[tuple[str
     found = defaultdict(list)
     keys = key_array(set(normalized_all(words)))
     for word, pos, gloss in snapshot.executor.run("definitions_of_words", snapshot.header.number, keys):
-        found[identity(word)].append((pos, gloss))
-    return [found[identity(word)] for word in words]
+        found[identity(word)].append((word, pos, gloss))
+    # The senses of "polish" come before those of "Polish".
+    return [[sense[1:] for sense in sorted(found[identity(w)], key=lambda s: s[0] != w)] for w in words]
 
 
 def sample_glosses(snapshot: Snapshot, n: int) -> list[str]:

@@ -174,4 +174,6 @@ def _words(entry: Entry) -> tuple[str, ...]:
 
 
 def _text(entry: Entry) -> object:
-    return _words(entry), entry.pos, entry.gloss, entry.examples
+    """What derived vectors are made from."""
+    names = [alias.text for alias in entry.aliases if alias.via in ("synonym", "abbreviation")]
+    return _words(entry), names, entry.pos, entry.gloss, entry.examples

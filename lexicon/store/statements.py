@@ -24,5 +24,11 @@ def run_statement(
             pass
         if cursor.description is None:
             return Rows([], [])
-        rows = (tuple(v.to_numpy() if isinstance(v, Vector) else v for v in row) for row in cursor)
+        rows = (tuple(map(_with_arrays, row)) for row in cursor)
         return Rows([column.name for column in cursor.description], rows)
+
+
+def _with_arrays(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_with_arrays, value))
+    return value.to_numpy() if isinstance(value, Vector) else value

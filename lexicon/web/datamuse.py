@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from lexicon.api.service import Served, Service
 from lexicon.api.thesaurus import Kind
-from lexicon.search.filters import LONGEST_PATTERN, Filter, identity
-from lexicon.text.spelling import normalized
+from lexicon.search.filters import LONGEST_PATTERN, Filter, identity, spellings
+from lexicon.text.spelling import normalized, normalized_all
 from lexicon.web.lanes import Lanes
 from lexicon.web.parameters import MOST_RESULTS, Count, DictionaryName, Parameters, Pattern, Text, Word
 from lexicon.web.responses import answer
@@ -27,7 +27,9 @@ _Related = Annotated[list[Word], Field(max_length=10)]
 
 class Words(Parameters):
     ml: Text = Field("", description="Means like: a word or a description.")
-    sp: Pattern = Field("", description="Spelled like: with `*` and `?` a pattern, else a near spelling.")
+    sp: list[Pattern] = Field(
+        [], max_length=10, description="Spelled like: with `*` and `?` a pattern, else a near spelling."
+    )
     rel_syn: _Related = Field([], description="Synonyms of a word.")
     rel_ant: _Related = Field([], description="Antonyms of a word.")
     rel_spc: _Related = Field([], description="More general than a word.")
@@ -82,23 +84,27 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
 
 def _constrained(dictionary: Served, given: Words) -> list[str]:
     """The words of the first constraint that the others have too."""
-    pattern = Filter.of(None, given.sp).pattern or ""
-    has_wildcard = "*" in pattern or "?" in pattern
+    keyed = {text: Filter.of(None, text).pattern or "" for text in given.sp if text}
+    patterns = [text for text, key in keyed.items() if "*" in key or "?" in key]
     lists = [
         dictionary.related(word, kind)
         for name, kind in _RELATIONS.items()
         for word in getattr(given, name)
         if word
     ]
-    if given.sp and not has_wildcard:
-        lists.insert(0, dictionary.suggest(given.sp, MOST_RESULTS))
+    lists[:0] = [dictionary.suggest(text, MOST_RESULTS) for text in keyed if text not in patterns]
+    n = MOST_RESULTS if lists or len(patterns) > 1 else given.max
     if described := given.ml.strip():
-        n = MOST_RESULTS if lists else given.max
-        matches = dictionary.search(described, n + 1, pattern=given.sp if has_wildcard else None)
+        matches = dictionary.search(described, n + 1, pattern=patterns[0] if patterns else None)
         lists.insert(0, [match.word for match in matches if identity(match.word) != identity(described)])
-    if not lists:
-        return [match.word for match in dictionary.words(given.sp, given.max)] if has_wildcard else []
-    found = [word for word in lists[0] if not has_wildcard or fnmatchcase(normalized(word), pattern)]
+    elif not lists:
+        lists.append([match.word for match in dictionary.words(patterns[0], n)] if patterns else [])
+    spelled = spellings(lists[0], normalized_all(lists[0]))
+    found = [
+        word
+        for word, spelling in zip(lists[0], spelled, strict=True)
+        if all(fnmatchcase(spelling, keyed[text].replace("[", "[[]")) for text in patterns)
+    ]
     others = [set(map(identity, words)) for words in lists[1:]]
     return [word for word in found if all(identity(word) in other for other in others)]
 

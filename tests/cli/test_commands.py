@@ -46,6 +46,7 @@ def test_sql_prints_rows_that_stay_text(cli):
         {"a": "=1+1", "a_2": -2, "c": "\x1b[2J", "v": [1, 2], "n": 1.5, "p": "100%"}
     ]
     assert cli("sql", "-", "--csv", stdin=query).stdout.splitlines()[1].startswith("'=1+1,-2,")
+    assert cli("sql", "select array['[1,2]'::vector] as v", "--json").stdout == '[{"v":[[1.0,2.0]]}]\n'
     assert " [2J" in cli("sql", query).stdout
 
 

@@ -20,6 +20,7 @@ def words(results):
     [
         ({"ml": "a pet that purrs", "sp": "???", "max": 1}, {"cat"}),
         ({"sp": "c??"}, {"cat", "cor"}),
+        ({"sp": ["*t", "c??"]}, {"cat"}),
         ({"sp": "*LY"}, {"chilly", "quickly"}),
         ({"sp": "rivr"}, {"river"}),
         ({"rel_syn": "dogs"}, {"hound"}),
