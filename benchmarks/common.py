@@ -59,7 +59,7 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN
 
 
 def command(*arguments):
-    """A command's seconds and peak megabytes. A small parent starts it: a child inherits its parent's peak."""
+    """A command's seconds and peak megabytes. A small parent starts it, as a child inherits the peak."""
     return tuple(map(float, subprocess.check_output([sys.executable, "-c", _MEASURE, *arguments]).split()))
 
 

@@ -36,7 +36,7 @@ def read_texts(
     headwords: dict[int, list[Row]] = defaultdict(list)
     for row in executor.run("searchable_headwords", wanted):
         headwords[row[0]].append(row)
-    aliases = dict(executor.run("searchable_aliases", wanted))
+    aliases: dict[int, list[str]] = dict(executor.run("searchable_aliases", wanted))
     return executor.run("searchable_senses", wanted, _LONGEST_GLOSS), headwords, aliases
 
 
