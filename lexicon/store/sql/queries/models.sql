@@ -31,9 +31,6 @@ for key share skip locked;
 -- name: delete_model
 delete from lexicon.model where number = $1::bigint;
 
--- name: delete_models
-delete from lexicon.model where dictionary = $1::integer and kind = $2::text;
-
 -- name: create_model
 insert into lexicon.model (dictionary, space, kind, settings, format, token, basis)
 values ($1::integer, $2::integer, $3::text, $4::text::jsonb, $5::integer, $6::text::uuid, $7::text::jsonb)
