@@ -18,6 +18,7 @@ services:
       - --search_path=public,lexicon
       - --random_page_cost=1.1
       - --jit=off
+      - --client_connection_check_interval=1s
     # A parallel index build keeps all of maintenance_work_mem here, and Docker's default is 64 MB.
     shm_size: 1gb
     ports:

@@ -6,7 +6,6 @@ with lexicon.connect() as db:
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from lexicon.errors import (
     DatabaseError,
@@ -19,6 +18,7 @@ from lexicon.errors import (
     UnknownGlossWarning,
 )
 
+TYPE_CHECKING = False  # a Ctrl-C while `typing` loads would come before the command can handle it
 if TYPE_CHECKING:
     from lexicon.api.database import Lexicon, connect
     from lexicon.api.dictionary import Dictionary

@@ -10,8 +10,9 @@ from lexicon.errors import InputError
 from lexicon.formats.table import Location
 from lexicon.store import backup as backups
 from lexicon.store import upgrade as schema
-from lexicon.store.client import Client, libpq_url
-from lexicon.store.status import public_url, server_status
+from lexicon.store.client import Client
+from lexicon.store.status import server_status
+from lexicon.store.urls import libpq_url, public_url
 
 
 def url(db: str | None) -> str:

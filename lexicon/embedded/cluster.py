@@ -49,6 +49,17 @@ class Cluster:
         return self.folder / "process.lock"
 
     @property
+    def pid_file(self) -> Path:
+        return self.data / "postmaster.pid"
+
+    def postmaster(self) -> int | None:
+        """Its number. A server that is starting or ending has no file, or an empty one."""
+        try:
+            return int(self.pid_file.read_bytes().split()[0])
+        except (FileNotFoundError, IndexError):
+            return None
+
+    @property
     def python_file(self) -> Path:
         return self.folder / "python-version"
 

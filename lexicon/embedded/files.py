@@ -32,8 +32,11 @@ def refresh(path: Path, content: bytes) -> None:
         if path.read_bytes() == content:
             return
     draft = path.with_name(f".{uuid.uuid4().hex}")
-    draft.write_bytes(content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -3,18 +3,24 @@
 import os
 import site
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from lexicon.embedded.cluster import Cluster
 from lexicon.embedded.files import refresh
 
-_HOOK = b"""\
-import os, site
+HELD = "LEXICON_HELD_FOLDERS"
+_HOOK = f"""\
+import json, os, site
 
+held = json.loads(os.environ.get("{HELD}", "{{}}"))
 with open(os.path.join(os.path.dirname(__file__), "paths"), "rb") as file:
-    for path in file.read().splitlines():
-        site.addsitedir(os.fsdecode(path))
-"""
+    for path in map(os.fsdecode, file.read().splitlines()):
+        if path in held and not os.path.exists(path):
+            path = os.path.realpath("/proc/self/fd/%d" % held[path])
+        site.addsitedir(path)
+""".encode()
 
 _KEPT = {"HOME", "TZ", "XDG_CACHE_HOME", "XDG_DATA_HOME", "NUMBA_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE"}
 _THREAD_LIMITS = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
@@ -26,6 +32,17 @@ def publish(cluster: Cluster) -> None:
     folder.mkdir(exist_ok=True)
     refresh(folder / "paths", b"\n".join(map(bytes, _client_paths())))
     refresh(folder / "sitecustomize.py", _HOOK)
+
+
+@contextmanager
+def held() -> Iterator[dict[str, int]]:
+    """Each folder of packages, opened. By these a server on Linux finds the folders after they are moved."""
+    folders = {str(path): os.open(path, os.O_RDONLY) for path in _client_paths() if os.access(path, os.R_OK)}
+    try:
+        yield folders
+    finally:
+        for descriptor in folders.values():
+            os.close(descriptor)
 
 
 def environment(cluster: Cluster, prefix: Path) -> dict[str, str]:

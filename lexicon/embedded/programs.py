@@ -5,12 +5,14 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from lexicon.embedded import address, packages, runtime
 from lexicon.embedded.cluster import Cluster
 from lexicon.errors import UnavailableError
 
+_LEAST_FREE_BYTES = 64 << 20  # what a start, or initdb, may ask for
 _SETTINGS = {
     "listen_addresses": "",
     "port": address.PORT,
@@ -29,6 +31,7 @@ _SETTINGS = {
     "search_path": "public, lexicon",  # by default a user's own tables would land in the schema lexicon
     "random_page_cost": 1.1,
     "jit": "off",
+    "client_connection_check_interval": "1s",  # or a killed client's statement runs on, with its locks
     "log_checkpoints": "off",
 }
 
@@ -59,12 +62,32 @@ def postgres(cluster: Cluster) -> None:
             "Move it away to begin with an empty database, or set LEXICON_HOME to another folder."
         )
     # PostgreSQL would believe these if a zombie or a newer process had the number that they hold.
-    (cluster.data / "postmaster.pid").unlink(missing_ok=True)
+    cluster.pid_file.unlink(missing_ok=True)
     (cluster.folder / f".s.PGSQL.{address.PORT}.lock").unlink(missing_ok=True)
     _run(cluster, "postgres", cluster.data, [], detach=True)
 
 
+def end_orphans(cluster: Cluster) -> None:
+    """Kill what a dead postmaster left. A busy backend would keep the next server out until it finished."""
+    import psutil
+
+    data = str(cluster.data.resolve())
+    everything = psutil.process_iter(["name", "cwd", "cmdline"])
+    ours = [found for found in everything if (found.info["name"], found.info["cwd"]) == ("postgres", data)]
+    if not any(
+        "-D" in (process.info["cmdline"] or ()) for process in ours
+    ):  # its children change their titles
+        for process in ours:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
 def failure(cluster: Cluster, what: str) -> UnavailableError:
+    if shutil.disk_usage(cluster.folder).free < _LEAST_FREE_BYTES:  # the log may have had no room to say so
+        return UnavailableError(
+            f"The embedded PostgreSQL {what}, and the disk of {cluster.folder} is full."
+            " Free some space, but delete nothing in that folder, and try again."
+        )
     ending = "\n".join(cluster.log.read_text("utf-8", "replace").splitlines()[-6:])
     return UnavailableError(
         f"The embedded PostgreSQL {what}. {cluster.log} ends:\n{ending}\nMend that, or {runtime.OWN_SERVER}."
@@ -73,15 +96,15 @@ def failure(cluster: Cluster, what: str) -> UnavailableError:
 
 def _run(cluster: Cluster, program: str, data: Path, options: list[str], detach: bool) -> None:
     prefix = runtime.directory(cluster.python())
-    job = {
-        "command": [str(prefix / "bin" / program), "-D", str(data), *options],
-        "data": str(data),
-        "environment": packages.environment(cluster, prefix),
-        "detach": detach,
-    }
     if cluster.log.exists():
         cluster.log.replace(cluster.log.with_suffix(".log.old"))
-    with cluster.process_lock.open("ab") as held, cluster.log.open("ab") as log:
+    with cluster.process_lock.open("ab") as held, cluster.log.open("ab") as log, packages.held() as folders:
+        job = {
+            "command": [str(prefix / "bin" / program), "-D", str(data), *options],
+            "data": str(data),
+            "environment": packages.environment(cluster, prefix) | {packages.HELD: json.dumps(folders)},
+            "detach": detach,
+        }
         fcntl.flock(held, fcntl.LOCK_EX)  # never unlocked: it lasts until the last heir of the file ends
         code = subprocess.call(
             [sys.executable, "-I", "-S", Path(__file__).with_name("launch.py"), json.dumps(job)],
@@ -89,7 +112,7 @@ def _run(cluster: Cluster, program: str, data: Path, options: list[str], detach:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            pass_fds=[held.fileno()],
+            pass_fds=[held.fileno(), *folders.values()],
             start_new_session=detach,
         )
     if code:

@@ -49,7 +49,11 @@ def install(python: str) -> None:
         print(f"Installing PostgreSQL {POSTGRESQL} in {prefix} (once; about 80 MB)", file=sys.stderr)
         if prefix.exists():
             shutil.rmtree(prefix)
-        (prefix / _COMPLETE).write_text(_download(prefix, python, held))
+        try:
+            (prefix / _COMPLETE).write_text(_download(prefix, python, held))
+        except BaseException:
+            shutil.rmtree(prefix, ignore_errors=True)  # it may be what fills the disk
+            raise
 
 
 def _download(prefix: Path, python: str, held: int) -> str:

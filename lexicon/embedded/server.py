@@ -90,10 +90,13 @@ def upgrade(home: Path | None = None) -> bool:
 def _reported() -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # of standard error
+        raise
     except OSError as error:
         raise UnavailableError(
-            f"The embedded PostgreSQL cannot use its files: {error}. Set LEXICON_HOME (the data) and "
-            f"LEXICON_RUNTIME (the programs) to folders that you can write, or {runtime.OWN_SERVER}."
+            f"The embedded PostgreSQL cannot use its files: {error}. LEXICON_HOME (the data) and "
+            "LEXICON_RUNTIME (the programs) must be folders that you can write, on disks with room. "
+            f"Mend that, or {runtime.OWN_SERVER}."
         ) from error
 
 
@@ -106,7 +109,13 @@ def _bring_up(cluster: Cluster) -> None:
     def settled() -> bool:
         return _accepts(cluster) or not is_locked(cluster.process_lock)
 
-    _wait(cluster, settled, "has processes that neither answer nor end")
+    def cleared() -> bool:
+        if settled():
+            return True
+        programs.end_orphans(cluster)
+        return False
+
+    _wait(cluster, cleared, "has processes that neither answer nor end")
     if not is_locked(cluster.process_lock) and not _accepts(cluster):
         python = cluster.python()
         runtime.install(python)
@@ -124,9 +133,10 @@ def _shut_down(cluster: Cluster) -> bool:
     def ended() -> bool:
         if not is_locked(cluster.process_lock):
             return True
-        # A server that is starting or ending has no pid file, or an empty one.
-        with suppress(FileNotFoundError, IndexError, ProcessLookupError):
-            os.kill(int((cluster.data / "postmaster.pid").read_bytes().split()[0]), signal.SIGINT)
+        programs.end_orphans(cluster)
+        with suppress(ProcessLookupError):
+            if postmaster := cluster.postmaster():
+                os.kill(postmaster, signal.SIGINT)
         return False
 
     if ended():

@@ -3,15 +3,18 @@
 The catalog says which tables and sequences there are, so a new migration needs nothing here.
 """
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import orjson
 import psycopg
-import sqlalchemy
 from psycopg.abc import Buffer
 from psycopg.sql import SQL, Composed, Identifier
 
@@ -20,8 +23,11 @@ from lexicon.formats.output import save
 from lexicon.formats.table import Location
 from lexicon.progress import track
 from lexicon.store import backup_file, catalog, nearest, objects, upgrade
-from lexicon.store.client import Client, Connection, Session
-from lexicon.store.schema import metadata
+from lexicon.store.client import Client, Session, driver_of
+from lexicon.store.pool import Connection
+
+if TYPE_CHECKING:
+    import sqlalchemy
 
 _TABLES = """
     select relname::text,
@@ -55,13 +61,11 @@ class Contents:
 
 
 def back_up(client: Client, output: Location) -> Contents:
-    with client.reading() as session:
+    with client.transaction("read only") as session:
         if upgrade.stored_revision(session.connection) is None:
             raise NotFoundError("The database holds nothing of Lexicon's, so there is nothing to back up.")
     with client.reading() as session, track("Backing up", None, "B") as advance:
         connection = session.connection
-        # Before the snapshot: the tables that a restore empties would look empty to an older one.
-        connection.execute("lock table lexicon.dictionary in access share mode")
         revision, tables = str(upgrade.stored_revision(connection)), _own_tables(connection)
         following = "select last_value + is_called::integer from {}"
         sequences = {
@@ -96,7 +100,7 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
             raise sections.damaged() from None
         upgrade.check_known(revision, "backup")
         with upgrade.locked(client) as connection, track("Restoring", None, "B") as advance:
-            driver = upgrade.driver_of(connection)
+            driver = driver_of(connection)
             with upgrade.upgrading(connection):
                 own = _empty_tables(connection, revision, replace)
                 if not own <= tables.keys():
@@ -147,6 +151,8 @@ def _tables(connection: Connection) -> dict[str, list[str]]:
 
 def _own_tables(connection: Connection) -> dict[str, list[str]]:
     """Without any that a user put in the schema. Only the present revision's can be told from those."""
+    from lexicon.store.schema import metadata
+
     is_present = upgrade.stored_revision(connection) == upgrade.revisions()[-1]
     tables = _tables(connection).items()
     return {
@@ -159,11 +165,26 @@ def _rows(connection: Connection, table: str, columns: list[str]) -> Iterator[Bu
         yield from copy
 
 
+def _lock_out_others(connection: Connection) -> None:
+    """Step out of the queue now and then. A reader that we wait for may be storing a model on a second
+    connection, which queues behind us: a deadlock that the server cannot see."""
+    [(patience,)] = connection.execute("show lock_timeout")
+    if patience != "0":  # the user's own limit ends it too
+        connection.execute("lock table lexicon.dictionary")
+        return
+    while True:
+        with suppress(psycopg.errors.LockNotAvailable), connection.transaction():
+            connection.execute(
+                "set local lock_timeout = '1500ms'; lock table lexicon.dictionary; set local lock_timeout = 0"
+            )
+            return
+
+
 def _empty_tables(connection: sqlalchemy.Connection, revision: str, replace: bool) -> set[str]:
     """Leave the tables of a revision, with no rows, and return their names."""
-    driver, newest = upgrade.driver_of(connection), upgrade.revisions()[-1]
+    driver, newest = driver_of(connection), upgrade.revisions()[-1]
     if upgrade.stored_revision(driver):
-        driver.execute("lock table lexicon.dictionary")
+        _lock_out_others(driver)
         if (held := _dictionaries(driver)) and not replace:
             raise InputError(
                 f"The database holds dictionaries ({', '.join(held)}), which a restore would remove."
@@ -174,9 +195,7 @@ def _empty_tables(connection: sqlalchemy.Connection, revision: str, replace: boo
         if revision == newest:
             driver.execute(SQL("truncate {}").format(_names(own)))
             if driver.execute("select to_regproc('lexicon._unindex_spaces')").fetchall() != [(None,)]:
-                driver.execute(
-                    "select lexicon._unindex_spaces()"
-                )  # the backup's spaces may reuse the numbers
+                Session(driver).run("unindex_spaces")  # the backup's spaces may reuse the numbers
             return set(own)
         objects.drop(driver)
         try:

@@ -11,8 +11,8 @@ from psycopg import errors
 from psycopg.sql import Literal
 
 from lexicon.store.access import as_owner, is_superuser
-from lexicon.store.client import Connection
 from lexicon.store.executor import SQL
+from lexicon.store.pool import Connection
 
 _START = re.compile(r"^create or replace (?:view|function) lexicon\.(\w+)", re.MULTILINE)
 _IMPORT = """try:

@@ -1,12 +1,16 @@
 """A user's own SQL."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from pgvector import Vector
 from pgvector.psycopg.vector import register_vector_info
+from psycopg.errors import Diagnostic
 from psycopg.types import TypeInfo
 
 from lexicon.store.client import Client
+from lexicon.store.pool import Connection
 from lexicon.store.upgrade import extend_search_path
 from lexicon.tables import Rows
 
@@ -15,7 +19,7 @@ def run_statement(
     client: Client, query: str, parameters: Sequence[object] | Mapping[str, object] | None
 ) -> Rows:
     """Run and commit one or more statements, and return the last one's rows."""
-    with client.transaction() as session:
+    with client.transaction() as session, _notices_logged(session.connection):
         extend_search_path(session.connection)
         cursor = session.connection.cursor()
         register_vector_info(cursor, TypeInfo.fetch(session.connection, "vector"))  # type: ignore[arg-type]
@@ -26,6 +30,19 @@ def run_statement(
             return Rows([], [])
         rows = (tuple(map(_with_arrays, row)) for row in cursor)
         return Rows([column.name for column in cursor.description], rows)
+
+
+@contextmanager
+def _notices_logged(connection: Connection) -> Iterator[None]:
+    def log(notice: Diagnostic) -> None:
+        parts = notice.message_primary, notice.message_detail, notice.message_hint
+        logging.getLogger("lexicon").warning("%s: %s", notice.severity, "\n".join(filter(None, parts)))
+
+    connection.add_notice_handler(log)
+    try:
+        yield
+    finally:
+        connection.remove_notice_handler(log)
 
 
 def _with_arrays(value: object) -> object:

@@ -3,16 +3,16 @@
 from importlib import metadata
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
 
 from lexicon.store import access, upgrade
-from lexicon.store.client import Client, Connection
+from lexicon.store.client import Client
+from lexicon.store.pool import Connection
 
 _UPGRADE = "`lexicon db upgrade`"
 
 
 def server_status(client: Client) -> dict[str, object]:
-    with client.reading() as session:
+    with client.transaction("read only") as session:
         connection = session.connection
         available, roles = upgrade.extensions(connection), access.existing_roles(connection)
         [(user, is_replica, has_schema, rights)] = session.run("standing")
@@ -80,19 +80,3 @@ def _procedures_lack(connection: Connection, available: dict[str, str | None], i
         ours = metadata.version("lexicon-db")
         lack = "" if theirs == ours else f"run version {theirs}, and need version {ours} of {package}"
     return f"need {_UPGRADE}" if lack and is_embedded else lack
-
-
-def public_url(url: str) -> str:
-    """The URL without its password; psql then asks for it, or reads PGPASSWORD."""
-    from urllib.parse import quote, urlencode
-
-    given = {name: str(value) for name, value in conninfo_to_dict(url).items()}
-    kept = {name: value for name, value in given.items() if "password" not in name and "secret" not in name}
-    if kept == given and "://" in url:
-        return url
-    user, name = quote(kept.pop("user", ""), safe=""), quote(kept.pop("dbname", ""), safe="")
-    host = ""
-    if kept.get("host") and not set(kept["host"]) & set("/,:"):
-        host = kept.pop("host") + (f":{kept.pop('port')}" if "port" in kept else "")
-    options = "?" + urlencode(kept, quote_via=quote) if kept else ""
-    return f"postgresql://{user + '@' if user else ''}{host}/{name}{options}"

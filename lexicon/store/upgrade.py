@@ -1,16 +1,22 @@
 """Making and upgrading the schema: migrations, then the views and functions, then stale keys."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psycopg
-import sqlalchemy
 
 from lexicon.errors import DatabaseError
 from lexicon.store import access, objects
-from lexicon.store.client import Client, Connection, Session
+from lexicon.store.client import Client, Session, driver_of
+from lexicon.store.pool import Connection
+
+if TYPE_CHECKING:
+    import sqlalchemy
 
 # A wheel holds Alembic's two folders beside this file, a checkout at its top level.
 _HERE = Path(__file__).parent
@@ -50,7 +56,7 @@ def is_current(connection: Connection) -> bool:
 def ensure_schema(client: Client) -> None:
     """Set up an empty database, and keep the embedded one current. Other clients may share a user's server,
     so there an upgrade waits to be asked for."""
-    with client.reading() as session:
+    with client.transaction("isolation level read committed, read only") as session:
         if is_current(session.connection):
             return
         check_known(revision := stored_revision(session.connection))
@@ -123,10 +129,6 @@ def extend_search_path(connection: Connection) -> None:
 def extensions(connection: Connection) -> dict[str, str | None]:
     """The extensions that the server offers, each with its version if this database has it."""
     return dict(connection.execute("select name::text, installed_version from pg_available_extensions"))
-
-
-def driver_of(connection: sqlalchemy.Connection) -> Connection:
-    return connection.connection.driver_connection  # type: ignore[return-value]
 
 
 def _prepare(connection: Connection) -> None:

@@ -1,0 +1,99 @@
+"""The commands as one group, and the exit status of whatever they raise."""
+
+import errno
+import io
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from lexicon import errors
+from lexicon.cli import db, dictionaries, predicting, searching, serving, training
+from lexicon.cli.options import db_option
+from lexicon.cli.output import note
+from lexicon.cli.signals import die_by
+
+
+class _ClosedPipeError(Exception):
+    """Gets past click, which would exit with the status of a failure."""
+
+
+@contextmanager
+def _past_click() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise _ClosedPipeError from None
+    except KeyboardInterrupt:
+        raise SystemExit(128 + signal.SIGINT) from None
+
+
+class _Group(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _past_click():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _past_click():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="lexicon-db")
+@db_option
+def lexicon() -> None:
+    """A dictionary service that computes the meaning of a gloss.
+
+    \b
+    Examples:
+      lexicon import ar.train.json --name ar
+      lexicon predict ar.dev.json -d ar -o out.json
+      lexicon score out.json ar.dev.json
+      lexicon explain "حيوان أليف يموء" -d ar --space electra
+    """
+
+
+for module in (dictionaries, predicting, searching, training, serving, db):
+    for command in module.COMMANDS:
+        lexicon.add_command(command)
+
+
+def run() -> None:
+    """Run the command that `sys.argv` names. A failure raises SystemExit."""
+    errors.on_command_line = True
+    warnings.simplefilter("always", errors.UnknownGlossWarning)
+    warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        if status := _status():
+            sys.exit(status)
+    except (BrokenPipeError, _ClosedPipeError):
+        die_by(signal.SIGPIPE)
+
+
+def _status() -> int | None:
+    try:
+        status: int | None = lexicon(prog_name="lexicon", standalone_mode=False)
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return 128 + signal.SIGINT
+    except errors.Error as error:
+        note(f"Error: {error}")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        remedy = " Free some space for the output, or in the temporary folder, which TMPDIR chooses."
+        note(f"Error: {error}.{remedy * (error.errno in (errno.ENOSPC, errno.EDQUOT))}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or what could not be written fails again at exit
+    return 1
