@@ -1,4 +1,7 @@
-"""What the benchmarks share: their arguments, a scratch server, and timing."""
+"""What the benchmarks share: their arguments, a scratch server, and timing.
+
+Lexicon is imported where it is used, since a peer's environment lacks it.
+"""
 
 import argparse
 import json
@@ -11,10 +14,6 @@ import time
 import warnings
 from contextlib import contextmanager
 from pathlib import Path
-
-import lexicon
-from lexicon import embedded
-from lexicon.tables import text_table
 
 LEXICON = str(Path(sys.executable).with_name("lexicon"))
 
@@ -29,6 +28,9 @@ def parser(description):
 @contextmanager
 def scratch_database():
     """An empty embedded server, which the command line uses too."""
+    import lexicon
+    from lexicon import embedded
+
     warnings.simplefilter("ignore", lexicon.UnknownGlossWarning)
     os.environ.pop("LEXICON_DATABASE_URL", None)
     with tempfile.TemporaryDirectory() as home:
@@ -50,6 +52,22 @@ def median_ms(function, items):
     return 1000 * statistics.median(seconds(function, item) for item in items)
 
 
+def usual_seconds(function, items, patience=2):
+    """The median over as many items as fit in some seconds, and at least three, after one to warm up."""
+    function(items[0])
+    times, end = [], time.perf_counter() + patience
+    for item in items[1:]:
+        times.append(seconds(function, item))
+        if len(times) >= 3 and time.perf_counter() > end:
+            break
+    return statistics.median(times)
+
+
+def peak_megabytes(pid="self"):
+    [line] = [line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if "VmHWM" in line]
+    return int(line.split()[1]) / 1024
+
+
 _MEASURE = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
@@ -69,6 +87,8 @@ def glosses_of(path):
 
 def speed_beside_baseline(options, language, space, method, rounds=5):
     """Median glosses a second: of `predict` on handles that have not seen them, and of baseline.py."""
+    import lexicon
+
     train, dev = (options.files / f"{language}.{part}.json" for part in ("train", "dev"))
     glosses, ours, theirs = glosses_of(dev), [], []
     for _ in range(rounds):
@@ -81,4 +101,6 @@ def speed_beside_baseline(options, language, space, method, rounds=5):
 
 
 def report(title, columns, rows):
+    from lexicon.tables import text_table
+
     print(f"\n{title}\n{text_table(columns.split(', '), rows)}", flush=True)

@@ -8,10 +8,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
-
-import sqlalchemy
 
 from lexicon import embedded, formats
 from lexicon.api.dictionary import Dictionary
@@ -26,6 +24,9 @@ from lexicon.store.client import Client
 from lexicon.store.upgrade import ensure_schema
 from lexicon.tables import Rows
 from lexicon.text.languages import language_code
+
+if TYPE_CHECKING:
+    import sqlalchemy
 
 
 def chosen_server(db: str | sqlalchemy.Engine | None) -> str | Path | sqlalchemy.Engine:
@@ -54,6 +55,9 @@ class Lexicon:
 
     def __reduce__(self) -> tuple[type[Lexicon], tuple[Client]]:
         return Lexicon, (self._client,)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon {'at ' + str(self._client.home) if self._client.home else 'on a server'}>"
 
     def __enter__(self) -> Self:
         return self

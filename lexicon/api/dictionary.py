@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, overload
 
+from lexicon.api.arguments import one_or_many
 from lexicon.api.handle import Handle
 from lexicon.api.methods.exporting import Exporting
 from lexicon.api.methods.predicting import Predicting
@@ -43,11 +44,23 @@ class Dictionary(Exporting, Predicting, Searching, Training):
         with self._handle.snapshot() as snapshot:
             return snapshot.header.info()
 
-    def lookup(self, word: str) -> list[Sense]:
-        """The senses of a word or phrase, however it is spelled or inflected; the closest spelling first."""
-        check_text(word, "the word", "", _LONGEST_WORD)
+    @overload
+    def lookup(self, word: str) -> list[Sense]: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def lookup(self, word: Iterable[str]) -> list[list[Sense]]: ...
+
+    def lookup(self, word: str | Iterable[str]) -> list[Sense] | list[list[Sense]]:
+        """The senses of a word or phrase, however it is spelled or inflected; the closest spelling first.
+
+        Several words get a list each, much faster than by a call for each.
+        """
+        words, is_single = one_or_many(word)
+        for text in words:
+            check_text(text, "the word", "", _LONGEST_WORD)
         with self._handle.snapshot() as snapshot:
-            return snapshot.lookup(word)
+            found = snapshot.lookups(words)
+        return found[0] if is_single else found
 
     def add(
         self,
@@ -63,8 +76,8 @@ class Dictionary(Exporting, Predicting, Searching, Training):
 
         return editing.add(self._handle, word, gloss, pos, id, vectors or {})
 
-    def remove(self, id: str) -> None:
-        """Remove a sense, with its vectors, aliases and links."""
+    def remove(self, id: str | Sense) -> None:
+        """Remove a sense, given by its id or as `lookup` returned it, with its vectors, aliases and links."""
         from lexicon.api import editing
 
-        editing.remove(self._handle, id)
+        editing.remove(self._handle, id.id if isinstance(id, Sense) else id)

@@ -5,16 +5,17 @@ import warnings
 
 import numpy as np
 
+from lexicon.api.arguments import check_pos
 from lexicon.api.handle import Handle, check_name
+from lexicon.api.nearest import nearest_words
 from lexicon.errors import NotFoundError
 from lexicon.formats.checks import check_text
 from lexicon.records import Floats, Match
 from lexicon.search import spelling
 from lexicon.search.filters import Filter, check_count, identity
 from lexicon.store import vectors
-from lexicon.store.catalog import ENCODED, Space
+from lexicon.store.catalog import ENCODED, TRAINED, Space
 from lexicon.store.executor import key_array
-from lexicon.store.nearest import nearest_words
 from lexicon.store.query import Snapshot
 from lexicon.store.search import headwords_of
 from lexicon.text.aliases import FORM_STEP
@@ -30,23 +31,35 @@ def similar(handle: Handle, word: str, space: str | None, n: int, wanted: Filter
     check_text(word, "the word", "", _LONGEST_WORD)
     n = check_count(n)
     with handle.snapshot() as snapshot:
-        if space is None and not snapshot.header.spaces:
-            own, found = _by_gloss(handle, snapshot, word, n, wanted)
-        else:
-            chosen = snapshot.header.space(check_name(space, "space"))
-            own, vector = _vector_of(handle, snapshot, word, chosen)
+        header = snapshot.header
+        chosen = None if space is None and not header.spaces else header.space(check_name(space, "space"))
+        if chosen and (start := _vector_of(handle, snapshot, word, chosen)):
+            own, vector = start
             numbers, unstored = _unstored(handle, snapshot, chosen)
             cosines = dict(zip(numbers, (unstored @ vector / np.linalg.norm(vector)).tolist(), strict=True))
-            found = nearest_words(snapshot, chosen, vector, n + len(own), wanted, False, cosines)
+            # A trained space also has the words that glosses merely use, and headwords that have since gone.
+            is_trained = chosen.origin == TRAINED
+            found = nearest_words(handle, snapshot, chosen, vector, n + len(own), wanted, is_trained, cosines)
+        elif chosen and space is not None:
+            remedy = (
+                "Train it again, with --replace" if chosen.origin == TRAINED else "Choose another --space"
+            )
+            raise NotFoundError(f"{word!r} has no vector in the space {chosen.name!r}. {remedy}.")
+        else:
+            own, found = _by_gloss(handle, snapshot, word, n, wanted)
+        if not found:
+            check_pos(snapshot, wanted.pos)
     return [match for match in found if identity(match.word) not in own][:n]
 
 
-def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> tuple[set[str], Floats]:
-    """The headwords that a word leads to, and the mean direction of its vectors."""
+def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> tuple[set[str], Floats] | None:
+    """The headwords that a word leads to, and the mean direction of its vectors, if it has any."""
     from lexicon.predict.unit import unit
 
     own = {identity(word.strip())}
-    found, entry = headwords_of(snapshot, word, space), headwords_of(snapshot, word, None)
+    found = entry = headwords_of(snapshot, word, space)
+    if not found.hits or found.hits[0][1] > FORM_STEP:
+        entry = headwords_of(snapshot, word, None)
     # The vector of `ice cream` does not stand in for a missing one of `cream`.
     if found.hits and (not entry.hits or found.hits[0][1] <= max(entry.hits[0][1], FORM_STEP)):
         matrix = vectors.gather(snapshot.executor, space, [hit[6] for hit in found.hits])[0]
@@ -55,7 +68,7 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
     elif space.origin == ENCODED:  # it was added after `embed`
         found, matrix = entry, _encoded(handle, snapshot, space, [hit[4] for hit in entry.hits])
     else:
-        raise NotFoundError(f"{word!r} has no vector in the space {space.name!r}. Choose another --space.")
+        return None
     own.update(identity(sense.word) for sense in snapshot.senses([found])[0].values())
     directions = unit(matrix)
     mean: Floats = directions.mean(axis=0)
@@ -89,7 +102,7 @@ def _unstored(handle: Handle, snapshot: Snapshot, space: Space) -> tuple[list[in
 def _by_gloss(
     handle: Handle, snapshot: Snapshot, word: str, n: int, wanted: Filter
 ) -> tuple[set[str], list[Match]]:
-    """Without a space, the words that its first glosses describe."""
+    """Without a vector, the words that its first glosses describe."""
     from lexicon.api import indexing, searching
 
     if not (senses := snapshot.lookup(word)):
@@ -103,7 +116,7 @@ def _by_gloss(
         else indexing.any_searcher(handle, snapshot)
     )
     texts = [text[: searching.LONGEST_DESCRIPTION]]
-    return own, next(searching.by_index(handle, snapshot, searcher, texts, n + len(own), wanted))
+    return own, searching.by_index(handle, snapshot, searcher, texts, n + len(own), wanted)[0]
 
 
 def _unknown(snapshot: Snapshot, word: str) -> NotFoundError:

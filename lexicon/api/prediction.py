@@ -4,12 +4,12 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import formats
+from lexicon.api.arguments import one_or_many
 from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle
 from lexicon.api.predictors import Options, predictor
@@ -29,8 +29,7 @@ _CLIENT_CHUNK, _SERVER_CHUNK = 1_000_000, 250_000
 
 
 def predict(handle: Handle, gloss: str | Iterable[str], space: str | None, options: Options) -> Floats:
-    single = isinstance(gloss, str | bytes) or not isinstance(gloss, Iterable)
-    glosses: list[Any] = [gloss] if single else list(gloss)
+    glosses, single = one_or_many(gloss)
     for place, text in enumerate(glosses):
         check_gloss(text, "" if single else f"Gloss {place + 1}")
     with handle.snapshot() as snapshot:

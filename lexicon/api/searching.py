@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from lexicon.api import indexing
+from lexicon.api.arguments import check_pos, one_or_many
 from lexicon.api.embedding import index_spaces
 from lexicon.api.handle import Handle, check_name
 from lexicon.api.indexing import NO_ENCODER, Searcher
+from lexicon.api.nearest import nearest_words
+from lexicon.cores import mapped
 from lexicon.errors import EncoderError, InputError, NotFittedError, NotFoundError
 from lexicon.formats.checks import check_text, refusal
 from lexicon.progress import track
-from lexicon.records import Floats, Indices, Match
+from lexicon.records import Floats, Indices, Match, Sense
 from lexicon.search.filters import Filter, check_count, identity
 from lexicon.search.index import commonest
 from lexicon.search.ranking import Description
 from lexicon.search.terms import lemmas_of, words_of
 from lexicon.store import search as store
 from lexicon.store.catalog import ENCODED, FROM_SOURCE, Header, Space
-from lexicon.store.nearest import nearest_words
 from lexicon.store.query import Snapshot
 from lexicon.text.spelling import normalized, normalized_all
 
@@ -39,8 +41,7 @@ _SAID_PENALTY = 0.25  # of cosine, for a word of the description in a search by 
 def search(
     handle: Handle, text: str | Iterable[str], n: int, wanted: Filter, space: str | None, encoder: str | None
 ) -> list[Match] | list[list[Match]]:
-    single = isinstance(text, str | bytes) or not isinstance(text, Iterable)
-    texts: list[Any] = [text] if single else list(text)
+    texts, single = one_or_many(text)
     for place, description in enumerate(texts):
         check_description(description, "" if single else f"Description {place + 1}")
     if single and not texts[0].strip():
@@ -59,16 +60,21 @@ def search(
         with track("Searching", len(texts), " descriptions") if not single else nullcontext() as advance:
             for start in range(0, len(texts), _CHUNK):
                 chunk = texts[start : start + _CHUNK]
+                ranked: Iterable[list[Match]]
                 if searcher:
                     ranked = by_index(handle, snapshot, searcher, chunk, n, wanted)
                 else:
                     assert chosen
                     ranked = _by_prediction(handle, snapshot, chosen, encoder, chunk, n, wanted)
-                for description, matches in zip(chunk, ranked, strict=True):
-                    named = _named(snapshot, description, wanted)
-                    found.append(distinct([*named, *matches])[:n] if description.strip() else [])
+                named = snapshot.lookups([t.strip() if len(t) <= _LONGEST_HEADWORD else "" for t in chunk])
+                for description, senses, matches in zip(chunk, named, ranked, strict=True):
+                    found.append(
+                        distinct([*_named(senses, wanted), *matches])[:n] if description.strip() else []
+                    )
                     if advance:
                         advance(1)
+        if not any(found):
+            check_pos(snapshot, wanted.pos)
     return found[0] if single else found
 
 
@@ -88,11 +94,10 @@ def distinct(matches: Iterable[Match]) -> list[Match]:
     return list(first.values())
 
 
-def _named(snapshot: Snapshot, text: str, wanted: Filter) -> list[Match]:
+def _named(senses: list[Sense], wanted: Filter) -> list[Match]:
     """The words that a description is itself a headword or an alias of."""
-    senses = snapshot.lookup(text.strip()) if len(text) <= _LONGEST_HEADWORD else []
-    senses = [sense for sense in senses if wanted.allows(sense.word, sense.pos)]
-    return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in senses if sense.word]
+    allowed = (sense for sense in senses if sense.word and wanted.allows(sense.word, sense.pos))
+    return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in allowed]
 
 
 def describe(
@@ -105,9 +110,8 @@ def describe(
         return [Description(its, lemmas, None, near) for its, near in zip(words, predicted, strict=True)]
     encoder = indexing.load_encoder(handle, searcher.encoder)
     # One at a time: with a quantised model, a batch would change each description's answer a little.
-    return [
-        Description(its, lemmas, encoder.encode([text])[0]) for its, text in zip(words, texts, strict=True)
-    ]
+    vectors = mapped(lambda text: encoder.encode([text])[0], texts, handle.threads)
+    return [Description(its, lemmas, vector) for its, vector in zip(words, vectors, strict=True)]
 
 
 def encode_senses(handle: Handle, snapshot: Snapshot, searcher: Searcher, numbers: Indices) -> Floats:
@@ -117,12 +121,19 @@ def encode_senses(handle: Handle, snapshot: Snapshot, searcher: Searcher, number
 
 def by_index(
     handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str], n: int, wanted: Filter
-) -> Iterator[list[Match]]:
-    for description in describe(handle, snapshot, searcher, texts):
-        pairs, scores = searcher.ranker.rank(
-            description, n, wanted, lambda numbers: encode_senses(handle, snapshot, searcher, numbers)
-        )
-        yield store.matches(snapshot.executor, searcher.ranker.index.named(pairs), scores.tolist())
+) -> list[list[Match]]:
+    ranker, one_at_a_time = searcher.ranker, threading.Lock()
+
+    def encode(numbers: Indices) -> Floats:
+        with one_at_a_time:  # the threads share a connection
+            return encode_senses(handle, snapshot, searcher, numbers)
+
+    described = describe(handle, snapshot, searcher, texts)
+    ranked = mapped(
+        lambda description: ranker.rank(description, n, wanted, encode), described, handle.threads
+    )
+    found = [zip(ranker.index.named(pairs), scores.tolist(), strict=True) for pairs, scores in ranked]
+    return store.matches(snapshot.executor, list(map(dict, found)))
 
 
 def _predict(
@@ -155,7 +166,7 @@ def _by_prediction(
             continue
         said = {*its_words, *(lemmas[word] for word in its_words if word in lemmas)}
         vector = space.mean_direction if vector is None else vector
-        near = nearest_words(snapshot, space, vector, n + len(said), wanted, only_headwords=True)
+        near = nearest_words(handle, snapshot, space, vector, n + len(said), wanted, only_headwords=True)
         scored = [
             replace(match, score=match.score - _SAID_PENALTY) if normalized(match.word) in said else match
             for match in near
@@ -178,7 +189,9 @@ def _predicted_words(handle: Handle, snapshot: Snapshot, texts: Sequence[str]) -
         with suppress(NotFittedError, NotFoundError):  # or no sense has a vector to fit on
             for near, vector in zip(found, _predict(handle, snapshot, space, None, texts), strict=True):
                 if vector is not None:
-                    words = nearest_words(snapshot, space, vector, _PREDICTED, Filter(), True)[:_PREDICTED]
+                    words = nearest_words(handle, snapshot, space, vector, _PREDICTED, Filter(), True)[
+                        :_PREDICTED
+                    ]
                     keys = dict.fromkeys(normalized_all([match.word for match in words]))
                     for rank, key in enumerate(keys):
                         near[key] = near.get(key, 0) + (1 - np.log1p(rank) / np.log1p(_PREDICTED)) / len(
@@ -191,15 +204,10 @@ def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
     n = check_count(n)
     with handle.snapshot() as snapshot:
         index = indexing.any_searcher(handle, snapshot).ranker.index
-        pairs = commonest(index, wanted, n)
-        return store.matches(
-            snapshot.executor, index.named(pairs), index.commonness[index.pair_terms[pairs]].tolist()
-        )
-
-
-def parts_of_speech(handle: Handle) -> list[str]:
-    with handle.snapshot() as snapshot:
-        return [pos for (pos,) in snapshot.executor.run("parts_of_speech", snapshot.header.number)]
+        if not len(pairs := commonest(index, wanted, n)):
+            check_pos(snapshot, wanted.pos)
+        scores = index.commonness[index.pair_terms[pairs]].tolist()
+        return store.matches(snapshot.executor, [dict(zip(index.named(pairs), scores, strict=True))])[0]
 
 
 def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
@@ -216,6 +224,6 @@ def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list
             warnings.warn(f"{error} The index for that was built instead.", stacklevel=2)
             searcher = indexing.searcher(handle, snapshot, NO_ENCODER, force)
         # A search fits the predictors that it uses, and compiles its kernels.
-        list(by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*")))
+        by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*"))
     indexed = [] if handle.is_passive else index_spaces(handle)
     return [f"search index ({searcher.encoder})", *(f"pgvector index ({name})" for name in indexed)]

@@ -75,13 +75,8 @@ def search(
     if batch is None:
         matches = found.search(" ".join(text), n, pos=pos, pattern=pattern, space=space, encoder=encoder)
         if not matches:
-            from lexicon.api.searching import parts_of_speech
-
             reason = "passes the filters" if pos or pattern else "has anything in common with the description"
-            tags = (
-                pos and f" Its parts of speech: {cell(', '.join(parts_of_speech(found._handle))) or 'none'}."
-            )
-            note(f"No word of {found.name} {reason}.{tags or ''}")
+            note(f"No word of {found.name} {reason}.")
         return show_matches(matches)
     lines = _lines(batch, encoding)
     while chunk := list(islice(lines, _LINES)):

@@ -1,14 +1,14 @@
 """Texts to unit vectors."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol
 
 import numpy as np
 
+from lexicon.cores import mapped
 from lexicon.progress import track
 from lexicon.records import Floats
 
@@ -55,18 +55,14 @@ class Encoder:
 
     def _fill(self, vectors: Floats, texts: Sequence[str], advance: Callable[[int], object] | None) -> None:
         tokens = [self.network.tokens(text[:_LONGEST_TEXT]) for text in texts]
-        batches = _batches(list(map(len, tokens)))
-        inputs = ([tokens[place] for place in batch] for batch in batches)
-        with ExitStack() as stack:
-            outputs: Iterator[Floats] = map(self.network.run, inputs)
-            if self.threads > 1 and len(texts) >= _WORTH_THREADS:
-                pool = ThreadPoolExecutor(self.threads)
-                stack.callback(pool.shutdown, cancel_futures=True)
-                outputs = pool.map(self.network.run, inputs)
-            for places, output in zip(batches, outputs, strict=True):
-                vectors[places] = output / np.maximum(np.linalg.norm(output, axis=1, keepdims=True), 1e-12)
-                if advance:
-                    advance(len(places))
+
+        def fill(places: list[int]) -> None:
+            output = self.network.run([tokens[place] for place in places])
+            vectors[places] = output / np.maximum(np.linalg.norm(output, axis=1, keepdims=True), 1e-12)
+            if advance:
+                advance(len(places))
+
+        mapped(fill, _batches(list(map(len, tokens))), self.threads if len(texts) >= _WORTH_THREADS else 1)
 
 
 def _batches(sizes: list[int]) -> list[list[int]]:

@@ -10,8 +10,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from lexicon.cores import in_chunks
 from lexicon.predict.candidates import Candidates, Doubles, keep_distinct, probe
-from lexicon.predict.chunks import in_chunks
 from lexicon.predict.maxids import maxids
 from lexicon.predict.rank_similarity import RANKS
 from lexicon.records import Floats, Indices

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lexicon.predict.chunks import in_chunks
+from lexicon.cores import in_chunks
 from lexicon.predict.unit import unit
 from lexicon.records import Floats
 

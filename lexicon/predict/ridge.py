@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.predict.chunks import in_chunks
+from lexicon.cores import in_chunks
 from lexicon.records import Floats
 
 Block = Sequence[Any]

@@ -16,6 +16,7 @@ Codes: TypeAlias = NDArray[np.int8]
 Flags: TypeAlias = NDArray[np.bool_]
 Items: TypeAlias = NDArray[np.int32]
 Letters: TypeAlias = NDArray[np.uint32]
+Query: TypeAlias = NDArray[np.int16]
 
 
 class Lists(NamedTuple):
@@ -76,3 +77,19 @@ def quantise(vectors: Floats) -> tuple[Codes, Floats]:
     rounded = np.rint(vectors / peaks * 127)
     lengths = np.linalg.norm(rounded, axis=1)
     return rounded.astype(np.int8), ((lengths > 0) / np.maximum(lengths, 1)).astype(np.float32)
+
+
+def as_query(vector: Floats) -> tuple[Query, float]:
+    """Two bytes for each component, and their unit. A product with a row of codes cannot overflow 32 bits."""
+    sizes = np.abs(vector)
+    step = max(float(sizes.max()) / 32_000, float(sizes.sum()) / 16_000_000, 1e-30)
+    return np.rint(vector / step).astype(np.int16), step
+
+
+def best(scores: Floats, count: int) -> Items:
+    """The places of the highest scores above minus infinity, in their order. Of equal ones, the first win."""
+    least = np.partition(scores, -count)[-count] if count < len(scores) else -np.inf
+    places = np.flatnonzero(scores > least if least == -np.inf else scores >= least).astype(np.int32)
+    if (spare := len(places) - count) > 0:
+        places = np.delete(places, np.flatnonzero(scores[places] == least)[-spare:])
+    return places

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import Finder, Flags, Items, Lists, letters_of, spelled, starts_of
+from lexicon.search.arrays import Finder, Flags, Items, Lists, best, letters_of, spelled, starts_of
 from lexicon.search.filters import Filter
 from lexicon.search.rows import pos_names
 
@@ -23,7 +23,8 @@ class Index:
         self.senses, self.size = len(arrays["numbers"]), len(arrays["term_names"])
         self.every_sense = np.arange(self.senses, dtype=np.int32)
         self.is_live = np.ones(self.senses, np.bool_)
-        self.is_live[arrays.get("gone", [])] = False
+        self.gone = arrays.get("gone", np.empty(0, np.int64))
+        self.is_live[self.gone] = False
         self.terms, self.used, self.related = (
             Lists.of(arrays[f"{name}_sizes"], arrays[name]) for name in ("terms", "used", "related")
         )
@@ -153,7 +154,7 @@ def commonest(index: Index, wanted: Filter, n: int) -> Items:
     scores = index.commonness[index.pair_terms[pairs]]
     depth = 8 * n
     while True:
-        top = kernels.best(scores, min(depth, len(pairs)))
+        top = best(scores, depth)
         if len(top):  # with all that tie, so that a word has every one of its senses
             top = np.flatnonzero(scores >= scores[top].min()).astype(np.int32)
         chosen = pairs[top]

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from lexicon.records import Floats, Indices
-from lexicon.search.arrays import Codes, Flags, Items, Letters
+from lexicon.search.arrays import Codes, Flags, Items, Letters, Query
 
 _kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
 _STAR, _QUESTION, _SPACE = map(ord, "*? ")
@@ -16,7 +16,7 @@ _KINDRED_PREFIX = 4
 
 
 @_kernel
-def _dot(one: Codes, other: Codes) -> int:
+def _dot(one: Codes, other: Query) -> int:
     total = np.int32(0)
     for place in range(len(one)):
         total = np.int32(total + np.int32(one[place]) * np.int32(other[place]))  # narrow, so it vectorises
@@ -24,7 +24,7 @@ def _dot(one: Codes, other: Codes) -> int:
 
 
 @_kernel
-def dots(codes: Codes, scales: Floats, rows: Items, query: Codes) -> Floats:
+def dots(codes: Codes, scales: Floats, rows: Items, query: Query) -> Floats:
     found = np.empty(len(rows), np.float32)
     for place, row in enumerate(rows):
         found[place] = _dot(codes[row], query) * scales[row]
@@ -70,35 +70,6 @@ def invert(starts: Indices, items: Items, size: int) -> tuple[Indices, Items]:
 
 
 @_kernel
-def best(scores: Floats, count: int) -> Items:
-    """The places of the highest scores above minus infinity, in any order. Of equal ones, the first win."""
-    heap, size = np.empty(count + 1, np.int32), 0
-    least = np.float32(-np.inf)
-    for place in range(len(scores)):
-        if not scores[place] > least:
-            continue
-        if size < count:
-            size += 1
-            at = size
-            while at > 1 and scores[heap[at // 2]] >= scores[place]:
-                heap[at], at = heap[at // 2], at // 2
-        else:
-            at = 1
-            while 2 * at <= size:
-                child = 2 * at
-                if child < size:
-                    left, right = heap[child], heap[child + 1]
-                    child += scores[right] < scores[left] or (scores[right] == scores[left] and right > left)
-                if scores[heap[child]] >= scores[place]:
-                    break
-                heap[at], at = heap[child], child
-        heap[at] = place
-        if size == count:
-            least = scores[heap[1]]
-    return heap[1 : size + 1]
-
-
-@_kernel
 def pair_scores(prior: Floats, senses: Items, by_sense: Floats, terms: Items, by_term: Floats) -> Floats:
     found = np.empty(len(prior), np.float32)
     for pair in range(len(prior)):
@@ -107,19 +78,36 @@ def pair_scores(prior: Floats, senses: Items, by_sense: Floats, terms: Items, by
 
 
 @_kernel
+def nearest_asked(codes: Codes, scales: Floats, terms: Items, asked: Items) -> Floats:
+    """For each of some terms, its highest cosine with an asked term, or 0."""
+    found, queries = np.zeros(len(terms), np.float32), codes[asked].astype(np.int16)
+    for place, term in enumerate(terms):
+        for slot, wanted in enumerate(asked):
+            found[place] = max(found[place], _dot(codes[term], queries[slot]) * scales[term] * scales[wanted])
+    return found
+
+
+@_kernel
 def alignments(
     starts: Indices, items: Items, rows: Items, codes: Codes, scales: Floats, asked: Items, weights: Floats
 ) -> Floats:
     """For each of some lists of terms, the weighted sum over asked terms of the cosine of the nearest."""
-    found = np.zeros(len(rows), np.float32)
+    found, queries = np.zeros(len(rows), np.float32), codes[asked].astype(np.int16)
+    # Most terms come again and again, so each one's cosines are kept.
+    cosines = np.empty(((starts[rows + 1] - starts[rows]).sum() + 1, len(asked)), np.float32)
+    kept_at, kept, nearest = np.zeros(len(codes), np.int32), 0, np.empty(len(asked), np.float32)
     for place, row in enumerate(rows):
-        for slot, wanted in enumerate(asked):
-            nearest = 0.0
-            for at in range(starts[row], starts[row + 1]):
-                term = items[at]
-                cosine = _dot(codes[term], codes[wanted]) * scales[term] * scales[wanted]
-                nearest = max(nearest, 1.0 if term == wanted else cosine)
-            found[place] += weights[slot] * nearest
+        nearest[:] = 0
+        for term in items[starts[row] : starts[row + 1]]:
+            if not kept_at[term]:
+                kept_at[term] = kept = kept + 1
+                for slot, wanted in enumerate(asked):
+                    cosine = _dot(codes[term], queries[slot]) * scales[term] * scales[wanted]
+                    cosines[kept, slot] = 1.0 if term == wanted else cosine
+            for slot in range(len(asked)):
+                nearest[slot] = max(nearest[slot], cosines[kept_at[term], slot])
+        for slot in range(len(asked)):
+            found[place] += weights[slot] * nearest[slot]
     return found
 
 

@@ -6,9 +6,10 @@ word's total is the log-sum-exp of its pairs' weighted sums.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 
 from lexicon.records import Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import Codes, Finder, Items, hashes, quantise, spelled
+from lexicon.search.arrays import Finder, Items, as_query, best, hashes, spelled
 from lexicon.search.filters import Filter
 from lexicon.search.index import Index, first_of_each
 
@@ -66,27 +67,25 @@ class Ranker:
         depth = max(CANDIDATES, 4 * n)
         while True:
             pairs = search.candidates(depth)
-            if len(pairs) < depth or len(np.unique(self.index.arrays["pair_words"][pairs])) >= n:
+            scores = _weighted(search.signals(pairs), self.weights).astype(np.float64)
+            places, totals = pool(self.index.arrays["pair_words"][pairs], scores)
+            if len(pairs) < depth or len(places) >= n:
                 break
             depth *= 4
-        signals = search.signals(pairs)
-        scores = _weighted(signals, self.weights).astype(np.float64)
-        places, totals = pool(self.index.arrays["pair_words"][pairs], scores)
         return pairs[places[:n]], 1 / (1 + np.exp((_MIDDLING - totals[:n]) / _SPREAD))
 
 
 def _weighted(signals: Mapping[str, Floats], weights: Weights) -> Floats:
-    return np.asarray(sum(weights[name] * values for name, values in signals.items()), np.float32)
+    first, *rest = (np.multiply(values, weights[name], dtype=np.float32) for name, values in signals.items())
+    return reduce(operator.iadd, rest, first)
 
 
 def pool(words: Indices, scores: NDArray[Any]) -> tuple[Indices, Floats]:
     """The place of each word's best score, and the log-sum-exp of its scores; the highest first."""
     order = np.argsort(-scores, kind="stable")
-    firsts = first_of_each(words[order])
-    totals = np.log(
-        np.bincount(Finder(words[order][firsts])(words[order]), np.exp(scores[order]), len(firsts))
-    )
-    ranked = np.argsort(-totals, kind="stable")
+    _, firsts, groups = np.unique(words[order], return_index=True, return_inverse=True)
+    totals = np.log(np.bincount(groups, np.exp(scores[order])))
+    ranked = np.lexsort((firsts, -totals))
     return order[firsts[ranked]], totals[ranked]
 
 
@@ -111,7 +110,7 @@ class Search:
             by_sense["meaning"] = self._cosines("", index.every_sense, self._vector)
         self._by_sense = by_sense
         self._first = _weighted(by_sense, weights)
-        self._first[~index.is_live] = -np.inf
+        self._first[index.gone] = -np.inf
 
         self._by_term = {"feedback": self._feedback()}
         if "predicted" in weights:
@@ -131,7 +130,7 @@ class Search:
         )
 
     def candidates(self, depth: int) -> Items:
-        return np.sort(kernels.best(self._scores, min(depth, len(self._scores))))
+        return best(self._scores, depth)
 
     def signals(self, pairs: Items) -> dict[str, Floats]:
         index = self._index
@@ -168,14 +167,14 @@ class Search:
         return terms, index.idf[terms] / max(index.idf[terms].sum(), np.float32(1e-9))
 
     def _cosines(self, prefix: str, rows: Items, vector: Floats) -> Floats:
-        codes, scales = quantise(vector[None])
-        arrays = self._index.arrays
-        found: Floats = kernels.dots(arrays[f"{prefix}codes"], arrays[f"{prefix}scales"], rows, codes[0])
-        return found * float(scales[0])
+        (query, step), arrays = as_query(vector), self._index.arrays
+        found: Floats = kernels.dots(arrays[f"{prefix}codes"], arrays[f"{prefix}scales"], rows, query)
+        found *= step / max(float(np.linalg.norm(vector)), 1e-30)
+        return found
 
     def _feedback(self) -> Floats:
         """By term, how much the senses that fit best use it: a word is often in its neighbours' glosses."""
-        top = np.sort(kernels.best(self._first, _FEEDBACK))
+        top = best(self._first, _FEEDBACK)
         shares = np.exp(self._first[top] - self._first[top].max(initial=-np.inf))
         return np.sqrt(kernels.spread(*self._index.terms, top, shares / shares.sum(), self._index.size))
 
@@ -188,31 +187,22 @@ class Search:
 
     def _by_vector(self, senses: Items, terms: Items, vector: Floats) -> dict[str, Floats]:
         index, arrays = self._index, self._index.arrays
-        codes: Codes = arrays["term_codes"]
+        vectors = arrays["term_codes"], arrays["term_scales"]
         word, mean = vector @ arrays["map"], arrays["word_mean"]
-        word -= (
-            mean * (word @ mean) / max(float(mean @ mean), 1e-9)
-        )  # so that a word with no vector is average
-        nearest = np.zeros(len(terms), np.float32)
-        for term in self._asked:
-            cosines = (
-                kernels.dots(codes, arrays["term_scales"], terms, codes[term]) * arrays["term_scales"][term]
-            )
-            nearest = np.maximum(nearest, cosines)
+        # Without the mean's direction, a word that has no vector is average.
+        word -= mean * (word @ mean) / max(float(mean @ mean), 1e-9)
         chances = np.append(np.clip(arrays["pos_shares"] + vector @ arrays["pos_map"], 0, 1), 0)
-        distinct, places = np.unique(senses, return_inverse=True)
-        aligned = kernels.alignments(
-            *index.terms, distinct, codes, arrays["term_scales"], self._asked, self._shares
-        )
         meaning = self._by_sense["meaning"]
-        fits = np.exp(_SHARPNESS * (meaning - meaning.max(initial=0))) * index.is_live
+        fits = np.exp(_SHARPNESS * (meaning - meaning.max(initial=0)))
+        fits[index.gone] = 0
+        distinct, places = np.unique(terms, return_inverse=True)
+        context = 500 * kernels.sums(*index.senses_using, distinct, fits) / (index.uses[distinct] + 3)
+        alike = np.maximum(kernels.nearest_asked(*vectors, distinct, self._asked) - _ALIKE, 0)
         return {
-            "context": np.log1p(
-                500 * kernels.sums(*index.senses_using, terms, fits) / (index.uses[terms] + 3)
-            ),
-            "headword": self._cosines("term_", terms, word),
-            "alike": np.maximum(nearest - _ALIKE, 0) * ~index.is_phrase[terms],
-            "aligned": aligned[places],
+            "context": np.log1p(context)[places],
+            "headword": self._cosines("term_", distinct, word)[places],
+            "alike": alike[places] * ~index.is_phrase[terms],
+            "aligned": kernels.alignments(*index.terms, senses, *vectors, self._asked, self._shares),
             "pos": np.log(chances[Finder(arrays["pos_kinds"])(arrays["pos"][senses])] + 0.05),
         }
 

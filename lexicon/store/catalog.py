@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import orjson
 
 from lexicon.errors import InputError, NotFoundError
@@ -36,6 +35,8 @@ class Space:
     @cached_property
     def mean_direction(self) -> Floats:
         """A unit vector, even where the space's vectors cancel."""
+        import numpy as np  # here, since it would double a lookup's start-up
+
         total = np.array(self.total)
         if np.linalg.norm(total) < 1e-6:
             total[:] = 1

@@ -1,16 +1,16 @@
 """The words nearest to a vector, and the pgvector index that finds them in a large space."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import orjson
 
-from lexicon.records import Floats, Match
+from lexicon.records import Floats, Indices, Match
 from lexicon.search.filters import Filter, identity
 from lexicon.store import vectors
 from lexicon.store.catalog import Space
-from lexicon.store.executor import Executor, number_array
+from lexicon.store.executor import Executor, Row, number_array
 from lexicon.store.models import to_json
 from lexicon.store.query import Snapshot
 
@@ -19,6 +19,10 @@ LARGE = 50_000
 _DEPTH = 200  # as in `_nearest`
 _RECALL = 0.985
 _TRIALS = 24
+_DEEPEST_SHORTLIST = 1_000  # past it, a filter is narrow enough to be applied first
+
+Shortlist = Callable[[Floats, int], Indices]
+"""Gives names among which are those of some number of the vectors nearest to a vector."""
 
 
 def nearest_words(
@@ -28,7 +32,8 @@ def nearest_words(
     n: int,
     allowed: Filter,
     only_headwords: bool,
-    unstored: Mapping[int, float] | None = None,
+    unstored: Mapping[int, float] | None,
+    shortlist: Shortlist | None,
 ) -> list[Match]:
     """At least `n` words, if there are as many, each once and with its cosine; the nearest first.
 
@@ -36,8 +41,18 @@ def nearest_words(
     """
     run, query = snapshot.executor.run, _text(vector)
     filters = snapshot.header.number, allowed.pos, allowed.like, not only_headwords
-    depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
-    found = run("nearest_names", space.number, query, depth)
+
+    def among_shortlist(depth: int) -> list[Row]:
+        assert shortlist
+        names = shortlist(vector, depth)
+        senses, words = (number_array(part.tolist()) for part in (names[names >= 0], ~names[names < 0]))
+        return run("nearest_among", space.number, query, depth, senses, words)
+
+    if shortlist:
+        found = among_shortlist(depth := (4 if allowed else 1) * n + 4)
+    else:
+        depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
+        found = run("nearest_names", space.number, query, depth)
     while True:
         cosines = {name: 1 - distance for name, distance in found}
         least = min(cosines.values()) if len(found) == depth else -math.inf
@@ -50,7 +65,10 @@ def nearest_words(
         if len(words) >= n or len(found) < depth:
             return list(words.values())
         depth *= 4
-        found = run("nearest_allowed", space.number, query, depth, *filters)
+        if shortlist and depth <= _DEEPEST_SHORTLIST:
+            found = among_shortlist(depth)
+        else:
+            found = run("nearest_allowed", space.number, query, depth, *filters)
 
 
 def build_indexes(writer: Executor, space: Space) -> bool:

@@ -1,22 +1,26 @@
 """The query layer: the candidate senses of a batch of glosses, in a constant number of round trips."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from lexicon.errors import DatabaseError
 from lexicon.records import Sense
-from lexicon.store import vectors
 from lexicon.store.catalog import Header, Space
-from lexicon.store.executor import Executor, key_array, number_array
+from lexicon.store.executor import Executor, Row, key_array, number_array
 from lexicon.text import RULES_VERSION, matching
 from lexicon.text.aliases import FORM_STEP
+from lexicon.text.language import Language
 from lexicon.text.languages import language, language_of_key
-from lexicon.text.matching import Hit, Reading, Word
-from lexicon.text.spelling import distance, normalized
+from lexicon.text.matching import Fetch, Hit, Reading, Word
+from lexicon.text.spelling import distance, normalized_all
 
 _EVERY_STEP = 100
+
+
+class Outdated(Exception):
+    """The dictionary has changed since its header was read."""
 
 
 @dataclass(frozen=True)
@@ -32,17 +36,21 @@ class Snapshot:
 
     def words(self, texts: Sequence[str], space: Space | None = None, steps: int = 0) -> list[Word]:
         """Each text, taken whole, with its hits: those of its first step, and any up to `steps`."""
-        by_rules = defaultdict(list)
-        for text in dict.fromkeys(texts):
-            by_rules[language_of_key(normalized(text), self.header.language)].append(text)
-        fetch = partial(self._hits, space, steps)
-        found = {
-            w.token: w for rules, group in by_rules.items() for w in matching.look_up(group, rules, fetch)
-        }
-        return [found[text] for text in texts]
+        return self._whole(texts, partial(self._hits, space, steps))
 
     def lookups(self, texts: Sequence[str]) -> list[list[Sense]]:
-        return [list(senses.values()) for senses in self.senses(self.words(texts, None, FORM_STEP))]
+        """This needs no transaction: it raises `Outdated` if a statement meets another revision."""
+        details: dict[tuple[int, int], Row] = {}
+
+        def fetch(keys: Collection[str], _: object) -> list[Hit]:
+            asked = self.header.number, self.header.revision, key_array(keys), FORM_STEP
+            if not (rows := self.executor.run("described_hits", *asked)):
+                raise Outdated
+            self._check_rules()
+            details.update((row[4:6], row[7:]) for row in rows)
+            return [] if rows[0][0] is None else [row[:7] for row in rows]
+
+        return [list(_senses(word, details).values()) for word in self._whole(texts, fetch)]
 
     def lookup(self, text: str) -> list[Sense]:
         return self.lookups([text])[0]
@@ -51,35 +59,39 @@ class Snapshot:
         """The senses of each word, by number: the closest spelling first, then in the source's order."""
         distinct = {word.token: word for word in words}
         numbers = number_array({hit[4] for word in distinct.values() for hit in word.hits})
-        rows = {row[:2]: row for row in self.executor.run("senses", numbers)}
+        details = {row[:2]: row[2:] for row in self.executor.run("senses", numbers)}
         for hit in (hit for word in distinct.values() for hit in word.hits if hit[4] < 0):
-            rows[hit[4:6]] = (*hit[4:6], "", hit[2], None, "", 0, ~hit[4])  # a word that is no headword
-        found: dict[str, dict[int, Sense]] = {token: {} for token in distinct}
-        for token, word in distinct.items():
-            ranked = sorted(
-                (hit[1], distance(token, hit[2], word.cut.start), rows[hit[4:6]][6:], hit[5], hit)
-                for hit in word.hits
-            )
-            for *_, hit in ranked:
-                _, _, id, headword, pos, gloss, *_ = rows[hit[4:6]]
-                found[token].setdefault(hit[4], Sense(id, headword, pos, gloss, word.via(hit)))
+            details[hit[4:6]] = "", hit[2], None, "", 0, ~hit[4]  # a word that is no headword
+        found = {token: _senses(word, details) for token, word in distinct.items()}
         return [found[word.token] for word in words]
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
 
-    def _hits(
-        self, space: Space | None, steps: int, keys: Collection[str], openings: Collection[str]
-    ) -> list[Hit]:
+    def _whole(self, texts: Sequence[str], fetch: Fetch) -> list[Word]:
+        by_rules: dict[Language, dict[str, str]] = defaultdict(dict)
+        for text, key in zip(texts, normalized_all(texts), strict=True):
+            by_rules[language_of_key(key, self.header.language)][text] = key
+        found = {w.token: w for rules, keys in by_rules.items() for w in matching.look_up(keys, rules, fetch)}
+        return [found[text] for text in texts]
+
+    def _check_rules(self) -> None:
         if self.header.rules != RULES_VERSION:
             raise DatabaseError(
                 f"The dictionary {self.header.name!r} was indexed by another version of Lexicon."
                 " Run `lexicon db upgrade`."
             )
+
+    def _hits(
+        self, space: Space | None, steps: int, keys: Collection[str], openings: Collection[str]
+    ) -> list[Hit]:
+        self._check_rules()
         has_gaps = space and space.senses < self.header.senses
         lists = key_array(keys), key_array(openings)
         hits = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else steps)
         if space and has_gaps:
+            from lexicon.store import vectors  # it brings NumPy, which a lookup does without
+
             names = vectors.names(self.executor, space, {hit[4:6] for hit in hits})
             hits = [(*hit[:6], names[hit[4:6]]) for hit in hits if hit[4:6] in names]
         if space and space.words:
@@ -88,3 +100,16 @@ class Snapshot:
             words = self.executor.run("word_hits", space.number, key_array(set(keys) - taken))
             hits += [(key, 0, word, "", ~position, 0, ~position) for key, word, position in words]
         return hits
+
+
+def _senses(word: Word, details: Mapping[tuple[int, int], Row]) -> dict[int, Sense]:
+    """`details` has the id, headword, part of speech, gloss, rank and place of each hit's headword."""
+    token, start, found = word.token, word.cut.start, {}
+    ranked = sorted(
+        [(hit[1], distance(token, hit[2], start), details[hit[4:6]][4:], hit[5], hit) for hit in word.hits]
+    )
+    for *_, hit in ranked:
+        if hit[4] not in found:
+            id, headword, pos, gloss, _, _ = details[hit[4:6]]
+            found[hit[4]] = Sense(id, headword, pos, gloss, word.via(hit))
+    return found

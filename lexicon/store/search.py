@@ -1,7 +1,7 @@
 """What a search index reads of a dictionary."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -108,11 +108,8 @@ def headwords_of(snapshot: Snapshot, text: str, space: Space | None) -> Word:
     return replace(word, hits=[hit for hit in hits if hit[2] == text] or hits)
 
 
-def matches(executor: Executor, headwords: Sequence[tuple[int, int]], scores: Sequence[float]) -> list[Match]:
-    """Headwords, each given as its sense's number and its place, with their senses."""
-    rows = {row[:2]: row for row in executor.run("senses", number_array({sense for sense, _ in headwords}))}
-    found = (rows[headword][2:6] for headword in headwords)
-    return [
-        Match(word, id, pos, gloss, score)
-        for (id, word, pos, gloss), score in zip(found, scores, strict=True)
-    ]
+def matches(executor: Executor, lists: Sequence[Mapping[tuple[int, int], float]]) -> list[list[Match]]:
+    """Lists of scored headwords, each given as its sense's number and its place, with their senses."""
+    numbers = number_array({sense for scores in lists for sense, _ in scores})
+    rows = {row[:2]: (row[3], row[2], row[4], row[5]) for row in executor.run("senses", numbers)}
+    return [[Match(*rows[headword], score) for headword, score in scores.items()] for scores in lists]

@@ -5,7 +5,7 @@ The dictionary is reached through one function, `Fetch`, which is called at most
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
@@ -21,6 +21,7 @@ Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
 """Gives the hits that have one of some keys, or one of some openings."""
 
 PHRASE_BREAK = re.compile("[,;:()،؛]")
+_ACRONYM, _SMALL_LETTER = re.compile("[A-Z]{2,}").fullmatch, re.compile("[a-z]").search
 _UNCUT = Cut(0, 0, "", "")
 _STOP = Cut(0, 0, "", "stop")
 
@@ -99,13 +100,12 @@ def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
     return {key: list(group) for key, group in groupby(sorted(hits), itemgetter(0))}
 
 
-def look_up(texts: Sequence[str], language: Language, fetch: Fetch) -> list[Word]:
-    """The headwords that each word or phrase leads to, at every step that is fetched."""
-    keys = normalized_all(texts)
-    found, _ = _find(set(keys), (), language, fetch)
+def look_up(keys: Mapping[str, str], language: Language, fetch: Fetch) -> list[Word]:
+    """The headwords that each text leads to, at every step that is fetched. `keys` has each text's key."""
+    found, _ = _find(set(keys.values()), (), language, fetch)
     return [
         Word(text, key, [hit for hit in found[key][0] if key or plain(hit[2]) == plain(text)], found[key][1])
-        for text, key in zip(texts, keys, strict=True)
+        for text, key in keys.items()
     ]
 
 
@@ -125,11 +125,17 @@ def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
     tails = [key[tail:] + " " for key in keys]
     openings = [[tails[first] + keys[second] for first, second in pairwise(gloss)] for gloss in places]
     wanted = set(keys) - stop_words - {""}
-    found, hits = _find(wanted, set(chain.from_iterable(openings)), language, fetch)
+    capitals = [place for place, key in enumerate(keys) if key in stop_words and _ACRONYM(tokens[place])]
+    asked = wanted.union(keys[place] for place in capitals)
+    found, hits = _find(asked, set(chain.from_iterable(openings)), language, fetch)
     words = [
-        _word(token, key, *found[key]) if key in found else Word(token, key, (), _STOP)
+        _word(token, key, *found[key]) if key in wanted else Word(token, key, (), _STOP)
         for token, key in zip(tokens, keys, strict=True)
     ]
+    if acronyms := _acronyms(capitals, words, hits):
+        for gloss, its_places in zip(glosses, places, strict=True):
+            if not acronyms.keys().isdisjoint(its_places) and _SMALL_LETTER(gloss):
+                its_places[:] = [acronyms.get(place, place) for place in its_places]
 
     sizes: dict[str, set[int]] = defaultdict(set)  # of the phrases with each opening
     for key in hits:
@@ -143,11 +149,24 @@ def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
                 if pair in sizes
                 for size in sizes[pair]
             ]
-            for start, end, phrase in _phrases(gloss, [keys[p] for p in its_places], ranges, hits, language):
+            its_keys = [words[place].key for place in its_places]
+            for start, end, phrase in _phrases(gloss, its_keys, ranges, hits, language):
                 if place_of.setdefault(phrase.token, len(words)) == len(words):
                     words.append(phrase)
                 its_places[start:end] = [place_of[phrase.token]]
     return Reading(words, places)
+
+
+def _acronyms(capitals: list[int], words: list[Word], hits: dict[str, list[Hit]]) -> dict[int, int]:
+    """Add a word for each stop word, such as `IT`, that the dictionary writes so too. Give their places."""
+    places = {}
+    for place in capitals:
+        token, key = words[place].token, words[place].key
+        word = _word(token, key, [hit for hit in hits.get(key, ()) if hit[4] >= 0], _UNCUT)
+        if word.hits and word.hits[0][2] == token:
+            places[place] = len(words)
+            words.append(word)
+    return places
 
 
 def _word(token: str, key: str, hits: Sequence[Hit], cut: Cut) -> Word:

@@ -106,6 +106,8 @@ def distance(typed: str, written: str, skip: int = 0) -> tuple[int, int, int]:
     The parts count the letters that are marked in conflicting ways, the marks that only `typed` has,
     and those that only `written` has. The first `skip` letters of `typed` are a prefix.
     """
+    if typed == written and not skip:
+        return 0, 0, 0
     conflicts = missing = extra = 0
     typed_letters = ("", *_letters(typed)[skip + 1 :]) if skip else _letters(typed)
     for ours, theirs in zip_longest(typed_letters, _letters(written), fillvalue=""):

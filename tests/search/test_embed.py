@@ -52,7 +52,7 @@ def test_similar_words_are_those_with_the_nearest_vectors(dictionary, pets):
     assert sorted(words(near)) == ["bank", "cat", "money"]
     found.add("lake", "still water")
     with pytest.raises(NotFoundError, match="no vector"):
-        found.similar("lake")
+        found.similar("lake", "v")
     with pytest.raises(NotFoundError, match="Did you mean: river"):
         found.similar("rivre")
 

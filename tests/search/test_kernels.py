@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon.search import kernels
-from lexicon.search.arrays import letters_of, quantise, spelled
+from lexicon.search.arrays import as_query, best, letters_of, quantise, spelled
 from lexicon.search.spelling import edit_distances
 
 texts = st.text("abب ", max_size=6)
@@ -21,7 +21,7 @@ def test_patterns_match_as_in_the_shell(keys, pattern):
 @given(st.lists(st.sampled_from([-np.inf, -1, 0, 1, 2, 3]), max_size=40), st.integers(1, 12))
 def test_the_best_are_those_of_a_stable_sort(scores, count):
     ranked = sorted((p for p, score in enumerate(scores) if score > -np.inf), key=lambda p: -scores[p])
-    assert sorted(kernels.best(np.array(scores, np.float32), count)) == sorted(ranked[:count])
+    assert best(np.array(scores, np.float32), count).tolist() == sorted(ranked[:count])
 
 
 @cache
@@ -47,5 +47,6 @@ def test_quantised_vectors_keep_their_cosines():
     vectors = np.random.default_rng(0).normal(size=(50, 384)).astype(np.float32)
     codes, scales = quantise(vectors)
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    found = kernels.dots(codes, scales, np.arange(50, dtype=np.int32), codes[0]) * scales[0]
+    query, step = as_query(units[0])
+    found = kernels.dots(codes, scales, np.arange(50, dtype=np.int32), query) * step
     np.testing.assert_allclose(found, units @ units[0], atol=0.003)

@@ -60,7 +60,7 @@ def test_a_filter_leaves_all_that_passes_it(english, encoder, monkeypatch):
     assert found(pattern="* *") == ["ice cream"]
     assert found(pattern="café") == found(pattern="cafe") == ["café"]
     assert found("dog", pos="adj") == found("dog", pattern="hap*") == ["happy"]
-    assert found(pos="particle") == found(pattern="%") == []
+    assert found(pos="adv") == found(pattern="%") == []
 
 
 def test_symbols_count_in_a_pattern_and_an_acronym_is_a_word_of_its_own(dictionary):

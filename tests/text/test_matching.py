@@ -135,3 +135,32 @@ def test_a_sense_without_a_direction_hides_no_other(dictionary, vector):
     en = dictionary(["ice", "cream", {"word": "ice cream", "gloss": "a cold dessert", **vector}])
     assert [word for _, word, _ in read(en, "ice cream")] == ["ice", "cream"]
     assert words(en.lookup("ice cream")) == ["ice cream"]
+
+
+def test_an_acronym_is_no_stop_word_unless_the_gloss_is_all_capitals(dictionary, db):
+    en = dictionary(["IT", "Us", "help"])
+    expected = {
+        "IT will help US do it": [("IT", "exact"), (None, "stop"), ("help", "exact"), *[(None, "stop")] * 3],
+        "HELP IT": [("help", "spelling"), (None, "stop")],
+    }
+    for gloss, found in expected.items():
+        assert [choice[1:] for choice in read(en, gloss)] == found
+        assert db.sql("select word, via from gloss_words('d', %s)", [gloss]) == found
+    assert (en.predict(list(expected), method="maxids")[1] == en.predict("help", method="maxids")).all()
+
+
+def test_several_words_are_looked_up_at_once(dictionary):
+    en = dictionary(ENGLISH.split("|"))
+    found = en.lookup(["mice", "zzz", "dog's", "mice", "%"])
+    assert list(map(words, found)) == [["mouse"], [], ["dog"], ["mouse"], ["%"]]
+
+
+def test_a_lookup_sees_what_another_handle_has_just_done(dictionary, db):
+    en = dictionary(["dog"])
+    assert en.lookup("cats") == []
+    db.drop("d")
+    again = dictionary(["mouse"])
+    again.add("cat", "a pet")
+    assert words(en.lookup("cats")) == ["cat"]
+    again.remove(en.lookup("cat")[0])
+    assert en.lookup("cats") == []

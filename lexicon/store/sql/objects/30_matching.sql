@@ -254,7 +254,14 @@ begin
         elsif source.rules #> array['stop_words', keys[place]] is not null then
             token := tokens[origins[place]];
             word := null;
-            via := 'stop';
+            if token collate "C" ~ '^[A-Z]{2,}$' and gloss collate "C" ~ '[a-z]' then  -- an acronym, such as IT
+                select s.word, s.via into word, via
+                from lexicon._senses(source.number, token, keys[place], 0, '', 0, false) s
+                where s.form = token collate "C"
+                order by s.place
+                limit 1;
+            end if;
+            via := case when word is null then 'stop' else via end;
         else
             token := tokens[origins[place]];
             met := lexicon._find(source.number, keys[place], source.rules);

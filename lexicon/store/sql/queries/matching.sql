@@ -16,6 +16,25 @@ select key, step, form, via, sense, headword, sense as vector
 from lexicon.wordform
 where opening = any ((select $3::text::text[])::text[]) and dictionary = $1::integer;
 
+-- name: described_hits
+-- The rows of `hits` up to step $4, each followed by its row of `senses`. Nothing comes back unless $2 is the
+-- dictionary's revision, and then a row of nulls stands for no hits.
+select found.*
+from lexicon.dictionary d
+left join (
+    select w.key, w.step, w.form, w.via, w.sense, w.headword, w.sense as vector,
+        s.id, h.word, s.pos, s.gloss, coalesce(h.sense_order, 0) as rank, s.position as place
+    from (
+        select *, min(step) over (partition by key) as first
+        from lexicon.wordform
+        where key = any ((select $3::text::text[])::text[]) and dictionary = $1::integer
+    ) w
+    join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+    join lexicon.sense s on s.number = w.sense
+    where w.step <= greatest(w.first, $4::integer)
+) found on true
+where d.number = $1::integer and d.revision = $2::text::uuid;
+
 -- name: word_hits
 -- The words with vectors of their own that have one of some keys.
 select key, word, position

@@ -24,7 +24,7 @@ where sense = any ((select $1::text::bigint[])::bigint[]) and position is not nu
 group by sense;
 
 -- name: parts_of_speech
-select distinct pos from lexicon.sense where dictionary = $1::integer and pos is not null order by pos limit 30;
+select distinct pos from lexicon.sense where dictionary = $1::integer and pos is not null order by pos;
 
 -- name: searchable_examples
 select sense, left(string_agg(left(example, $2::integer), ' ' order by position), $2::integer) as examples

@@ -1,0 +1,207 @@
+"""What `speed.py` times, in order, and how each interface is asked for it.
+
+As a program, it times one feature's Python call in a process of its own, and prints seconds and megabytes.
+"""
+
+import json
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from common import peak_megabytes, seconds, usual_seconds
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A call, which is repeated on `inputs` that it has not seen, or else a job, which runs once."""
+
+    name: str
+    command: str | None = None
+    """`{}` is the input, and `batch.txt` and `batch.json` hold a batch."""
+    python: Callable | None = None
+    """Takes the dictionary and an input or, for a job, the database."""
+    sql: str | None = None
+    http: str | None = None
+    peer: str | None = None
+    inputs: str | None = None
+    batch: int | None = None
+    before: Callable | None = None
+    """Takes the database, and undoes a job before it is run again."""
+
+    def items(self):
+        found = json.loads(Path("inputs.json").read_text())[self.inputs]
+        size = self.batch
+        return [found[at : at + size] for at in range(0, len(found) - size + 1, size)] if size else found
+
+
+def _drop(space=None):
+    return lambda db: db.drop("d", space=space)
+
+
+def _edit(dictionary, gloss):
+    dictionary.remove(dictionary.add("newcomer", gloss).id)
+
+
+def _edit_and_search(dictionary, gloss):
+    dictionary.add("newcomer", gloss)
+    dictionary.search(gloss)
+
+
+_SEARCH = Feature(
+    "search, after embed",
+    "search -- {}",
+    lambda d, text: d.search(text),
+    "select * from search('d', %s)",
+    "/api/search?q={}",
+    "sentence-transformers search",
+    "descriptions",
+)
+
+FEATURES = [
+    Feature(
+        "import WN-LMF",
+        "import senses.xml --name d",
+        lambda db: db.import_file("senses.xml", name="d"),
+        peer="wn import",
+        before=_drop(),
+    ),
+    Feature(
+        "import --replace, no change",
+        "import senses.xml --name d --replace",
+        lambda db: db.import_file("senses.xml", name="d", replace=True),
+    ),
+    Feature(
+        "lookup",
+        "lookup -- {}",
+        lambda d, word: d.lookup(word),
+        "select * from lookup('d', %s)",
+        "/api/lookup?word={}",
+        "wn lookup",
+        "words",
+    ),
+    Feature(
+        "lookup, 1,000 words",
+        python=lambda d, words: d.lookup(words),
+        sql="select found.* from unnest(%s::text[]) word, lookup('d', word) found",
+        peer="wn lookup",
+        inputs="words",
+        batch=1_000,
+    ),
+    Feature("near spellings", "lookup -- {}", lambda d, word: d.suggest(word), inputs="misspellings"),
+    Feature("gloss_words", sql="select * from gloss_words('d', %s)", inputs="glosses"),
+    Feature("export", "export -o out.jsonl", lambda db: db["d"].export("out.jsonl")),
+    Feature(
+        "fit search",
+        "fit --force",
+        lambda db: db["d"].fit(force=True),
+        peer="sentence-transformers encode",
+    ),
+    replace(_SEARCH, name="search, before embed", peer=None),
+    Feature(
+        "words by pattern",
+        python=lambda d, pattern: d.words(pattern),
+        http="/words?max=10&sp={}",
+        inputs="patterns",
+    ),
+    Feature(
+        "import text vectors",
+        "import vectors.txt --name d --space text",
+        lambda db: db.import_file("vectors.txt", name="d", space="text"),
+        peer="gensim text",
+        before=_drop("text"),
+    ),
+    Feature("drop a space", "drop d --space text --yes"),
+    Feature(
+        "import binary vectors",
+        "import vectors.bin --name d --space v",
+        lambda db: db.import_file("vectors.bin", name="d", space="v"),
+        peer="gensim binary",
+        before=_drop("v"),
+    ),
+    Feature(
+        "similar",
+        "similar --space v -- {}",
+        lambda d, word: d.similar(word, "v"),
+        "select * from similar_words('d', %s, 'v')",
+        "/api/similar?space=v&word={}",
+        "gensim neighbours",
+        "words with vectors",
+    ),
+    Feature("fit learned", "fit --space v --force", lambda db: db["d"].fit("v", force=True)),
+    *(
+        Feature(
+            f"predict, {method}",
+            python=lambda d, gloss, method=method: d.predict(gloss, "v", method=method),
+            sql=f"select predict('d', %s::text, 'v', method => '{method}')",
+            http=f"/api/predict?space=v {method}",
+            inputs="glosses",
+        )
+        for method in ("maxids", "learned")
+    ),
+    Feature(
+        "predict, 1,000 glosses",
+        "predict batch.json --space v -o out.json",
+        lambda d, glosses: d.predict(glosses, "v"),
+        "select predict('d', %s::text[], 'v')",
+        "/api/predict?space=v learned",
+        inputs="glosses",
+        batch=1_000,
+    ),
+    Feature(
+        "explain",
+        "explain --space v -- {}",
+        lambda d, gloss: d.explain(gloss, "v"),
+        "select * from explain('d', %s, 'v')",
+        "/api/explain?space=v&gloss={}",
+        inputs="glosses",
+    ),
+    Feature("evaluate, 1,000 glosses", "evaluate task.json", lambda db: db["d"].evaluate("task.json")),
+    Feature("score, 1,000 glosses", "score task.json task.json"),
+    Feature("similarity, 999 pairs", "similarity pairs.txt", lambda db: db["d"].similarity("pairs.txt")),
+    Feature("split", "split -o parts --replace", lambda db: db["d"].split("parts", replace=True)),
+    Feature("db backup", "db backup saved"),
+    Feature("drop", "drop d --yes"),
+    Feature("db restore", "db restore saved"),
+    Feature(
+        "embed",
+        "embed --space e",
+        lambda db: db["d"].embed(space="e"),
+        peer="sentence-transformers encode",
+        before=_drop("e"),
+    ),
+    _SEARCH,
+    replace(
+        _SEARCH,
+        name="search, 100 descriptions",
+        command="search --batch batch.txt",
+        batch=100,
+        sql=None,
+        http=None,
+    ),
+    Feature(
+        "add and remove",
+        python=_edit,
+        sql="select remove_sense('d', add_sense('d', 'newcomer', %s))",
+        inputs="glosses",
+    ),
+    Feature("add, then search", python=_edit_and_search, inputs="glosses"),
+    Feature(
+        "train graph", "train graph --space g", lambda db: db["d"].train("graph", "g"), before=_drop("g")
+    ),
+]
+
+
+if __name__ == "__main__":
+    import lexicon
+
+    warnings.simplefilter("ignore", lexicon.UnknownGlossWarning)
+    [feature] = [feature for feature in FEATURES if feature.name == sys.argv[1]]
+    with lexicon.connect() as db:
+        if feature.inputs:
+            took = usual_seconds(partial(feature.python, db["d"]), feature.items())
+        else:
+            took = seconds(feature.python, db)
+    print(took, peak_megabytes())

@@ -1,0 +1,57 @@
+"""The words nearest to a vector: by pgvector at first, and from memory for a handle that keeps asking."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from lexicon.api.handle import Handle
+from lexicon.records import Floats, Match
+from lexicon.search.filters import Filter
+from lexicon.store import nearest, vectors
+from lexicon.store.catalog import Space
+from lexicon.store.query import Snapshot
+
+_MOST_COMPONENTS = 500_000_000
+_CHUNK = 2_000
+
+
+@dataclass
+class _Demand:
+    calls: Iterator[int] = field(default_factory=lambda: count(1))
+    shortlist: nearest.Shortlist | None = None
+
+
+def nearest_words(
+    handle: Handle,
+    snapshot: Snapshot,
+    space: Space,
+    vector: Floats,
+    n: int,
+    allowed: Filter,
+    only_headwords: bool,
+    unstored: Mapping[int, float] | None = None,
+) -> list[Match]:
+    """See `store.nearest.nearest_words`."""
+    shortlist = _shortlist(handle, snapshot, space)
+    return nearest.nearest_words(snapshot, space, vector, n, allowed, only_headwords, unstored, shortlist)
+
+
+def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shortlist | None:
+    """A space is read into memory once the calls at one revision have cost about as much as that does."""
+    key, size = ("sketch", space.number), space.senses + space.words
+    if (cached := handle.models.get(key)) is None or cached[0] != snapshot.header.revision:
+        cached = handle.remember(key, snapshot.header.revision, _Demand())
+    demand: _Demand = cached[1]
+    if (
+        next(demand.calls) == 5 + 100_000 // (size + 1_000)
+        and 0 < size * space.dimensions <= _MOST_COMPONENTS
+    ):
+        from lexicon.search.sketch import Sketch
+
+        names = vectors.all_names(snapshot.executor, space)
+        chunks = (names[start : start + _CHUNK] for start in range(0, len(names), _CHUNK))
+        parts = (vectors.fetch(snapshot.executor, space, chunk) for chunk in chunks)
+        demand.shortlist = Sketch(parts, len(names), np.array(space.total, np.float32) / size).shortlist
+    return demand.shortlist
