@@ -27,13 +27,7 @@ class Rows(list[tuple[Any, ...]]):
 def cell(value: object) -> str:
     """A value on one line, with nothing in it that a terminal would obey."""
     if isinstance(value, float):
-        return (
-            f"{value:.4f}"
-            if 1e-3 <= abs(value) < 1
-            else f"{value:.4g}"
-            if abs(value) < 1000
-            else f"{value:.0f}"
-        )
+        return format(value, ".4f" if 1e-3 <= abs(value) < 1 else ".4g" if abs(value) < 1000 else ".0f")
     if hasattr(value, "tolist") and isinstance(numbers := value.tolist(), list) and len(numbers) > 8:
         return f"[{', '.join(map(cell, numbers[:4]))}, … {len(numbers)} numbers]"
     if isinstance(value, list) and any(hasattr(item, "tolist") for item in value):

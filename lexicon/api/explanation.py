@@ -87,14 +87,7 @@ class Explanation(list[Choice]):
         heaviest = max((choice.weight for choice in self), default=0)
         rows: list[list[object]] = []
         for choice in self:
-            if chosen := next(
-                (
-                    sense
-                    for sense in choice.senses
-                    if (sense.id or None, sense.word) == (choice.id, choice.word)
-                ),
-                None,
-            ):
+            if chosen := _chosen(choice):
                 weight = _bar(choice.weight, heaviest)
                 sense = f"{chosen.word}: {chosen.gloss[: 4 * room]}".strip(": ")
                 marks = sum(map(bool, map(unicodedata.combining, sense[:room])))  # they take no room
@@ -109,6 +102,10 @@ class Explanation(list[Choice]):
         words = sum(choice.via != "stop" for choice in self)
         outcome = f"{known} of {words} words have senses" if known else "no word has a sense"
         return f"{self._subject}: {outcome}."
+
+
+def _chosen(choice: Choice) -> Sense | None:
+    return next((s for s in choice.senses if (s.id or None, s.word) == (choice.id, choice.word)), None)
 
 
 def _bar(share: float, largest: float) -> str:

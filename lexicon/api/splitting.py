@@ -21,7 +21,8 @@ from lexicon.records import Entry, Metadata
 from lexicon.store.catalog import FROM_SOURCE
 from lexicon.store.entries import read_entries
 from lexicon.text.spelling import normalized_all
-from lexicon.train.definitions import Lists, Text
+from lexicon.train.corpus import Text
+from lexicon.train.lists import Lists
 from lexicon.train.settings import SEED, Setting
 
 _SHARE = Setting(float, "", 0, 1)
@@ -56,7 +57,8 @@ def split(
     if sum(shares) >= 1:
         raise InputError("--train and --validation leave nothing to test on. Make their sum less than 1.")
     seed, folder = SEED.checked("seed", seed), _folder(output)
-    for path in (folder / f"{name}.json" for name in PARTS):
+    files = [folder / f"{name}.json" for name in PARTS]
+    for path in files:
         if not may_replace and os.path.lexists(path):
             raise InputError(f"{path} exists already. Choose another folder, or give --replace.")
     with handle.snapshot() as snapshot:
@@ -79,10 +81,10 @@ def split(
     except OSError as error:
         raise InputError(f"Cannot make the folder {output}: {error.strerror}. Choose another path.") from None
     rows = []
-    for place, name in enumerate(PARTS):
+    for place, file in enumerate(files):
         own = [entry for entry, part in zip(entries, parts, strict=True) if part == place]
-        formats.write(folder / f"{name}.json", own, Metadata(header.language, header.license))
-        rows.append(_described(name, own, counts, folder / f"{name}.json"))
+        formats.write(file, own, Metadata(header.language, header.license))
+        rows.append(_described(file.stem, own, counts, file))
     return rows
 
 
@@ -121,7 +123,7 @@ def _parts(entries: list[Entry], shares: tuple[float, float], seed: int) -> list
 
 def _described(name: str, entries: list[Entry], counts: Counter[str], file: Path) -> Part:
     defined = normalized_all([headword.word for entry in entries for headword in entry.headwords])
-    if not (words := set(defined) if any(entry.headwords for entry in entries) else set()):
+    if not (words := set(defined)):
         return Part(name, len(entries), 0, 0, None, None, str(file))
     average = float(np.exp(np.log1p(sorted(counts[word] for word in words)).mean()))
     return Part(name, len(entries), len(words), len(defined), len(defined) / len(words), average, str(file))

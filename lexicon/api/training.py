@@ -24,8 +24,10 @@ from lexicon.progress import track
 from lexicon.store import catalog
 from lexicon.store.corpus import Corpus, read_corpus
 from lexicon.store.query import Snapshot
-from lexicon.train.definitions import Definitions, Lists, Text
+from lexicon.train.corpus import Text
+from lexicon.train.definitions import Definitions
 from lexicon.train.job import Checkpoint, Job, Trained
+from lexicon.train.lists import Lists
 from lexicon.train.settings import SEED
 
 _BATCH = 10_000

@@ -9,8 +9,9 @@ from lexicon.errors import InputError
 from lexicon.predict.unit import unit
 from lexicon.records import Floats, Indices
 from lexicon.train import graph
-from lexicon.train.definitions import Definitions, Lists, places_in
+from lexicon.train.definitions import Definitions, places_in
 from lexicon.train.job import Job, Trained
+from lexicon.train.lists import Lists
 
 
 class _Defaults(NamedTuple):
@@ -57,7 +58,7 @@ def train(
     patience: int = 10,
     device: str | None = None,
 ) -> Trained:
-    from lexicon.train import network
+    from lexicon.train import descent, network
 
     if not alpha and not (lambda_ and job.start):
         raise InputError("There is nothing to learn. Give --alpha above 0, or --from and --lambda above 0.")
@@ -87,7 +88,7 @@ def train(
     examples = Examples(Lists(rows[texts.items], texts.starts), words, targets, training, validation)
 
     usual = _PAPER if len(training) <= SMALL else _QUICK
-    schedule = network.Schedule(
+    schedule = descent.Schedule(
         alpha,
         lambda_,
         patience,
@@ -97,7 +98,7 @@ def train(
         usual.softmax_samples if softmax_samples is None else softmax_samples,
     )
     model = network.Network(embeddings, frozen, counts[is_output], job.seed).to(network.device(device))
-    outcome = network.fit(model, examples, schedule, job)
+    outcome = descent.fit(model, examples, schedule, job)
     vectors = network.encode(model, examples.texts)[text_of]
     used = {"dimensions": dimensions, "init": init, **asdict(schedule), **outcome}
     return Trained([job.definitions.words[word] for word in defined.tolist()], vectors, settings=used)

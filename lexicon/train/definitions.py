@@ -1,12 +1,11 @@
-"""A dictionary, and a corpus, as arrays of word numbers."""
+"""A dictionary as arrays of word numbers."""
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -17,106 +16,8 @@ from lexicon.records import Indices
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.matching import Reading
 from lexicon.text.spelling import normalized_all
-from lexicon.text.tokens import tokenize
-
-LONGEST_LINE = 1_000
-"""A longer line of a corpus is cut into lines of this many tokens."""
-
-
-@dataclass(frozen=True)
-class Lists:
-    """Lists of numbers, end to end. List i is `items[starts[i] : starts[i + 1]]`."""
-
-    items: NDArray[np.int32]
-    starts: Indices
-
-    @classmethod
-    def of(cls, lists: Sequence[Sequence[int]]) -> Lists:
-        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-        return cls.sized(np.fromiter(chain.from_iterable(lists), np.int32), sizes)
-
-    @classmethod
-    def sized(cls, items: NDArray[Any], sizes: NDArray[Any]) -> Lists:
-        return cls(
-            items.astype(np.int32, copy=False), np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-        )
-
-    def __len__(self) -> int:
-        return len(self.starts) - 1
-
-    def __getitem__(self, place: int) -> NDArray[np.int32]:
-        return self.items[self.starts[place] : self.starts[place + 1]]
-
-    @property
-    def sizes(self) -> Indices:
-        return np.diff(self.starts)
-
-    @property
-    def owners(self) -> Indices:
-        """The list that each item is in."""
-        return np.repeat(np.arange(len(self)), self.sizes)
-
-    @property
-    def places(self) -> Indices:
-        """The place of each item in its list."""
-        return np.arange(len(self.items)) - np.repeat(self.starts[:-1], self.sizes)
-
-    def take(self, lists: NDArray[Any]) -> Lists:
-        sizes = self.sizes[lists]
-        shifts = self.starts[lists] - (np.cumsum(sizes) - sizes)
-        return Lists.sized(self.items[np.arange(sizes.sum()) + np.repeat(shifts, sizes)], sizes)
-
-    def where(self, is_kept: NDArray[np.bool_]) -> Lists:
-        """The same lists, with some of their items."""
-        return Lists(self.items[is_kept], np.concatenate([[0], np.cumsum(is_kept)])[self.starts])
-
-    def matrix(self, columns: int, weights: NDArray[Any] | None = None) -> Any:
-        """A sparse matrix with a row for each list, which counts its items or adds up their weights."""
-        from scipy.sparse import csr_array
-
-        values = np.ones(len(self.items)) if weights is None else weights
-        matrix = csr_array((values, self.items, self.starts), (len(self), columns), np.float32, copy=True)
-        matrix.sum_duplicates()
-        return matrix
-
-
-@dataclass(frozen=True)
-class Text:
-    """Lines of tokens, each a place in `words`."""
-
-    words: list[str]
-    lines: Lists
-
-    @classmethod
-    def of(cls, lines: Iterable[str]) -> Text:
-        """A corpus. The spellings of one key are one word, written in its commonest way."""
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        tokens, sizes = array("i"), array("i")
-        for line in lines:
-            found = tokenize(line)
-            tokens.extend(map(numbers.__getitem__, found))
-            sizes.extend(min(LONGEST_LINE, len(found) - at) for at in range(0, len(found), LONGEST_LINE))
-        spellings, items = list(numbers), np.frombuffer(tokens, np.intc)
-        keys, renumbered = normalized_all(spellings), np.zeros(len(spellings), np.int32)
-        first: dict[str, tuple[int, str]] = {}
-        for place in np.argsort(-np.bincount(items), kind="stable").tolist():
-            renumbered[place] = first.setdefault(keys[place], (len(first), spellings[place]))[0]
-        words = [word for _, word in first.values()]
-        return cls(words, Lists.sized(renumbered[items], np.frombuffer(sizes, np.intc)))
-
-    @property
-    def counts(self) -> Indices:
-        return np.bincount(self.lines.items, minlength=len(self.words))
-
-    def common(self, least: int) -> Text:
-        """Without the words that occur fewer times than `least`; the commonest word first."""
-        counts = self.counts
-        kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= least)]
-        renumbered = np.full(len(self.words), -1, np.int32)
-        renumbered[kept] = np.arange(len(kept))
-        items = renumbered[self.lines.items]
-        lines = Lists(items, self.lines.starts).where(items >= 0)
-        return Text([self.words[word] for word in kept.tolist()], lines)
+from lexicon.train.corpus import LONGEST_LINE, Text
+from lexicon.train.lists import Lists
 
 
 @dataclass(frozen=True)

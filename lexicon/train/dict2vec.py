@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from lexicon.predict.unit import unit
 from lexicon.records import Floats, Indices, WordVectors
-from lexicon.train.definitions import Lists, links_among, places_in
+from lexicon.train.definitions import links_among, places_in
 from lexicon.train.job import Job, Trained
+from lexicon.train.lists import Lists
 
 MOST_NEIGHBOURS = 50_000
 """Nearest words are sought among this many of the commonest, as the search is quadratic."""

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array, csr_array
 
 from lexicon.errors import InputError
 from lexicon.records import Floats, Indices
-from lexicon.train.definitions import Text
+from lexicon.train.corpus import Text
 from lexicon.train.job import Job, Trained
 
 _PAIRS_AT_ONCE = 20_000_000

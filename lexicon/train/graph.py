@@ -18,8 +18,9 @@ from lexicon.errors import InputError
 from lexicon.progress import track
 from lexicon.records import Floats
 from lexicon.text.spelling import normalized_all
-from lexicon.train.definitions import Definitions, Lists
+from lexicon.train.definitions import Definitions
 from lexicon.train.job import Job, Trained
+from lexicon.train.lists import Lists
 
 # These, and the exponents in `_weights`, were chosen on SimVerb-dev and MEN-dev.
 _HEADWORDS, _USES, _UNDEFINED, _RELATIONS = 1.5, 0.65, 0.3, 0.7

@@ -13,7 +13,9 @@ import numpy as np
 from lexicon.errors import InputError
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, WordVectors
-from lexicon.train.definitions import Definitions, Lists, Text
+from lexicon.train.corpus import Text
+from lexicon.train.definitions import Definitions
+from lexicon.train.lists import Lists
 
 SAVE_EVERY_SECONDS = 30.0
 _LEAST_TOKENS_TO_SHARE = 200_000

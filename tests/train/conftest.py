@@ -5,7 +5,9 @@ import pytest
 
 from lexicon.predict.unit import unit
 from lexicon.records import WordVectors
-from lexicon.train.definitions import Definitions, Lists, Text
+from lexicon.train.corpus import Text
+from lexicon.train.definitions import Definitions
+from lexicon.train.lists import Lists
 
 TOPICS, SIZE = 4, 12
 

@@ -10,8 +10,10 @@ from lexicon.predict.unit import unit
 from lexicon.records import WordVectors
 from lexicon.train import TRAINERS, choose, dict2vec, glove
 from lexicon.train import job as jobs
-from lexicon.train.definitions import Definitions, Lists, Text, links_among
+from lexicon.train.corpus import Text
+from lexicon.train.definitions import Definitions, links_among
 from lexicon.train.job import Checkpoint, Job
+from lexicon.train.lists import Lists
 
 NEURAL = {"epochs": 25, "learning_rate": 0.02, "batch_size": 24}
 QUICK = {
