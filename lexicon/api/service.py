@@ -16,7 +16,7 @@ from lexicon.api.prediction import check_gloss, predict_all
 from lexicon.api.predictors import Options
 from lexicon.errors import Error, InputError, UnavailableError
 from lexicon.formats.checks import check_text
-from lexicon.records import DictionaryInfo, Floats, Sense
+from lexicon.records import DictionaryInfo, Floats, Match, Sense
 
 _FRESH_SECONDS = 1
 _MANY_SENSES = 30_000
@@ -41,6 +41,10 @@ class Served(Dictionary):
         check_text(word, "the word", "")
         with self._handle.snapshot() as snapshot:
             return thesaurus.related_words(snapshot, word, kind)
+
+    def with_synonyms(self, matches: Sequence[Match]) -> list[str]:
+        with self._handle.snapshot() as snapshot:
+            return thesaurus.with_synonyms(snapshot, matches)
 
     def definitions(self, words: Sequence[str]) -> list[list[tuple[str | None, str]]]:
         with self._handle.snapshot() as snapshot:

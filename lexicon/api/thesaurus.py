@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 import orjson
 
-from lexicon.records import Sense
+from lexicon.records import Match, Sense
 from lexicon.search.filters import identity
 from lexicon.store.executor import key_array
 from lexicon.store.query import Snapshot
@@ -81,12 +81,24 @@ def related_words(snapshot: Snapshot, word: str, kind: Kind) -> list[str]:
     return _distinct((other for id in ids for other in notes[id][1][kind]), word, *own)
 
 
+def with_synonyms(snapshot: Snapshot, matches: Sequence[Match]) -> list[str]:
+    """The matches' words, each followed by the synonyms that the source lists for its sense."""
+    listed = defaultdict(list)
+    ids = [match.id for match in matches]
+    for id, synonym in snapshot.executor.run("listed_synonyms", snapshot.header.number, ids):
+        listed[id].append(synonym)
+    return _distinct(word for match in matches for word in (match.word, *listed[match.id]))
+
+
 def definitions(snapshot: Snapshot, words: Sequence[str]) -> list[list[tuple[str | None, str]]]:
-    """The part of speech and gloss of each sense of each headword, the commonest sense first."""
+    """The part of speech and gloss of each sense of each headword or synonym, the commonest sense first."""
     found = defaultdict(list)
     keys = key_array(set(normalized_all(words)))
     for word, pos, gloss in snapshot.executor.run("definitions_of_words", snapshot.header.number, keys):
         found[identity(word)].append((word, pos, gloss))
+    others = [word for word in words if identity(word) not in found]
+    for word, senses in zip(others, snapshot.lookups(others) if others else (), strict=True):
+        found[identity(word)] = [(word, sense.pos, sense.gloss) for sense in senses if sense.via == "synonym"]
     # The senses of "polish" come before those of "Polish".
     return [[sense[1:] for sense in sorted(found[identity(w)], key=lambda s: s[0] != w)] for w in words]
 

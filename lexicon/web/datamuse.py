@@ -13,6 +13,7 @@ from lexicon.text.spelling import normalized, normalized_all
 from lexicon.web.lanes import Lanes
 from lexicon.web.parameters import MOST_RESULTS, Count, DictionaryName, Parameters, Pattern, Text, Word
 from lexicon.web.responses import answer
+from lexicon.web.routing import QueryRoute
 
 Tag = Literal["n", "v", "adj", "adv", "u"]
 _TAGS: dict[str | None, Tag] = {"noun": "n", "verb": "v", "adjective": "adj", "adverb": "adv"}
@@ -34,7 +35,9 @@ class Words(Parameters):
     rel_ant: _Related = Field([], description="Antonyms of a word.")
     rel_spc: _Related = Field([], description="More general than a word.")
     rel_gen: _Related = Field([], description="More specific than a word.")
-    md: str = Field("", pattern="^[dp]*$", description="`d` adds definitions, and `p` parts of speech.")
+    md: Literal["", "d", "p", "dp", "pd"] = Field(
+        "", description="`d` adds definitions; `p`, parts of speech."
+    )
     max: Count = 100
     v: DictionaryName = None
 
@@ -55,7 +58,7 @@ class Result(BaseModel):
 
 
 def router(service: Service, lanes: Lanes) -> APIRouter:
-    api = APIRouter(tags=["Datamuse"])
+    api = APIRouter(tags=["Datamuse"], route_class=QueryRoute)
 
     @api.get("/words", response_model=list[Result])
     async def words(given: Annotated[Words, Query()]) -> Response:
@@ -96,7 +99,8 @@ def _constrained(dictionary: Served, given: Words) -> list[str]:
     n = MOST_RESULTS if lists or len(patterns) > 1 else given.max
     if described := given.ml.strip():
         matches = dictionary.search(described, n + 1, pattern=patterns[0] if patterns else None)
-        lists.insert(0, [match.word for match in matches if identity(match.word) != identity(described)])
+        meant = dictionary.with_synonyms(matches)
+        lists.insert(0, [word for word in meant if identity(word) != identity(described)])
     elif not lists:
         lists.append([match.word for match in dictionary.words(patterns[0], n)] if patterns else [])
     spelled = spellings(lists[0], normalized_all(lists[0]))

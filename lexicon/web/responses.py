@@ -1,9 +1,10 @@
 """Results and errors as JSON."""
 
 import logging
-import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from fastapi import Request, Response
@@ -40,6 +41,7 @@ def problem(status: int, message: str, headers: Mapping[str, str] | None = None)
 
 
 async def refuse(request: Request, error: Exception) -> Response:
+    message = errors.with_arguments(str(error))
     match error:
         case RequestValidationError():
             return problem(400, " ".join(dict.fromkeys(map(_complaint, error.errors()[:5]))))
@@ -48,11 +50,11 @@ async def refuse(request: Request, error: Exception) -> Response:
                 error.status_code, f"{error.detail}. /openapi.json describes the API.", error.headers
             )
         case errors.InputError():
-            return problem(400, re.sub(r"(?<=Choose with )--(\w+)", r"the parameter `\1`", str(error)))
+            return problem(400, message)
         case errors.NotFoundError():
-            return problem(404, str(error))
+            return problem(404, message)
         case errors.NotFittedError() | errors.EncoderError():
-            return problem(409, str(error))
+            return problem(409, message)
         case TimeoutError():
             return problem(503, "The database or the server is too busy to answer. Try again.", _SOON)
         case errors.UnavailableError():
@@ -61,18 +63,20 @@ async def refuse(request: Request, error: Exception) -> Response:
                 503, "The database cannot be reached. The server will answer when it is back.", _SOON
             )
     _report(str(error))
-    return problem(503, f"The database refused: {error}", _SOON)
+    return problem(503, f"The database refused: {message}", _SOON)
 
 
 REFUSED = (RequestValidationError, HTTPException, errors.Error, TimeoutError)
-_reported = ""
 
 
 def _report(cause: str) -> None:
-    """An outage is one line in the log, not one for each request."""
-    global _reported
-    if cause != _reported:
-        _log.warning(_reported := cause)
+    """An outage is a line a minute in the log, not one for each request."""
+    _report_once(cause, time.monotonic() // 60)
+
+
+@lru_cache(maxsize=16)
+def _report_once(cause: str, minute: float) -> None:
+    _log.warning(cause)
 
 
 def _complaint(error: Mapping[str, Any]) -> str:
@@ -81,7 +85,8 @@ def _complaint(error: Mapping[str, Any]) -> str:
         return 'The body must be JSON such as {"gloss": "…"}, sent with Content-Type: application/json.'
     subject = f"The {'field' if place == 'body' else 'parameter'} `{path[0]:.80}`"
     if error["type"] == "extra_forbidden":
-        return f"{subject} is not supported."
+        known = f" These are: {', '.join(error['known'])}." if "known" in error else ""
+        return f"{subject} is not supported.{known}"
     if error["type"] == "missing":
         return f"{subject} is missing."
     reason = error["msg"].removeprefix("Value error, ")

@@ -12,6 +12,7 @@ from lexicon.records import DictionaryInfo, Match, Sense
 from lexicon.web import parameters
 from lexicon.web.lanes import Lanes
 from lexicon.web.responses import answer
+from lexicon.web.routing import QueryRoute
 
 _SAMPLE = 4
 
@@ -49,7 +50,7 @@ class Predictions:
 
 
 def router(service: Service, lanes: Lanes) -> APIRouter:
-    api = APIRouter(tags=["Lexicon"])
+    api = APIRouter(tags=["Lexicon"], route_class=QueryRoute)
 
     @api.get("/api/lookup", response_model=list[Sense])
     async def lookup(given: Annotated[parameters.OfWord, Query()]) -> Response:

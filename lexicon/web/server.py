@@ -1,4 +1,4 @@
-"""Listening, preparing and serving."""
+"""Listening and serving."""
 
 import errno
 import gc
@@ -44,7 +44,7 @@ def serve(service: Service, listener: socket.socket, access: Access, on_ready: C
     """Answer requests until a signal ends the process. `on_ready` is given the URL."""
     config = uvicorn.Config(
         create_app(service, access),
-        http="h11",  # unlike httptools, it bounds a request's head
+        http="h11",  # httptools sets no bound on a head, and loses the body of a request that offers HTTP/2
         h11_max_incomplete_event_size=_MOST_HEAD_BYTES,
         ws="none",
         lifespan="off",

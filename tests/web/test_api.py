@@ -36,6 +36,12 @@ def test_the_default_dictionary_is_listed_first_and_another_can_be_named(site):
     assert "`space`: a, b" in site.refusal(400, "api/explain", gloss="قط", dictionary="ar")
 
 
+def test_an_unknown_parameter_is_answered_with_the_known_ones(site):
+    assert "These are: dictionary, n, pattern, pos, q, space." in site.refusal(
+        400, "api/search", q="a", limit=1
+    )
+
+
 def test_details_give_every_candidate_and_the_parts(site):
     found = site.ask("api/explain", gloss="river bank", details="true")
     bank = found["choices"][1]

@@ -68,6 +68,18 @@ def test_what_is_not_supported_is_named(site, name, value):
     assert f"`{name}`" in site.refusal(400, "words", sp="cat", **{name: value})
 
 
+def test_a_listed_synonym_means_like_its_headword(db, url, serve, tmp_path):
+    (sheet := tmp_path / "terms.csv").write_text(
+        "term,definition,synonyms\nsupplier,a firm that sells us goods,vendor\nleave,days off work,\n"
+    )
+    db.import_file(sheet, lang="en").fit(search=True, encoder="none")
+    site = serve(url, "--no-fit")
+    assert words(site.ask("words", ml="it sells goods", max=2)) == ["supplier", "vendor"]
+    assert words(site.ask("words", ml="supplier", max=1)) == ["vendor"]
+    [found] = site.ask("words", ml="it sells goods", rel_syn="supplier", md="d")
+    assert (found["word"], found["defs"]) == ("vendor", ["u\ta firm that sells us goods"])
+
+
 def test_related_words_come_from_a_spreadsheet_and_from_wiktionary(db, tmp_path):
     (sheet := tmp_path / "terms.csv").write_text(
         "term,definition,synonyms\nreserve,money set aside,provision\n"
