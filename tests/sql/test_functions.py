@@ -205,3 +205,10 @@ def test_nearest_ranks_senses_and_words_by_cosine_distance(db, dictionary, pets,
     ]:
         with pytest.raises(lexicon.DatabaseError, match=message):
             db.sql(f"select * from nearest('d', {arguments})")
+
+
+def test_an_edit_of_the_view_names_the_procedures(dictionary, connection):
+    dictionary(["cat"])
+    for edit in ("update senses set gloss = ''", "delete from senses", "insert into senses values ('d')"):
+        with pytest.raises(psycopg.errors.ObjectNotInPrerequisiteState, match="add_sense"):
+            connection.execute(edit)

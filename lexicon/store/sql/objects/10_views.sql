@@ -25,6 +25,17 @@ join lexicon.headword h on h.sense = s.number;
 comment on view lexicon.senses is
     'A row for each headword of each sense. The word is empty where a sense has none; extra holds the source''s other fields.';
 
+-- PostgreSQL's own refusal would advise writing a trigger.
+create or replace function lexicon._refuse_edit() returns trigger language plpgsql as $$
+begin
+    raise object_not_in_prerequisite_state using
+        message = 'The view lexicon.senses is read-only.',
+        hint = 'Use lexicon.add_sense and lexicon.remove_sense; to change a sense, both.';
+end $$;
+comment on function lexicon._refuse_edit() is 'Internal: says how senses are edited.';
+create or replace trigger read_only instead of insert or update or delete on lexicon.senses
+    for each row execute function lexicon._refuse_edit();
+
 create or replace view lexicon.wordforms as
 select distinct d.name as dictionary, h.word, w.key as normalized
 from lexicon.wordform w
