@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from lexicon.errors import InputError
+from lexicon.errors import InputError, UnavailableError
 from lexicon.formats.checks import check_text
+from lexicon.records import Sense
 from lexicon.store import catalog
 from lexicon.store.executor import Database
-from lexicon.store.query import Snapshot
+from lexicon.store.query import Outdated, Snapshot
 
 if TYPE_CHECKING:
     from lexicon.store.changes import Changes
@@ -63,6 +64,14 @@ class Handle:
             if header is None or executor.run("revision", self.name) != [(header.revision,)]:
                 header = self._header = catalog.header(executor, self.name)
             yield Snapshot(executor, header)
+
+    def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
+        """Mostly one round trip: a lookup's statements check the revision, and need no transaction."""
+        if header := self._header:
+            with suppress(Outdated, UnavailableError), self.database.glancing() as executor:
+                return Snapshot(executor, header).lookups(words)
+        with self.snapshot() as snapshot:
+            return snapshot.lookups(words)
 
     @contextmanager
     def changes(self) -> Iterator[Changes]:

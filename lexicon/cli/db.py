@@ -48,9 +48,12 @@ def status() -> None:
 
     found = server.status(chosen_db())
     words = {True: "yes", False: "no", None: "none"}
+    plain = dict(found)
+    if isinstance(roles := found.get("roles"), list):
+        plain["roles"] = ", ".join(roles) or None
     lines = (
         f"{name:<12}{words[item] if item is None or isinstance(item, bool) else item}"
-        for name, value in found.items()
+        for name, value in plain.items()
         for item in (value if isinstance(value, list) else [value])
     )
     show(found, "\n".join(lines))

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import logging
 import os
 import signal
 import sys
@@ -68,6 +69,9 @@ def run() -> None:
     errors.on_command_line = True
     warnings.simplefilter("always", errors.UnknownGlossWarning)
     warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("Note: %(message)s"))
+    logging.getLogger("lexicon").addHandler(handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

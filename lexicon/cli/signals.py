@@ -1,5 +1,6 @@
 """Ending as a Unix command should: at once, with its files tidied, and by the signal that it was sent."""
 
+import io
 import os
 import signal
 import sys
@@ -19,7 +20,7 @@ def handled() -> Iterator[None]:
     def unwind(number: int, frame: object) -> None:
         if not received:  # a second would cut the tidying short
             received.append(number)
-            sys.unraisablehook = lambda _: None  # it may land in a library's callback or destructor
+            sys.stderr = io.StringIO()  # a library that is cut off in mid-step may complain of it
             raise KeyboardInterrupt
 
     def enforce() -> None:

@@ -27,14 +27,15 @@ class Backend:
     def run(self, name: str, *parameters: object) -> list[Row]:
         return [tuple(row.values()) for row in _plan(queries()[name]).execute(list(parameters))]
 
-    def copy(self, table: str, rows: Iterable[Row]) -> None:
+    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
+        assert not isinstance(rows, bytes)
         _plan(inserts.insert_statement(table)).execute([inserts.as_json(self, table, rows)])
 
     @contextmanager
     def reading(self) -> Iterator["Backend"]:
         yield self
 
-    writing = reading
+    glancing = writing = reading
 
 
 # The server acts on a cancel or a timeout only while it runs a query.

@@ -7,7 +7,7 @@ from psycopg import errors
 from psycopg.sql import SQL, Identifier
 
 from lexicon.errors import DatabaseError
-from lexicon.store.pool import Connection
+from lexicon.store.session import Connection
 
 READER, WRITER = ROLES = "lexicon_reader", "lexicon_writer"
 

@@ -23,8 +23,8 @@ from lexicon.formats.output import save
 from lexicon.formats.table import Location
 from lexicon.progress import track
 from lexicon.store import backup_file, catalog, nearest, objects, upgrade
-from lexicon.store.client import Client, Session, driver_of
-from lexicon.store.pool import Connection
+from lexicon.store.client import Client, driver_of
+from lexicon.store.session import Connection, Session
 
 if TYPE_CHECKING:
     import sqlalchemy

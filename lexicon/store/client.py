@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import orjson
 import psycopg
-from psycopg.types.json import set_json_dumps
 
 from lexicon import embedded
 from lexicon.errors import DatabaseError, InputError, UnavailableError
 from lexicon.store import waits
-from lexicon.store.executor import Row, queries
-from lexicon.store.pool import Connection, EnginePool, OwnPool
+from lexicon.store.pool import EnginePool, OwnPool
+from lexicon.store.session import Connection, Session
 from lexicon.store.urls import libpq_url
 
 if TYPE_CHECKING:
@@ -36,7 +34,6 @@ _KEEPALIVES = {
 _BEGIN_READING = (
     b"begin isolation level repeatable read, read only; lock table lexicon.dictionary in access share mode"
 )
-_copy_types: dict[str, list[str]] = {}
 
 
 class Client:
@@ -49,7 +46,8 @@ class Client:
         self._pool: OwnPool | EnginePool
         if isinstance(target, str | Path):
             self.url = embedded.start(target) if isinstance(target, Path) else libpq_url(target)
-            self._pool = OwnPool(partial(_connect, self.url, self.home))
+            # A pooler may stand before a server of the user's, and lose prepared statements.
+            self._pool = OwnPool(partial(_connect, self.url, self.home), prepare=self.home is not None)
         elif target.dialect.driver == "psycopg":
             self.url = libpq_url(target.url.render_as_string(hide_password=False))
             self._pool = EnginePool(target)
@@ -62,6 +60,11 @@ class Client:
     def close(self) -> None:
         if isinstance(self._pool, OwnPool):
             self._pool.clear()
+
+    @contextmanager
+    def glancing(self) -> Iterator[Session]:
+        with _translated_errors(), self._pool.lend() as session:
+            yield session
 
     def reading(self) -> AbstractContextManager[Session]:
         return self._begin(_BEGIN_READING)
@@ -81,23 +84,26 @@ class Client:
         with _translated_errors(), self._pool.engine().connect() as connection:
             connection.execution_options(isolation_level="READ COMMITTED")
             with connection.begin(), self._watched(driver_of(connection)):
-                yield connection
+                try:
+                    yield connection
+                except BaseException:
+                    connection.invalidate()  # psycopg refuses to roll back if Ctrl-C fell in a savepoint
+                    raise
 
     @contextmanager
     def _begin(self, statement: bytes) -> Iterator[Session]:
         with _translated_errors():
             for is_retry in (False, True):
-                with self._pool.lend() as connection:
+                with self._pool.lend() as session:
                     try:
-                        connection.execute(statement, prepare=False)
+                        session.connection.execute(statement, prepare=False)
                     except psycopg.OperationalError:
-                        if is_retry or not connection.broken:
+                        if is_retry or not session.connection.broken:
                             raise
                         self._pool.clear()  # the server restarted: every idle connection is dead
                         continue
-                    # A pooler may stand before a server of the user's, and lose prepared statements.
-                    yield Session(connection, prepare=self.home is not None)
-                    connection.commit()
+                    yield session
+                    session.connection.commit()
                     return
 
     def _watched(self, connection: Connection) -> AbstractContextManager[None]:
@@ -107,29 +113,6 @@ class Client:
         if not self.home:  # a pooler makes up that number
             [(process,)] = connection.execute("select pg_backend_pid()")
         return waits.reported(connection, process, partial(_connect, self.url, None))
-
-
-class Session:
-    """Runs named queries and COPY in an open transaction."""
-
-    def __init__(self, connection: Connection, prepare: bool = False) -> None:
-        self.connection, self._prepare = connection, prepare
-
-    def run(self, name: str, *parameters: object) -> list[Row]:
-        cursor = psycopg.RawCursor(self.connection, row_factory=psycopg.rows.tuple_row)
-        cursor.execute(queries()[name].encode(), parameters, prepare=self._prepare, binary=True)
-        return cursor.fetchall() if cursor.rownumber is not None else []
-
-    def copy(self, table: str, rows: Iterable[Row]) -> None:
-        if table not in _copy_types:
-            kinds = (re.sub("^_(.*)", r"\1[]", kind) for _, kind in self.run("columns", table))
-            _copy_types[table] = ["bytea" if kind == "vector" else kind for kind in kinds]
-        cursor = self.connection.cursor()
-        set_json_dumps(orjson.dumps, cursor)
-        with cursor.copy(f"copy lexicon.{table} from stdin (format binary)".encode()) as copy:
-            copy.set_types(_copy_types[table])
-            for row in rows:
-                copy.write_row(row)
 
 
 def driver_of(connection: sqlalchemy.Connection) -> Connection:

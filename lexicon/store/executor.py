@@ -19,8 +19,11 @@ class Executor(Protocol):
 
 
 class Writer(Executor, Protocol):
-    def copy(self, table: str, rows: Iterable[Row]) -> None:
-        """Add whole rows to a table of `schema`. A vector is given in its binary form."""
+    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
+        """Add whole rows to a table of `schema`. A vector is given in its binary form.
+
+        A client also takes the whole of a binary COPY's data, header and trailer included.
+        """
 
 
 class Database(Protocol):
@@ -29,6 +32,9 @@ class Database(Protocol):
     @property
     def in_server(self) -> bool:
         """Whether this is a stored procedure, which starts no threads and downloads nothing."""
+
+    def glancing(self) -> AbstractContextManager[Executor]:
+        """A snapshot for each statement, which spares two round trips. It may find the server gone."""
 
     def reading(self) -> AbstractContextManager[Executor]:
         """One snapshot."""

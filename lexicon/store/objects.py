@@ -12,7 +12,7 @@ from psycopg.sql import Literal
 
 from lexicon.store.access import as_owner, is_superuser
 from lexicon.store.executor import SQL
-from lexicon.store.pool import Connection
+from lexicon.store.session import Connection
 
 _START = re.compile(r"^create or replace (?:view|function) lexicon\.(\w+)", re.MULTILINE)
 _IMPORT = """try:

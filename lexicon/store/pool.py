@@ -16,12 +16,11 @@ from typing import TYPE_CHECKING
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from lexicon.store.executor import Row
+from lexicon.store.session import Connection, Session
 
 if TYPE_CHECKING:
     import sqlalchemy
 
-Connection = psycopg.Connection[Row]
 _MOST_THREADS = 16
 _pools: weakref.WeakSet[OwnPool | EnginePool] = weakref.WeakSet()
 
@@ -38,37 +37,37 @@ os.register_at_fork(after_in_child=_forget_connections)
 class OwnPool:
     """Threads take turns. One that holds a connection gets a second at once, or all might wait for ever."""
 
-    def __init__(self, connect: Callable[[], Connection]) -> None:
-        self._connect = connect
+    def __init__(self, connect: Callable[[], Connection], prepare: bool) -> None:
+        self._connect, self._prepare = connect, prepare
         self.forget()
         _pools.add(self)
 
     def forget(self) -> None:
-        self._idle: deque[Connection] = deque()
+        self._idle: deque[Session] = deque()
         self._turns = threading.Semaphore(_MOST_THREADS)
         self._holders: set[int] = set()
 
     def clear(self) -> None:
         with suppress(IndexError):
             while True:
-                self._idle.pop().close()
+                self._idle.pop().connection.close()
 
     @contextmanager
-    def lend(self) -> Iterator[Connection]:
-        """A connection in autocommit mode."""
+    def lend(self) -> Iterator[Session]:
+        """In autocommit mode."""
         with self._turn():
             try:
-                connection = self._idle.pop()
+                session = self._idle.pop()
             except IndexError:
-                connection = self._connect()
-                connection.autocommit = True
+                session = Session(self._connect(), self._prepare)
+                session.connection.autocommit = True
             try:
-                yield connection
+                yield session
             finally:
-                if _reset(connection) and len(self._idle) < _MOST_THREADS:
-                    self._idle.append(connection)
+                if _reset(session.connection) and len(self._idle) < _MOST_THREADS:
+                    self._idle.append(session)
                 else:
-                    connection.close()
+                    session.connection.close()
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -107,13 +106,13 @@ class EnginePool:
         self._engine.dispose()
 
     @contextmanager
-    def lend(self) -> Iterator[Connection]:
+    def lend(self) -> Iterator[Session]:
         pooled = self._engine.raw_connection()
         connection: Connection = pooled.driver_connection  # type: ignore[assignment]
         autocommit = connection.autocommit
         try:
             connection.autocommit = True
-            yield connection
+            yield Session(connection)
         finally:
             if _reset(connection):
                 connection.autocommit = autocommit

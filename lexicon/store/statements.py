@@ -10,7 +10,7 @@ from psycopg.errors import Diagnostic
 from psycopg.types import TypeInfo
 
 from lexicon.store.client import Client
-from lexicon.store.pool import Connection
+from lexicon.store.session import Connection
 from lexicon.store.upgrade import extend_search_path
 from lexicon.tables import Rows
 
@@ -36,7 +36,7 @@ def run_statement(
 def _notices_logged(connection: Connection) -> Iterator[None]:
     def log(notice: Diagnostic) -> None:
         parts = notice.message_primary, notice.message_detail, notice.message_hint
-        logging.getLogger("lexicon").warning("%s: %s", notice.severity, "\n".join(filter(None, parts)))
+        logging.getLogger("lexicon").warning("\n".join(filter(None, parts)))
 
     connection.add_notice_handler(log)
     try:

@@ -6,7 +6,7 @@ import psycopg
 
 from lexicon.store import access, upgrade
 from lexicon.store.client import Client
-from lexicon.store.pool import Connection
+from lexicon.store.session import Connection
 
 _UPGRADE = "`lexicon db upgrade`"
 

@@ -12,8 +12,8 @@ import psycopg
 
 from lexicon.errors import DatabaseError
 from lexicon.store import access, objects
-from lexicon.store.client import Client, Session, driver_of
-from lexicon.store.pool import Connection
+from lexicon.store.client import Client, driver_of
+from lexicon.store.session import Connection, Session
 
 if TYPE_CHECKING:
     import sqlalchemy

@@ -9,7 +9,7 @@ from functools import cache
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from lexicon.store.pool import Connection
+from lexicon.store.session import Connection
 
 _SECONDS = 1.0
 # Of another user's session, all but the number and the names is hidden.

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from lexicon.store.executor import Row, Writer
+from lexicon.store.session import Session, column_types
 
 _MOST_PENDING = 6
 
@@ -13,7 +14,7 @@ _MOST_PENDING = 6
 class _Behind:
     """A writer whose copies run in order on another thread. A query waits for those before it."""
 
-    def __init__(self, writer: Writer, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, writer: Session, thread: ThreadPoolExecutor) -> None:
         self._writer, self._thread = writer, thread
         self._pending: deque[Future[None]] = deque()
 
@@ -21,9 +22,11 @@ class _Behind:
         self.wait()
         return self._writer.run(name, *parameters)
 
-    def copy(self, table: str, rows: Iterable[Row]) -> None:
+    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
+        # Packed here: on the other thread, each flush would wait for the GIL.
+        data = rows if isinstance(rows, bytes) else self._writer.packed(rows, column_types(self, table))
         self.wait(_MOST_PENDING)
-        self._pending.append(self._thread.submit(self._writer.copy, table, list(rows)))
+        self._pending.append(self._thread.submit(self._writer.copy, table, data))
 
     def wait(self, left: int = 0) -> None:
         while len(self._pending) > left:
@@ -31,7 +34,7 @@ class _Behind:
 
 
 @contextmanager
-def write_behind(writer: Writer) -> Iterator[Writer]:
+def write_behind(writer: Session) -> Iterator[Writer]:
     thread = ThreadPoolExecutor(1, "lexicon-import")
     try:
         yield (behind := _Behind(writer, thread))
