@@ -29,8 +29,7 @@ class Served(Dictionary):
     def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
         for word in words:
             check_text(word, "the word", "")
-        with self._handle.snapshot() as snapshot:
-            return snapshot.lookups(words)
+        return self._handle.lookups(words)
 
     def article(self, word: str) -> thesaurus.Article:
         check_text(word, "the word", "")

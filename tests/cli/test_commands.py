@@ -8,7 +8,7 @@ import click
 import psycopg
 import pytest
 
-from lexicon.cli import lexicon as command_line
+from lexicon.cli.group import lexicon as command_line
 
 ROOT = Path(__file__).parents[2]
 
@@ -87,7 +87,7 @@ def test_the_db_commands_run_the_embedded_server(cli, tmp_path, monkeypatch):
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys, lexicon.cli; print({'numpy', 'psycopg', 'sqlalchemy'} & set(sys.modules))"
+    script = "import sys, lexicon.cli.group; print({'numpy', 'psycopg', 'sqlalchemy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 

@@ -28,9 +28,9 @@ comment on view lexicon.senses is
 -- PostgreSQL's own refusal would advise writing a trigger.
 create or replace function lexicon._refuse_edit() returns trigger language plpgsql as $$
 begin
-    raise object_not_in_prerequisite_state using
-        message = 'The view lexicon.senses is read-only.',
-        hint = 'Use lexicon.add_sense and lexicon.remove_sense; to change a sense, both.';
+    raise object_not_in_prerequisite_state using message = format(
+        'You cannot %s rows of the view lexicon.senses. Use lexicon.add_sense and lexicon.remove_sense.', lower(tg_op)
+    );
 end $$;
 comment on function lexicon._refuse_edit() is 'Internal: says how senses are edited.';
 create or replace trigger read_only instead of insert or update or delete on lexicon.senses

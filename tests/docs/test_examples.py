@@ -1,0 +1,174 @@
+"""Every fenced block of the README and the docs runs, in its page's order, and so does each of examples/."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+
+import lexicon
+from lexicon.cli.group import lexicon as command_line
+
+ROOT = Path(__file__).parents[2]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+# A block is not run if one of its lines starts so.
+NOT_RUN = {
+    r"make |\.ci/run|pytest ": "these run the tests",
+    r"pip install ": "it would change the environment under test",
+    r"docker ": "it needs an engine",
+    r"python benchmarks/(?!selection)": "they take minutes, on data that is not in the repository",
+    r"python (-m )?fuzz": "a fuzzer runs until it is stopped",
+}
+WORDNET, ENGLISH = "lexicon import wordnet --name wordnet", "lexicon import en.train.json"
+ARABIC, TERMS = "lexicon import ar.train.json", "lexicon import glossary.xlsx --name terms"
+# What a page takes its reader to have already, as blocks that come before its own.
+GIVEN = {
+    "README.md": [("sh", WORDNET)],
+    "database.md": [
+        ("sh", ENGLISH),
+        ("python", "from distributed import Client; chunks = [['a river'], ['a pet']]"),
+        ("python", "dask = stack.enter_context(Client(processes=False, dashboard_address=None))"),
+    ],
+    "formats.md": [("sh", WORDNET)],
+    "prediction.md": [("sh", f"{ARABIC} && {ENGLISH}")],
+    "sql.md": [("sh", f"{ENGLISH} && lexicon fit")],
+    "training.md": [("sh", f"{WORDNET} && {TERMS}")],
+    "web.md": [("sh", f"{WORDNET} && {ARABIC} && {TERMS}")],
+}
+# How the first row of the last query under a heading starts.
+FIRST_ROWS = {
+    "Gloss words with no entry": ("small", 3),
+    "The defining vocabulary": ("river", 4),
+    "Circular definitions": ("river", "stream"),
+    "Glosses that use their own headword": ("money", "money in coins"),
+    "Near-duplicate senses of one word": ("bank", "the side of a river", "a side of the rivers"),
+    "Different words with nearly the same gloss": ("Cat", "cat"),
+    "Glosses that several senses share": ("A small pet that purrs.", "Cat, cat"),
+    "The least typical glosses": ("fish", 2.0),
+    "The same, in one batch": ("fish", 2.0),
+    "What a draft gloss would be taken for": ("money", "money in coins", 0.0),
+    "Why a gloss came out so": ("bank", "exact", 3, "the side of a river"),
+    "The words with the most senses": ("bank", 3),
+    "Headwords that differ only in case or marks": ("cat", "Cat, cat"),
+    "Senses without an example": ("bank", "a place for money"),
+}
+SERVED, OWN_SERVER = re.compile(r"(localhost|127\.0\.0\.1):8000"), re.compile(r"postgresql://\S+")
+BASH = 'curl() { command curl --fail-with-body --silent --show-error --noproxy "*" "$@"; }; '
+
+
+def blocks(page):
+    """The heading, the language and the text of each fenced block."""
+    heading, text = "", page.read_text(encoding="utf-8")
+    for found in re.finditer(r"^#+ ([^\n]*)|^ *```(\w*)\n(.*?)^ *```", text, re.MULTILINE | re.DOTALL):
+        if found[1]:
+            heading = found[1]
+        else:
+            yield heading, found[2], found[3]
+
+
+class Reader:
+    """Does what a page says, on databases of the test's own. A block's language names the method."""
+
+    def __init__(self, stack, db, url, new_database):
+        self.stack, self.url, self.new_database = stack, url, new_database
+        self.names = {"lexicon": lexicon, "db": db, "stack": stack}
+        self.address = None
+
+    def run(self, language, text):
+        if any(re.search(f"^(\\$ )?({start})", text, re.MULTILINE) for start in NOT_RUN):
+            return None
+        assert language in ("sh", "console", "python", "sql", "json"), f"No way to run ```{language}\n{text}"
+        return getattr(self, language)(text)
+
+    def here(self, text):
+        """With the addresses of the test's servers."""
+        assert self.address or not SERVED.search(text), f"Nothing was served before: {text}"
+        text = SERVED.sub(lambda _: self.address, text)
+        return OWN_SERVER.sub(lambda _: shlex.quote(self.new_database()), text)
+
+    def sh(self, text):
+        with pytest.MonkeyPatch.context() as patch:
+            for line in text.replace("\\\n", "").splitlines():
+                for command in line.split(" && "):
+                    self.command(self.here(command), patch)
+
+    def command(self, text, patch):
+        words = shlex.split(text, comments=True)
+        match words:
+            case []:
+                pass
+            case ["export", setting]:
+                patch.setenv(*setting.split("=", 1))
+            case ["lexicon", "serve", *options]:
+                self.serve(options)
+            case ["lexicon", *arguments] if not re.search(r" [|<>] ", text):  # a process costs a second
+                assert not command_line.main(arguments, "lexicon", standalone_mode=False), text
+            case ["lexicon" | "curl" | "python", *_]:
+                subprocess.run(["bash", "-o", "pipefail", "-c", BASH + text], check=True)
+            case _:
+                pytest.fail(f"No way to run: {text}")
+
+    def serve(self, options):
+        command = ["lexicon", "serve", *options, "--port=0"]
+        server = self.stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        self.stack.callback(server.send_signal, signal.SIGINT)
+        self.address = urlsplit(server.stdout.readline().strip()).netloc
+        assert self.address
+
+    def console(self, text):
+        self.sh("\n".join(re.findall(r"^\$ (.*)", text, re.MULTILINE)))
+
+    def python(self, text):
+        exec(self.here(text), self.names)
+        for future in self.names.pop("futures", ()):
+            future.result()
+
+    def sql(self, text):
+        """The rows of the last statement."""
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            cursors = [connection.execute(statement) for statement in text.split(";\n")[:-1]]
+            return cursors[-1].fetchall() if cursors[-1].description else []
+
+    def json(self, text):
+        Path("record.json").write_text(text, encoding="utf-8")
+        self.sh("lexicon import record.json --name record")
+
+
+@pytest.fixture
+def reader(files, db, url, new_database, monkeypatch):
+    monkeypatch.setenv("LEXICON_DATABASE_URL", url)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.delenv("LEXICON_TOKEN", raising=False)
+    with ExitStack() as stack:
+        yield Reader(stack, db, url, new_database)
+
+
+@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if any(blocks(page))])
+def test_every_block_of_a_page_runs(name, reader):
+    for language, text in GIVEN.get(name, ()):
+        reader.run(language, text)
+    rows = {heading: reader.run(language, text) for heading, language, text in blocks(PAGES[name])}
+    if name == "sql.md":
+        assert {heading: rows[heading][0][: len(row)] for heading, row in FIRST_ROWS.items()} == FIRST_ROWS
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("", "lexicon list"), ("sh", "ls"), ("sh", "lexicon lookup cat"), ("sh", "curl localhost:8000/health")],
+)
+def test_a_block_that_is_unknown_or_wrong_fails(language, text, reader):
+    with pytest.raises((AssertionError, pytest.fail.Exception, lexicon.Error)):
+        reader.run(language, text)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
+def test_an_example_runs_and_leaves_nothing(path, url, db):
+    assert subprocess.check_output([sys.executable, path], env={**os.environ, "LEXICON_DATABASE_URL": url})
+    assert db.list() == []
