@@ -15,7 +15,9 @@ Indices: TypeAlias = "NDArray[np.int64]"
 Arrays: TypeAlias = "Mapping[str, NDArray[Any]]"
 
 
-@dataclass(frozen=True, slots=True)
+# An import makes millions of the next four, and a frozen dataclass takes four times as long to make.
+# They are values all the same: nothing may change one that it was given.
+@dataclass(slots=True, unsafe_hash=True)
 class Headword:
     """A word that a sense defines. `order` is the sense's place among that word's senses, from 1."""
 
@@ -24,7 +26,7 @@ class Headword:
     order: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Alias:
     """Another way to reach a sense. `headword` is the place, from 0, of the headword it stands for."""
 
@@ -33,7 +35,7 @@ class Alias:
     headword: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Relation:
     """A pointer, such as `hypernym`, to the sense of the same dictionary whose id is `target`."""
 
@@ -41,7 +43,7 @@ class Relation:
     target: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
     """A sense as its source gives it. `id` and `pos` are as written; `place` names it in a message."""
 

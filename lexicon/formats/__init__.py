@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from lexicon.formats.checks import check
@@ -78,7 +79,11 @@ def write_vectors(path: Location, found: WordVectors) -> int:
 def write_submission(path: Location, ids: Sequence[str | int | None], vectors: Mapping[str, Floats]) -> None:
     """Write a record for each id, with its row of each space's (n, d) matrix."""
     from lexicon.formats.output import save
-    from lexicon.formats.table import suffix
+    from lexicon.formats.table import check_submission_name, suffix
     from lexicon.formats.task_writer import submission
 
-    save(path, submission(ids, vectors, lines=suffix(path) in FORMATS["jsonl"].suffixes))
+    check_submission_name(path)
+    member = None
+    if (file := PurePath(path)).suffix.lower() == ".zip":  # as the tasks' competition sites take it
+        member = file.stem if suffix(file.stem) in (".json", ".jsonl") else f"{file.stem}.json"
+    save(path, submission(ids, vectors, lines=suffix(member or path) in FORMATS["jsonl"].suffixes), member)

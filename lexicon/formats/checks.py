@@ -16,7 +16,8 @@ MAX_TEXT_BYTES = 16_000_000
 MAX_DIMENSIONS = 16_000
 MAX_DEPTH = 100
 MAX_RECORD_BYTES = 32_000_000
-NOT_UTF8 = "the text is not UTF-8. Give --encoding, such as cp1256, cp1252 or utf-16"
+ENCODINGS = "utf-16 for Excel's Unicode Text, cp1256 for Arabic Windows, cp1252 for Western Windows"
+NOT_UTF8 = f"the text is not UTF-8. Give --encoding: {ENCODINGS}"
 TOO_LONG = f"the record is over the limit of {MAX_RECORD_BYTES:,} bytes"
 
 
@@ -33,7 +34,9 @@ def check(entry: Entry) -> None:
     if entry.pos is not None:
         check_text(entry.pos, "the part of speech", place, MAX_NAME_BYTES)
     for headword in entry.headwords:
-        _check_headword(headword, place)
+        check_text(headword.word, "a headword", place, MAX_NAME_BYTES)
+        if headword.frequency is not None or headword.order is not None:
+            _check_numbers(headword, place)
     for alias in entry.aliases:
         check_text(alias.text, "an alias", place, MAX_NAME_BYTES)
         check_text(alias.via, "the kind of an alias", place, MAX_NAME_BYTES)
@@ -53,6 +56,8 @@ def check(entry: Entry) -> None:
 
 
 def check_text(text: object, what: str, place: str, limit: int = MAX_TEXT_BYTES) -> None:
+    if type(text) is str and text.isascii() and len(text) <= limit and "\0" not in text:
+        return
     if not isinstance(text, str):
         raise refusal(place, f"{what} must be text, not {text!r:.60}")
     if "\0" in text:
@@ -92,10 +97,9 @@ def check_vector(space: str, vector: Floats, place: str) -> None:
         raise refusal(place, f"the vector {space!r} has {what} at position {at + 1}")
 
 
-def _check_headword(headword: Headword, place: str) -> None:
-    check_text(headword.word, "a headword", place, MAX_NAME_BYTES)
+def _check_numbers(headword: Headword, place: str) -> None:
     frequency, order = headword.frequency, headword.order
-    if frequency is not None and not (isinstance(frequency, int | float) and abs(frequency) < 1e38):
+    if frequency is not None and not (isinstance(frequency, (int, float)) and abs(frequency) < 1e38):
         raise refusal(place, f"the frequency of {headword.word!r} must be a number, not {frequency!r:.60}")
     if order is not None and not (type(order) is int and 0 <= order < 2**31):
         raise refusal(place, f"the order of {headword.word!r} must be a whole number, not {order!r:.60}")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import csv
+import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
-from typing import Any
 
 from lexicon.formats.checks import MAX_RECORD_BYTES, TOO_LONG, refusal
 from lexicon.formats.columns import header_score
@@ -16,18 +18,19 @@ from lexicon.records import Record
 
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 2_000
+_OPENING = re.compile(r'(?:^|\t) *"')
+_CELL_END = re.compile(r"[^\t\n]\t")  # not a tab that indents a line
+_UNCLOSED = 'a quoted cell does not end where it should. Close it, and write a quote inside it as ""'
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
     for source in sources:
-        texts = (line + "\n" for _, line in lines(source.name, source.stream))
+        texts: Iterator[str] = (line + "\n" for _, line in lines(source.name, source.stream))
         sample = list(islice(texts, _SAMPLE_LINES))
         delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(sample, delimiter, source))
-        dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True, "strict": True}
-        if delimiter == "\t" and not _is_quoted(sample, dialect):
-            dialect["quoting"] = csv.QUOTE_NONE
-        rows = _rows(csv.reader(chain(sample, texts), **dialect), source.name)
+        texts = chain(sample, texts)
+        rows = _tabbed(texts, source.name) if delimiter == "\t" else _quoted(texts, delimiter, source.name)
         yield from records(filled(rows), source.options, source.name, "line")
 
 
@@ -41,22 +44,44 @@ def _fit(sample: list[str], delimiter: str, source: Source) -> tuple[int, int]:
     return score, max(map(widths.count, widths), default=0)
 
 
-def _is_quoted(sample: list[str], dialect: dict[str, Any]) -> bool:
-    """Whether quotes delimit cells, as in a spreadsheet's TSV, or are text, as in a program's."""
+def _tabbed(texts: Iterator[str], name: str) -> Iterator[Row]:
+    """A spreadsheet's TSV quotes cells, and in a program's quotes are text. The first quotes tell which."""
+    is_settled, number = False, 0
+    while (text := next(texts, None)) is not None:
+        if not is_settled and '"' in text and _OPENING.search(text):
+            sample = [text, *islice(texts, _SAMPLE_LINES - 1)]
+            texts, is_settled = chain(sample, texts), True
+            if _is_quoted(sample):
+                yield from _quoted(texts, "\t", name, number)
+        else:
+            yield (number := number + 1), text.split("\t")
+
+
+def _is_quoted(sample: list[str]) -> bool:
+    reader = partial(csv.reader, sample, delimiter="\t", skipinitialspace=True)
     try:
-        for _ in csv.reader(sample, **dialect):
-            pass
+        deque(reader(strict=True), 0)
     except csv.Error as error:
-        return "end of data" in str(error) and len(sample) == _SAMPLE_LINES
-    return True
+        if "end of data" not in str(error) or len(sample) < _SAMPLE_LINES:  # else the sample ends in a cell
+            return False
+    return not any(map(_swallows, reader()))
 
 
-def _rows(reader: Any, name: str) -> Iterator[Row]:
-    start = 1
+def _swallows(cells: list[str]) -> bool:
+    """Whether a stray quote has made one cell of several rows of a TSV."""
+    return any("\t" in cell and "\n" in cell and _CELL_END.search(cell) for cell in cells)
+
+
+def _quoted(texts: Iterator[str], delimiter: str, name: str, before: int = 0) -> Iterator[Row]:
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = before + 1
     try:
         for cells in reader:
+            end = before + reader.line_num
+            if end > start and delimiter == "\t" and _swallows(cells):
+                raise refusal(f"{name}, line {start}", _UNCLOSED)
             yield start, cells
-            start = reader.line_num + 1
+            start = end + 1
     except csv.Error as error:
-        unclosed = 'a quoted cell does not end where it should. Close it, and write a quote inside it as ""'
-        raise refusal(f"{name}, line {start}", TOO_LONG if "limit" in str(error) else unclosed) from None
+        cause = f"{TOO_LONG}, or {_UNCLOSED}" if "limit" in str(error) else _UNCLOSED
+        raise refusal(f"{name}, line {start}", cause) from None

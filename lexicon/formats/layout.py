@@ -14,7 +14,8 @@ from lexicon.records import Alias, Entry, Floats, Headword, Metadata, Relation
 T = TypeVar("T")
 
 TEXT_FIELDS = frozenset({"id", "word", "pos", "gloss", "example", "examples", "enid"})
-FIELDS = TEXT_FIELDS | {"headwords", "aliases", "relations", "vectors", "extra", "_metadata"}
+_NESTED = frozenset({"headwords", "aliases", "example", "examples", "relations", "extra"})
+FIELDS = TEXT_FIELDS | _NESTED | {"vectors", "_metadata"}
 
 # ISO 639-1, but for "id" and "no": in front of a number they stand for "identifier" and "number".
 _LANGUAGES = """
@@ -87,13 +88,18 @@ def to_entry(record: dict[str, Any], vectors: dict[str, Floats], place: str) -> 
     if "word" not in names and "headwords" not in names:
         others = (name for name in record if folded(name) in ("term", "headword", "lemma"))
         word = record.pop(next(others, "word"), None)
-    words = word if type(word) is list else [word]
-    headwords = tuple(Headword(_text(word)) for word in words if word is not None and word != "")
+    headwords: tuple[Headword, ...]
+    if type(word) is list:
+        headwords = tuple([Headword(_text(each)) for each in word if each is not None and each != ""])
+    else:
+        headwords = () if word is None or word == "" else (Headword(_text(word)),)
     if "enid" in names and not says_no_link(link := record.pop(names["enid"])):
         record["enId"] = link
-    if not record:
-        return Entry(gloss, headwords, id, pos, vectors, place=place)
+    entry = Entry(gloss, headwords, id, pos, vectors, (), (), (), record, place)
+    return entry if not record or _NESTED.isdisjoint(names) else _with_nested(entry, record, names)
 
+
+def _with_nested(entry: Entry, record: dict[str, Any], names: dict[str, str]) -> Entry:
     def take(field: str, parse: Callable[[Any], tuple[T, ...] | None]) -> tuple[T, ...]:
         """A field of the expected shape. One of another shape is the source's own, and stays."""
         parsed = parse(record[names[field]]) if field in names else None
@@ -103,13 +109,14 @@ def to_entry(record: dict[str, Any], vectors: dict[str, Floats], place: str) -> 
 
     listed = take("headwords", _headwords)
     repeated = {headword.word for headword in listed}
-    headwords = (*(headword for headword in headwords if headword.word not in repeated), *listed)
+    headwords = (*(headword for headword in entry.headwords if headword.word not in repeated), *listed)
     aliases = take("aliases", lambda value: _shaped(Alias, value, text=str, via=str, headword=int))
     examples = take("example", _examples) + take("examples", _examples)
     relations = take("relations", lambda value: _shaped(Relation, value, kind=str, target=str))
     for nested in take("extra", lambda value: _nested(value, record)):
         record.update(nested)
-    return Entry(gloss, headwords, id, pos, vectors, aliases, examples, relations, record, place)
+    gloss, id, pos, vectors = entry.gloss, entry.id, entry.pos, entry.vectors
+    return Entry(gloss, headwords, id, pos, vectors, aliases, examples, relations, record, entry.place)
 
 
 def _text(value: Any) -> Any:

@@ -20,22 +20,25 @@ from lexicon.formats.table import COMPRESSED, Location, suffix
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
-def save(location: Location, chunks: Iterable[bytes]) -> None:
-    """Write to a file, compressed if its name says so, or to standard output for `-`."""
+def save(location: Location, chunks: Iterable[bytes], member: str | None = None) -> None:
+    """Write to a file, compressed if its name says so, or to standard output for `-`.
+
+    With `member`, the file is a zip archive that holds the bytes under that name.
+    """
     name = os.fspath(location)
     if name == "-":
         _print(chunks)
         return
     if not name or "\0" in name or name.endswith(os.sep):
         raise InputError(f"Cannot write {name!r}: it is not the name of a file.")
-    if suffix(name) in (".zip", ".tar", ".tgz"):
+    if not member and suffix(name) in (".zip", ".tar", ".tgz"):
         raise InputError(f"Cannot write {name}: archives are only read. End the name in .gz to compress.")
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on "~x")
     try:
         in_place = _DESCRIPTOR.fullmatch(name) or (path.exists() and not path.is_file())
         with (
             path.open("ab") if in_place else _replacing(Path(os.path.realpath(path))) as file,
-            _compressing(file, path.suffix.lower()) as stream,
+            _zipping(file, member) if member else _compressing(file, path.suffix.lower()) as stream,
         ):
             for chunk in chunks:
                 stream.write(chunk)
@@ -64,6 +67,17 @@ def _compressing(file: IO[bytes], ending: str) -> Any:
         # With no name and no time, the same records give the same bytes. Level 1 is the one that keeps pace.
         return gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0)
     return import_module(COMPRESSED[ending]).open(file, "wb") if ending in COMPRESSED else nullcontext(file)
+
+
+@contextmanager
+def _zipping(file: IO[bytes], member: str) -> Iterator[IO[bytes]]:
+    import zipfile
+
+    with (
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(member, "w", force_zip64=True) as stream,
+    ):
+        yield stream
 
 
 @contextmanager

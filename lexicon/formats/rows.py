@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -22,106 +23,141 @@ Row = tuple[int, list[str]]
 """A row's number in its file, and its cells."""
 
 HEADER_ROWS = 50
+MAX_COLUMNS = 16_384
 ALIAS_ROLES = ("synonym", "abbreviation")
 _SAMPLE_ROWS = 2_000
 NULLS = ("NULL", "\\N")
 _PLACEHOLDERS = ("-", "–", "—", "n/a", "#n/a", "none", "tbd")
 _LIST = re.compile(r"[;|،؛\n]|,(?!\d)")
-# A data frame with a gap in a column of whole numbers writes them all as 12.0.
-_WHOLE_NUMBER = re.compile(r"\A(\d+)\.0\Z")
+_RULE = re.compile(r"[-:+]+")  # under the header of a Markdown table
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop a spreadsheet from making 7 of 007
 # Arabic dictionaries number their homographs. After Latin letters, or a word with the article,
 # a digit is part of the term.
 _HOMOGRAPH = re.compile(r"(?<![\u0621-\u0652])(?!ال)([\u0621-\u0652]{3,})[1-9](?!\S)")
 
 
 def cleaned(cell: str) -> str:
-    return unguarded(cell.strip()).replace("\r\n", "\n").replace("\r", "\n").strip()
+    cell = cell.strip().removeprefix("\ufeff")  # a byte-order mark, where files were joined
+    cell = kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else unguarded(cell)
+    return cell.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
     """The rows that hold anything, with their cells cleaned."""
-    for number, cells in rows:
-        if any(cells := [cell and cleaned(cell) for cell in cells]):
-            yield number, cells
+    for number, written in rows:
+        if any(cells := list(map(str.strip, written))):
+            text = "\0" + "\0".join(cells)
+            if "\0'" in text or "\0=" in text or "\r" in text or "\ufeff" in text:
+                cells = list(map(cleaned, cells))
+            if any(cells):
+                yield number, cells
 
 
 def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> Iterator[Record]:
     """The senses of some filled rows. `unit` is what their numbers count."""
     if not (sample := list(islice(rows, _SAMPLE_ROWS))):
         return
+    for number, cells in sample[:HEADER_ROWS]:
+        if len(cells) > MAX_COLUMNS:
+            raise refusal(f"{name}, {unit} {number}", f"the row is over the limit of {MAX_COLUMNS:,} cells")
     columns = find_columns([cells for _, cells in sample[:HEADER_ROWS]], options, name)
     width, [word], [gloss] = len(columns.names), columns.places["word"], columns.places["gloss"]
     header = sample[columns.start - 1][1] if columns.start else None
+    details_at = columns.places.get(DETAILS, ())
     # NULL is also a term, so in the words' column it is a gap only if the definitions have such gaps too.
-    has_nulls = any(cell in NULLS for _, cells in sample for cell in cells[gloss : gloss + 1])
-    has_nulls &= DETAILS not in columns.places
+    has_nulls = not details_at and any(cell in NULLS for _, row in sample for cell in row[gloss : gloss + 1])
     table = Table(columns, options.separator)
     above = sample[: max(columns.start - 1, 0)]
     yield from (Skipped("row above the header") for _, cells in above if sum(map(bool, cells)) > 1)
+    wordless, first_wordless = 0, ""
     for number, cells in chain(sample[columns.start :], rows):
         place = f"{name}, {unit} {number}"
-        if cells == header:
+        if len(cells) != width:
+            if any(cells[width:]) and unit == "row":  # a workbook has no delimiter that could shift a cell
+                yield Skipped("cell beside the table")
+            elif any(cells[width:]):
+                cause = f"the row has {len(cells)} cells, but the header has {width}"
+                raise refusal(
+                    place, f"{cause}. Name every column, and quote any cell that holds the delimiter"
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        written = cells[word]
+        if header and written == header[word] and all(cells[at] == header[at] for at in (gloss, *details_at)):
             yield Skipped("repeat of the header")
             continue
-        if any(cells[width:]) and unit == "row":  # a workbook has no delimiter that could have shifted a cell
-            yield Skipped("cell beside the table")
-        elif any(cells[width:]):
-            cause = f"the row has {len(cells)} cells, but the header has {width}"
-            raise refusal(place, f"{cause}. Name every column, and quote any cell that holds the delimiter")
-        cells = cells[:width] + [""] * (width - len(cells))
-        if has_nulls and cells[word] in NULLS:
+        if "---" in written and not details_at and _RULE.fullmatch("".join(cells)):
+            continue
+        if not written and cells[gloss] and not details_at:
+            wordless, first_wordless = wordless + 1, first_wordless or place
+        elif has_nulls and written in NULLS:
             cells[word] = ""
         entry = table.entry(cells, place)
-        if details := "".join(cells[at] for at in columns.places.get(DETAILS, ())):
-            metadata, entry = _detailed(entry, details, cells[word])
+        if details := details_at and cells[details_at[0]]:
+            metadata, entry = _detailed(entry, details, written)
             yield metadata
-        if any(len(headword.word.encode()) > MAX_NAME_BYTES for headword in entry.headwords):
-            cause = f"a word is over the limit of {MAX_NAME_BYTES:,} bytes"
-            raise refusal(
-                place, f"{cause}. Give --separator if the cell lists several, or another --word-column"
-            )
+        if 4 * len(written) > MAX_NAME_BYTES:
+            _check_words(entry)
         yield entry if entry.gloss or details else Skipped("row without a definition")
+    if wordless:
+        others = f", like {wordless - 1:,} more" * (wordless > 1)
+        remedy = "Repeat the word in each row or, if its cell was merged, import the .xlsx itself"
+        message = f"{first_wordless} has no word{others}, so no lookup finds its sense. {remedy}."
+        warnings.warn(message, stacklevel=1)
+
+
+def _check_words(entry: Entry) -> None:
+    if any(len(headword.word.encode()) > MAX_NAME_BYTES for headword in entry.headwords):
+        cause = f"a word is over the limit of {MAX_NAME_BYTES:,} bytes"
+        remedy = "Give --separator if the cell lists several, or another --word-column"
+        raise refusal(entry.place, f"{cause}. {remedy}")
 
 
 class Table:
     """Makes the sense that a row's plain cells describe."""
 
     def __init__(self, columns: Columns, separator: str | None = None) -> None:
-        self._columns, self._separator = columns, separator
-        used = {place for places in columns.places.values() for place in places}
+        places, self._separator = columns.places, separator
+        [self._word], [self._gloss] = places["word"], places["gloss"]
+        self._id, self._pos = (next(iter(places.get(role, ())), None) for role in ("id", "pos"))
+        self._aliases = [(role, at) for role in ALIAS_ROLES for at in places.get(role, ())]
+        self._examples = places.get("example", ())
+        used = {place for found in places.values() for place in found}
         self._others = [(name, place) for place, name in enumerate(columns.names) if place not in used]
 
     def entry(self, cells: Sequence[str], place: str = "") -> Entry:
-        places, separator = self._columns.places, self._separator
-
-        def values(role: str) -> list[str]:
-            return [cells[at] for at in places.get(role, ()) if cells[at] and cells[at] not in NULLS]
-
-        written = cells[places["word"][0]]
-        words = _words(written.split(separator) if separator else [written])
-        aliases = [
-            Alias(text, role)
-            for role in ALIAS_ROLES
-            for cell in values(role)
-            for text in _words(
-                cell.split(separator) if separator and separator in cell else _LIST.split(cell)
-            )
-            if text not in words and text.lower() not in _PLACEHOLDERS
-        ]
+        written, separator = cells[self._word], self._separator
+        if "NULL" in cells or "\\N" in cells:
+            cells = ["" if cell in NULLS else cell for cell in cells]
+        if separator and separator in written:
+            words = _words(written.split(separator))
+        else:
+            words = {_word(written): None} if written else {}
+        aliases: dict[Alias, None] = {}
+        for role, at in self._aliases:
+            if cell := cells[at]:
+                parts = cell.split(separator) if separator and separator in cell else _LIST.split(cell)
+                for text in _words(parts):
+                    if text not in words and text.lower() not in _PLACEHOLDERS:
+                        aliases[Alias(text, role)] = None
+        id = "" if self._id is None else cells[self._id]
+        # A data frame with a gap in a column of whole numbers writes them all as 12.0.
+        if id.endswith(".0") and id[:-2].isdecimal():
+            id = id[:-2]
+        pos = None if self._pos is None else cells[self._pos] or None
+        examples = tuple([cells[at] for at in self._examples if cells[at]]) if self._examples else ()
+        extra = {name: cells[at] for name, at in self._others if cells[at]} if self._others else {}
+        headwords = tuple(map(Headword, words))
         return Entry(
-            "".join(values("gloss")),
-            tuple(map(Headword, words)),
-            _WHOLE_NUMBER.sub(r"\1", "".join(values("id"))) or None,
-            "".join(values("pos")) or None,
-            aliases=tuple(dict.fromkeys(aliases)),
-            examples=tuple(values("example")),
-            extra={name: cells[at] for name, at in self._others if cells[at] and cells[at] not in NULLS},
-            place=place,
+            cells[self._gloss], headwords, id or None, pos, {}, (*aliases,), examples, (), extra, place
         )
 
 
-def _words(parts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (_HOMOGRAPH.sub(r"\1", part).strip() for part in parts))))
+def _word(text: str) -> str:
+    return (text if text.isascii() else _HOMOGRAPH.sub(r"\1", text)).strip()
+
+
+def _words(parts: Iterable[str]) -> dict[str, None]:
+    return dict.fromkeys(filter(None, map(_word, parts)))
 
 
 def plain_cells(entry: Entry) -> dict[str, str]:

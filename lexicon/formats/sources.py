@@ -19,7 +19,8 @@ from typing import IO, Any
 from urllib.parse import quote, unquote, urlsplit
 
 from lexicon.errors import InputError
-from lexicon.formats.streams import FAULTS, Allowance, Metered, Peeked, as_utf8, unreadable
+from lexicon.formats.checks import ENCODINGS
+from lexicon.formats.streams import FAULTS, Allowance, Metered, Peeked, UnreadableError, as_utf8, unreadable
 from lexicon.formats.table import FORMATS, Format, Location, ReadOptions, guessed, named, recognised
 from lexicon.progress import track
 
@@ -53,19 +54,25 @@ def identified(
     found = False
     for file in _files(os.fspath(location)):
         name = file.name
-        head = file.stream.head.removeprefix(b"\xef\xbb\xbf")
-        seen = recognised(name, head)
-        if file.is_member and not (head and seen):
+        is_binary = FORMATS["xlsx"].evidence(name, file.stream.head)[0]
+        try:
+            stream = file.stream if is_binary else as_utf8(name, file.stream, options.encoding)
+        except UnreadableError:
+            if file.is_member and not recognised(name, b""):  # a picture beside the text, say
+                skipped.append(name)
+                continue
+            raise
+        seen = recognised(name, stream.head)
+        if file.is_member and not (stream.head and seen):
             skipped.append(name)
             continue
-        stream = file.stream if seen is FORMATS["xlsx"] else as_utf8(name, file.stream, options.encoding)
         if not stream.head:
             raise InputError(f"{name}: the file is empty.")
-        format = wanted or recognised(name, stream.head) or guessed(name, stream.head)
+        format = wanted or seen or guessed(name, stream.head)
         if format is None:
             raise InputError(
                 f"{name}: the format is not recognised. Give --format one of: {', '.join(FORMATS)}; "
-                "or, if the text is not UTF-8, give --encoding."
+                f"or, if the text is not UTF-8, give --encoding: {ENCODINGS}."
             )
         found = True
         yield format, Source(name, io.BufferedReader(stream), stream.head, options)

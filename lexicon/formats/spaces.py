@@ -21,8 +21,10 @@ from lexicon.records import Floats
 TASK_SPACES = frozenset({"sgns", "electra", "char", "bertseg", "bertmsa"})
 MIN_WHOLE_NUMBERS = 16
 
-_VECTOR_NAMES = TASK_SPACES | {"vec", "vector", "embedding"}
-_ID_NAME = re.compile(r"(^|[^a-zA-Z])(?i:ids?)$|[a-z]I[dD]s?$")
+_VECTOR_NAME = re.compile(
+    r"(^|[^a-z])(v|w2v|vecs?|embs?|glove|fasttext|word2vec|bert)\d*$|(vector|embedding)\d*$"
+)
+_ID_NAME = re.compile(r"(^|[^a-zA-Z])(?i:ids?|mask|labels?)$|[a-z]I[dD]s?$")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.ASCII)
 
 
@@ -34,20 +36,26 @@ def space_name(field: str) -> str:
 def is_space(field: str, values: list[Any]) -> bool | None:
     """Whether a field with these values holds vectors, or None if they do not tell.
 
-    Whole numbers alone are more often ids, years or offsets, so they need a vector's name, or to be many
-    and equally many in every record.
+    Whole numbers alone are more often ids, years or offsets, so they need a vector's name. Failing that,
+    they must be equally many in every record, and be many, or have a negative one, or be 0s and 1s.
     """
     if folded(field) in TEXT_FIELDS:
         return False
     lists = [(items, type(value) is str) for value in values if (items := _as_list(value))]
     if not lists:
         return None
-    if folded(field) in _VECTOR_NAMES or any(_has_fractions(items, quoted) for items, quoted in lists):
+    is_named = folded(field) in (*TASK_SPACES, "vec", "vector", "embedding")
+    if is_named or any(_has_fractions(items, quoted) for items, quoted in lists):
         return True
     if not all(type(item) is int for items, _ in lists for item in items):
         return None
-    lengths = {len(items) for items, _ in lists}
-    return len(lengths) == 1 and min(lengths) >= MIN_WHOLE_NUMBERS and not _ID_NAME.search(field)
+    if _VECTOR_NAME.search(folded(field)):
+        return True
+    length, *others = {len(items) for items, _ in lists}
+    if others or length < 2 or _ID_NAME.search(field):
+        return False
+    numbers = {item for items, _ in lists for item in items}
+    return length >= MIN_WHOLE_NUMBERS or min(numbers) < 0 or max(numbers) <= 1
 
 
 def is_absent(value: Any) -> bool:
@@ -140,15 +148,21 @@ class Spaces:
 
     def _find(self, block: Block) -> list[_Found]:
         kinds = self._kinds
-        unsettled: dict[str, list[Any]] = {}
-        for record in block.records:
-            for field in record.keys() - kinds.keys():
-                unsettled.setdefault(field, []).append(record[field])
+        present: set[str] = set().union(*block.records)
+        unsettled: dict[str, list[Any]] = {field: [] for field in present if field not in kinds}
+        for record in block.records if unsettled else ():
+            for field, value in record.items():
+                if field in unsettled and (type(value) is not str or "[" in value):
+                    unsettled[field].append(value)
         for field, values in unsettled.items():
             if (verdict := is_space(field, values)) is not None:
                 kinds[field] = space_name(field) if verdict else None
 
-        found = []
+        found: list[_Found] = []
+        if not any(
+            kinds.get(field) or field == "vectors" or folded(field) in TASK_SPACES for field in present
+        ):
+            return found
         for position, record in enumerate(block.records):
             for field, value in record.items():
                 if field == "vectors" and _is_nest(value):

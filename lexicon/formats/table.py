@@ -18,7 +18,21 @@ if TYPE_CHECKING:
 Location: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_NEVER_JSON = (".tsv", ".xlsx", ".xml", ".bin", ".zip", ".tar", ".tgz")
+_NEVER_JSON = (
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xls",
+    ".npy",
+    ".npz",
+    ".vec",
+    ".xlsx",
+    ".xml",
+    ".bin",
+    ".zip",
+    ".tar",
+    ".tgz",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +107,8 @@ _VECTORS = (
     rb"|[^\n]{1,200}?([ \t]+[-+]?\d*\.\d[-+\deE]*+(?=\s)){2}[-+\d.eE \t\r]*+(\n|$)"
     rb"|\xba\x16O/"
 )
+# Too weak a sign for a file in a folder: WordNet's index.sense looks like this.
+_WHOLE_VECTORS = rb"\s*+(\S{1,200}+([ \t]++-?\d[-+\d.eE]*+){2,}+[ \t\r]*+(\n|$)|(?<=\n)$){2}"
 _NO_SIGN = rb"(?!)"
 _OTHER_NAMES = {"glove": "word2vec", "fasttext": "word2vec", "iso-lmf": "lmf", "kaikki": "wiktextract"}
 
@@ -115,7 +131,7 @@ FORMATS = {
     "wiktextract": Format((), rb'[\s\[]*\{\s*"', "wiktextract.read"),
     "xlsx": Format(
         (".xlsx", ".xlsm", ".xls"),
-        rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/)",
+        rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd.oasis)",
         "workbook.read",
     ),
     "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
@@ -147,13 +163,20 @@ def recognised(name: str, head: bytes) -> Format | None:
 
 def guessed(name: str, head: bytes) -> Format | None:
     """The format of a file that a user named and that nothing else fits: a table, if it has a delimiter."""
-    is_table = suffix(name) != ".xml" and not head.lstrip().startswith(b"<") and re.search(rb"[\t;,]", head)
+    if re.match(_WHOLE_VECTORS, head):
+        return FORMATS["word2vec"]
+    is_table = suffix(name) != ".xml" and not head.lstrip().startswith(b"<") and re.search(rb"[\t;,|]", head)
     return FORMATS["csv"] if is_table else None
 
 
 def wants_vectors(path: Location, name: str | None) -> bool:
     """Whether an export is of a space's words."""
     return name.lower() == "word2vec" if name else suffix(path) in (".vec", ".txt")
+
+
+def check_submission_name(path: Location) -> None:
+    if suffix(path) in _NEVER_JSON:
+        raise InputError(f"Cannot write {path}: a submission is JSON. End the name in .json, .jsonl or .zip.")
 
 
 def writer_for(path: Location, name: str | None) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -30,6 +31,7 @@ def write(entries: Iterable[Entry], metadata: Metadata) -> Iterator[bytes]:
         rank = dict.fromkeys(plain_cells(Entry("")))
         names = [name for name in rank if name in used] + [n for n in used if n not in rank and n != DETAILS]
         names += [DETAILS] * (DETAILS in used)
+        yield codecs.BOM_UTF8  # without it Excel reads the system's code page, and garbles other scripts
         yield from csv_lines(names, ([cells.get(name, "") for name in names] for cells in spool))
 
 

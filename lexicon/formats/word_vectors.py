@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import chain, islice, takewhile
+from itertools import chain, filterfalse, islice, takewhile
 from statistics import mode
 
 import numpy as np
 import orjson
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lexicon.formats.checks import (
     MAX_DIMENSIONS,
@@ -26,7 +29,10 @@ from lexicon.records import Floats, Record, Skipped, WordVectors
 
 _BLOCK_NUMBERS = 1 << 19
 _HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*\n")
-_NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
+_NUMBER = re.compile(rb"[-+]?(\d++\.?\d*+|\.\d++)(e[-+]?\d++)?|[-+]?(nan|inf)", re.IGNORECASE)
+# Gaps become commas, and whatever is no part of a number becomes what JSON refuses.
+_AS_JSON = bytes(b if b in b"0123456789+-.eE" else ord("," if b in b" \t" else "?") for b in range(256))
+_ROW_BYTES = 100  # what Python needs to hold a row, beside its bytes
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _SPACES = re.compile(r"\s+", re.ASCII)
 _FASTTEXT_MODEL = b"\xba\x16O/"
@@ -47,8 +53,8 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         for keys, vectors in (
             _binary(source, dimensions or 0) if is_binary else _text(source, dimensions, before)
         ):
-            if not (finite := np.isfinite(vectors).all(axis=1)).all():
-                row = int(finite.argmin())
+            if not (finite := np.isfinite(vectors)).all():
+                row = int(finite.all(axis=1).argmin())
                 check_vector(_shown(keys[row]), vectors[row], f"{source.name}, vector {count + row + 1}")
             count += len(keys)
             yield from _records(keys, vectors, source, is_binary)
@@ -84,7 +90,7 @@ def _shown(key: bytes) -> str:
 
 
 def _numbers_at_end(line: bytes) -> int:
-    return sum(1 for _ in takewhile(_NUMBER.fullmatch, line.split()[:0:-1]))
+    return sum(1 for _ in takewhile(_NUMBER.fullmatch, line.rsplit(None, 10 * MAX_DIMENSIONS)[:0:-1]))
 
 
 def _is_binary(start: bytes, dimensions: int) -> bool:
@@ -95,6 +101,11 @@ def _is_binary(start: bytes, dimensions: int) -> bool:
 
 
 def _records(keys: list[bytes], vectors: Floats, source: Source, is_binary: bool) -> Iterator[Record]:
+    with suppress(UnicodeDecodeError):  # the usual block, in which every key is good
+        words = b"\0".join(keys).decode().split("\0")
+        if len(words) == len(keys) and all(words) and max(map(len, keys)) <= MAX_NAME_BYTES:
+            yield WordVectors(words, vectors, source.name)
+            return
     words, rows = [], []
     for row, key in enumerate(keys):
         try:
@@ -115,19 +126,21 @@ def _records(keys: list[bytes], vectors: Floats, source: Source, is_binary: bool
 
 
 def _binary(source: Source, dimensions: int) -> Iterator[_Block]:
-    size, pending, count = 4 * dimensions, b"", 0
-    while more := source.stream.read(4 * _BLOCK_NUMBERS):
-        pending += more
-        keys, parts, start = [], [], 0
-        while 0 <= (space := pending.find(b" ", start)) < len(pending) - size:
-            keys.append(pending[start:space].lstrip(b"\n"))
-            start = space + 1 + size
-            parts.append(pending[space + 1 : start])
-        pending, count = pending[start:], count + len(keys)
-        if len(pending) > MAX_RECORD_BYTES:
-            raise refusal(f"{source.name}, vector {count + 1}", TOO_LONG)
-        yield keys, np.frombuffer(b"".join(parts), "<f4").reshape(-1, dimensions)
-    if pending.strip():
+    size, count, held = 4 * dimensions, 0, 0
+    row = re.compile(rb"([^ ]*+ ).{%d}|.+" % size, re.DOTALL)  # the second branch takes an unfinished row
+    buffer = bytearray(4 * _BLOCK_NUMBERS)
+    while more := source.stream.readinto(memoryview(buffer)[held:]):
+        keys = list(filter(None, row.findall(buffer, 0, held := held + more)))
+        if not keys:
+            if held == len(buffer):
+                raise refusal(f"{source.name}, vector {count + 1}", "this is not a key and its vector")
+            continue
+        ends = np.cumsum(np.fromiter(map(len, keys), np.intp, len(keys)) + size)
+        vectors = sliding_window_view(np.frombuffer(buffer, np.uint8), size)[ends - size].view("<f4")
+        rest = buffer[ends[-1] : held]
+        buffer[: len(rest)], held, count = rest, len(rest), count + len(keys)
+        yield [key[:-1].lstrip(b"\r\n") for key in keys], vectors
+    if buffer[:held].strip():
         raise refusal(f"{source.name}, vector {count + 1}", CUT_SHORT)
 
 
@@ -139,44 +152,40 @@ def _text(source: Source, dimensions: int | None, before: int) -> Iterator[_Bloc
         counts = [_numbers_at_end(line) for line in first if line.strip()]
         dimensions, lines = _checked(mode(counts or [0]), source), chain(first, lines)
     keys: list[bytes] = []
-    rows: dict[int, bytes] = {}
-    size = 0
+    rows: list[bytes] = []
+    pack, size = struct.Struct(f"{dimensions}f").pack, 0
     for number, line in enumerate(lines, before + 1):
         if len(line) > MAX_RECORD_BYTES:
             raise refusal(f"{source.name}, line {number}", TOO_LONG)
-        key, _, numbers = line.rstrip().partition(b" ")
-        if numbers.count(b" ") != dimensions - 1 or not numbers:
+        key, _, numbers = line.rstrip().partition(b"\t" if b"\t" in line else b" ")
+        try:  # orjson reads numbers twice as fast as NumPy does, and takes nearly every line
+            rows.append(pack(*orjson.loads(b"[%b]" % numbers.translate(_AS_JSON))))
+        except (ValueError, OverflowError, struct.error):
             if not line.strip():
                 continue
-            key, numbers = _split(line, dimensions, f"{source.name}, line {number}")
+            key, vector = _split(line, dimensions, f"{source.name}, line {number}")
+            rows.append(vector.tobytes())
         keys.append(key)
-        rows[number] = numbers
-        if (size := size + len(line)) > 8 * _BLOCK_NUMBERS:
-            yield keys, _parsed(rows, source)
-            keys, rows, size = [], {}, 0
-    if keys:
-        yield keys, _parsed(rows, source)
+        if (size := size + len(key) + 4 * dimensions + _ROW_BYTES) > 4 * _BLOCK_NUMBERS:
+            yield keys, np.frombuffer(b"".join(rows), np.float32).reshape(-1, dimensions)
+            keys, rows, size = [], [], 0
+    yield keys, np.frombuffer(b"".join(rows), np.float32).reshape(-1, dimensions)
 
 
-def _split(line: bytes, dimensions: int, place: str) -> tuple[bytes, bytes]:
-    """The key and the numbers of a line whose key has spaces, or whose fields are not one space apart."""
+def _split(line: bytes, dimensions: int, place: str) -> tuple[bytes, Floats]:
+    """The key and the vector of any line: its key may have spaces, and its numbers any spelling."""
     if b"\r" in line.strip():
         raise refusal(place, "the lines end in a carriage return alone. Save the file with LF or CRLF")
     key, *numbers = line.rsplit(None, dimensions)
     if len(numbers) == dimensions - 1 and line[:1].isspace() and _NUMBER.fullmatch(key):
-        return b"", b" ".join([key, *numbers])
+        key, numbers = b"", [key, *numbers]
     # A fraction at the end of a key is a number too many, but "route 66" is a key.
     is_long = _numbers_at_end(key) > 0 and b"." in key.split()[-1]
     if len(numbers) < dimensions or is_long:
         cause = f"the vector has {_numbers_at_end(line):,} numbers, but the file's have {dimensions:,}"
         raise refusal(place, f"{cause}. Correct the line or, if the file is cut short, copy it again")
-    return key, b" ".join(numbers)
-
-
-def _parsed(rows: dict[int, bytes], source: Source) -> Floats:
-    try:
-        return np.loadtxt(list(rows.values()), np.float32, comments=None, delimiter=" ", ndmin=2)
-    except ValueError:
-        fields = ((number, field) for number, row in rows.items() for field in row.split(b" "))
-        number, field = next(each for each in fields if not _NUMBER.fullmatch(each[1]))
-        raise refusal(f"{source.name}, line {number}", f"{_shown(field)!r} is not a number") from None
+    for field in filterfalse(_NUMBER.fullmatch, numbers):
+        hint = ". Write fractions with a point, and only spaces between numbers" * (b"," in field)
+        raise refusal(place, f"{_shown(field)!r} is not a number{hint}")
+    with np.errstate(over="ignore"):
+        return key, np.array(list(map(float, numbers)), np.float32)

@@ -96,21 +96,21 @@ _File = tuple[str, IO[bytes]]
 class _Database:
     def __init__(self, files: dict[str, _File]) -> None:
         self._files = files
-        self._counts = {
-            _MARKER.sub("", fields[0]): float(fields[2])
-            for fields in self._fields("cntlist.rev")
-            if len(fields) == 3 and fields[2].isdecimal()
-        }
-        self._uncounted = 0.0 if self._counts else None
-        self._heads = {
-            fields[0]: f"{_MARKER.sub('', fields[4]).lower()}:{int(fields[5], 16):02}"
-            for fields in self._fields("data.adj")
-            if self._counts and fields[2:3] == ["a"] and re.fullmatch("[0-9a-f]", "".join(fields[5:6]))
-        }
         self._shifts = {
             letter: (start[:8].decode(), end, shift)
             for letter, (name, start, end, shift) in _DEBIAN_SHIFTS.items()
             if self._holds(name, start)
+        }
+        self._counts: dict[str, dict[str, float]] = {}
+        for fields in self._fields("cntlist.rev"):
+            if len(fields) == 3 and fields[2].isdecimal():
+                lemma, _, key = _MARKER.sub("", fields[0]).partition("%")
+                self._counts.setdefault(lemma, {})[key] = float(fields[2])
+        self._uncounted = 0.0 if self._counts else None
+        self._heads = {
+            self._id(fields[0], "a"): f"{_MARKER.sub('', fields[4]).lower()}:{int(fields[5], 16):02}"
+            for fields in self._fields("data.adj", 6)
+            if self._counts and fields[2:3] == ["a"] and re.fullmatch("[0-9a-f]", "".join(fields[5:6]))
         }
         self._part = ""
         self._senses: dict[str, list[str]] = {}
@@ -124,7 +124,7 @@ class _Database:
             for number, line in self._lines(file):
                 if line.startswith("  "):
                     notice.append(line.strip().partition(" ")[2])
-                elif line:
+                elif line.strip():
                     if notice:
                         yield Metadata(license=" ".join(" ".join(notice).split()))
                         notice = []
@@ -136,13 +136,14 @@ class _Database:
                         raise refusal(place, cause) from None
 
     def _lines(self, file: str) -> Iterator[tuple[int, str]]:
-        if file in self._files:
-            name, stream = self._files[file]
-            stream.seek(0)
-            yield from lines(name, stream)
+        if file not in self._files:
+            return iter(())
+        name, stream = self._files[file]
+        stream.seek(0)
+        return lines(name, stream)
 
-    def _fields(self, file: str) -> Iterator[list[str]]:
-        return (line.split() for _, line in self._lines(file) if line.strip() and line[0] != " ")
+    def _fields(self, file: str, splits: int = -1) -> Iterator[list[str]]:
+        return (line.split(None, splits) for _, line in self._lines(file) if line[:1].strip())
 
     def _holds(self, file: str, start: bytes) -> bool:
         if file not in self._files:
@@ -163,7 +164,7 @@ class _Database:
 
     def _id(self, offset: str, type: str) -> str:
         letter = "a" if type == "s" else type
-        if (moved := self._shifts.get(letter)) and moved[0] <= offset < moved[1]:
+        if (moved := self._shifts.get(letter)) and moved[0] <= offset < moved[1] and offset.isdecimal():
             return f"{int(offset) - moved[2]:08}-{letter}"
         return f"{offset}-{letter}"
 
@@ -175,19 +176,23 @@ class _Database:
         if part != self._part:
             self._turn_to(part)
         end = 4 + 2 * int(fields[3], 16)
-        starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
-        pointers = {(fields[at], self._id(fields[at + 1], fields[at + 2])): fields[at + 1] for at in starts}
+        pointers: dict[tuple[str, str], None] = {}
+        for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
+            to, letter = fields[at + 1], fields[at + 2]
+            pointers[fields[at], f"{to}-n" if letter == "n" else self._id(to, letter)] = None
         cluster = ":"
         if type == "s":
-            cluster = next((self._heads.get(to, "") for (sign, _), to in pointers.items() if sign == "&"), "")
+            cluster = next((self._heads.get(to, "") for sign, to in pointers if sign == "&"), "")
         headwords, aliases = [], []
         for index, at in enumerate(range(4, end, 2)):
             word = _MARKER.sub("", fields[at]) if fields[at][-1] == ")" else fields[at]
             lemma = word.lower()
-            key = f"{lemma}%{type_number}:{file}:{int(fields[at + 1], 16):02}:{cluster}"
+            count = self._uncounted
+            if counts := self._counts.get(lemma):
+                count = counts.get(f"{type_number}:{file}:{int(fields[at + 1], 16):02}:{cluster}", count)
             senses = self._senses.get(lemma, ())
             order = senses.index(offset) + 1 if offset in senses else None
-            headwords.append(Headword(word.replace("_", " "), self._counts.get(key, self._uncounted), order))
+            headwords.append(Headword(word.replace("_", " "), count, order))
             for form in self._forms.get(lemma, ()):
                 aliases.append(Alias(form.replace("_", " "), "inflection", index))
         relations = tuple([Relation(_RELATIONS.get(sign, "other"), target) for sign, target in pointers])
@@ -199,9 +204,11 @@ class _Database:
 def _split(text: str) -> tuple[str, tuple[str, ...]]:
     """The definition, and the quoted examples after it. A quotation in brackets is part of the definition."""
     if '"' in text:
+        depth = seen = 0
         for start in _EXAMPLES_START.finditer(text):
-            gloss = text[: start.start()]
-            if start[0][0] == ";" or gloss.count("(") <= gloss.count(")"):
+            depth += text.count("(", seen, start.start()) - text.count(")", seen, start.start())
+            seen = start.start()
+            if start[0][0] == ";" or depth <= 0:
                 examples = (example.strip(" ;") for example in _EXAMPLE.findall(text, start.end() - 1))
-                return gloss.rstrip(" ;:,"), tuple(filter(None, examples))
+                return text[:seen].rstrip(" ;:,"), tuple(filter(None, examples))
     return text.rstrip(" ;"), ()

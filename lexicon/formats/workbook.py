@@ -8,13 +8,14 @@ import shutil
 import tempfile
 import warnings
 import zipfile
-import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import IO, Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from lexicon.errors import InputError
@@ -27,7 +28,7 @@ from lexicon.records import Record, Skipped
 
 _MAX_ROWS = 1 << 20
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, SyntaxError, TypeError, ValueError)
+_MERGE = re.compile(rb"mergeCell ref=[\"']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})[\"']")
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
@@ -36,6 +37,8 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             raise refusal(
                 source.name, "this is an old .xls, or has a password. Save it as a plain .xlsx or CSV"
             )
+        if b"mimetypeapplication/vnd.oasis" in source.head[:100]:
+            raise refusal(source.name, "this is an OpenDocument file. Save it as .xlsx or CSV")
         with tempfile.TemporaryFile() as file:  # a workbook's table of contents is at its end
             shutil.copyfileobj(source.stream, file)
             with closing(_opened(file, source.name)) as workbook:
@@ -48,9 +51,9 @@ def _reading(name: str) -> Iterator[None]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
-    except _DAMAGE as error:
+    except Exception as error:  # openpyxl has no error of its own for damage, and raises a dozen kinds
         raise refusal(name, f"this is not a whole Excel workbook ({error}). Save it again as .xlsx") from None
 
 
@@ -65,7 +68,7 @@ def _sheets(workbook: Any, source: Source) -> Iterator[Record]:
     """The visible sheet with the clearest header, and any as clear: not a change log or a read-me."""
     tables = []
     for sheet in workbook.worksheets:
-        rows = filled(_rows(sheet, source.name))
+        rows = _unmerged(filled(_rows(sheet, source.name)), sheet, source.name)
         if sheet.sheet_state != "visible":
             yield Skipped("hidden sheet")
         elif first := list(islice(rows, HEADER_ROWS)):
@@ -93,6 +96,34 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
         if batch[-1][0] > _MAX_ROWS:
             raise refusal(name, f"a sheet has more than Excel's {_MAX_ROWS:,} rows. Save it as CSV")
         yield from batch
+
+
+def _unmerged(rows: Iterable[Row], sheet: Any, name: str) -> Iterator[Row]:
+    """A cell that is merged downwards stands in each of its rows. One merged sideways is a heading."""
+    with _reading(name):
+        starts = _merges(sheet)
+    spanning: dict[int, tuple[str, int]] = {}
+    for number, cells in rows:
+        spanning = {at: span for at, span in spanning.items() if span[1] >= number}
+        for at, (text, _) in spanning.items():
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = text
+        spanning |= {at: (cells[at], last) for at, last in starts.get(number, ()) if at < len(cells)}
+        yield number, cells
+
+
+def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """For each row, the column and the last row of the merged cells that start in it."""
+    starts, rest = defaultdict(list), b""
+    # openpyxl gives merged cells only of a sheet that it holds whole, so the sheet's XML is searched.
+    with sheet._get_source() as xml:
+        while more := xml.read(1 << 20):
+            text, end = rest + more, 0
+            for found in _MERGE.finditer(text):
+                starts[int(found[2])].append((column_index_from_string(found[1].decode()) - 1, int(found[3])))
+                end = found.end()
+            rest = text[end:][-100:]
+    return starts
 
 
 def _text(cell: Any) -> str:

@@ -32,17 +32,19 @@ def elements(
 
 def text_of(element: Element | None, without: Collection[str] = ()) -> str:
     """All the text in an element, on one line, but for that of the elements named."""
+    if element is None:
+        return ""
+    return " ".join(("".join(_texts(element, without)) if len(element) else element.text or "").split())
 
-    def parts(parent: Element) -> Iterator[str]:
-        yield parent.text or ""
-        for child in parent:
-            if child.tag in ("lb", "br") and child.get("break") != "no":
-                yield " "
-            if child.tag not in without:
-                yield from parts(child)
-            yield child.tail or ""
 
-    return "" if element is None else " ".join("".join(parts(element)).split())
+def _texts(parent: Element, without: Collection[str]) -> Iterator[str]:
+    yield parent.text or ""
+    for child in parent:
+        if child.tag in ("lb", "br") and child.get("break") != "no":
+            yield " "
+        if child.tag not in without:
+            yield from _texts(child, without)
+        yield child.tail or ""
 
 
 class _Parser:
@@ -75,7 +77,8 @@ class _Parser:
             self._ready.clear()
             if not block:
                 return
-            block = self._source.stream.read(_BLOCK_BYTES)
+            # Older expats scan an unfinished token again with each block.
+            block = self._source.stream.read(max(_BLOCK_BYTES, min(self._pending, 4 * _BLOCK_BYTES)))
 
     def _place(self) -> str:
         return f"{self._source.name}, line {self._parser.CurrentLineNumber}"
@@ -95,7 +98,8 @@ class _Parser:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise refusal(self._place(), f"elements are nested more than {MAX_DEPTH} deep")
-        tag = tag.rpartition(":")[2]
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         if ":" in "".join(attributes):
             attributes = {name.rpartition(":")[2]: value for name, value in attributes.items()}
         if self._builder is None:
@@ -110,7 +114,7 @@ class _Parser:
 
     def _end(self, tag: str) -> None:
         if self._builder is not None:
-            element = self._builder.end(tag.rpartition(":")[2])
+            element = self._builder.end(tag.rpartition(":")[2] if ":" in tag else tag)
             if self._depth == self._record_depth:
                 self._ready.append(Found(element, self._record_place))
                 self._builder = self._parser.CharacterDataHandler = None

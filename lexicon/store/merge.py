@@ -28,6 +28,7 @@ class Merge:
         self._spaces: set[str] = set()
         self._filled = set(changes.spaces)
         self._position = 0
+        self._repeats: list[Placed] = []
         self._new_words: Counter[tuple[str, ...]] = Counter()
         self._added: set[str] = set()
         self._changed: set[str] = set()
@@ -62,6 +63,8 @@ class Merge:
             elif not same:
                 changed.append(Placed(stored[0], id, position, content, entry))
             else:
+                if entry.id is not None and id != str(entry.id) and str(entry.id) in self._stored:
+                    self._repeats.append(Placed(stored[0], id, position, content, entry))
                 if stored[1] != position:
                     moved[stored[0]] = position
                 if not self._filled.issuperset(entry.vectors):
@@ -82,6 +85,7 @@ class Merge:
         if not self._replaces:
             return
         changes = self._changes
+        self._promote_repeats()
         for batch in batched(number for number, _ in self._stored.values()):
             if self._new_words:
                 # Without an id, a word's new definition is a new sense, but to a person it is a change.
@@ -133,6 +137,17 @@ class Merge:
             if (id := ids.pop()) in self._stored:
                 return id
         return None
+
+    def _promote_repeats(self) -> None:
+        """Where the source keeps `1#2` and drops `1`, that is an edit of `1`, which keeps its links."""
+        promoted = []
+        for repeat in self._repeats:
+            if stored := self._stored.pop(id := str(repeat.entry.id), None):
+                self._stored[repeat.id] = repeat.number, repeat.position
+                self._changed.add(id)
+                promoted.append(repeat._replace(number=stored[0], id=id))
+        for batch in batched(promoted):
+            self._rewrite(batch)
 
     def _rewrite(self, senses: Sequence[Placed]) -> None:
         """Derived vectors stay while the text that they were made from does, and added words stay too."""
