@@ -16,7 +16,7 @@ from lexicon.api.prediction import check_gloss, predict_all
 from lexicon.api.predictors import Options
 from lexicon.errors import Error, InputError, UnavailableError
 from lexicon.formats.checks import check_text
-from lexicon.records import DictionaryInfo, Floats, Match, Sense
+from lexicon.records import DictionaryInfo, Floats, Match
 
 _FRESH_SECONDS = 1
 _MANY_SENSES = 30_000
@@ -25,11 +25,6 @@ _PATIENCE = " (The first time, this takes minutes. --no-fit starts with what is 
 
 class Served(Dictionary):
     """A dictionary, with the calls that only a server needs."""
-
-    def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
-        for word in words:
-            check_text(word, "the word", "")
-        return self._handle.lookups(words)
 
     def article(self, word: str) -> thesaurus.Article:
         check_text(word, "the word", "")

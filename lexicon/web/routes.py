@@ -58,7 +58,7 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
         name = given.dictionary
         return answer(
             await lanes.quick.run_together(
-                name, lambda words: service.dictionary(name).lookups(words), given.word
+                name, lambda words: service.dictionary(name).lookup(words), given.word
             )
         )
 

@@ -41,7 +41,8 @@ def test_the_readme_lists_every_page():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
-        assert (target := page.parent / (path or page.name)).exists(), path
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", prose(target).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings], anchor
