@@ -28,8 +28,9 @@ def cell(value: object) -> str:
     """A value on one line, with nothing in it that a terminal would obey."""
     if isinstance(value, float):
         return format(value, ".4f" if 1e-3 <= abs(value) < 1 else ".4g" if abs(value) < 1000 else ".0f")
-    if hasattr(value, "tolist") and isinstance(numbers := value.tolist(), list) and len(numbers) > 8:
-        return f"[{', '.join(map(cell, numbers[:4]))}, … {len(numbers)} numbers]"
+    if hasattr(value, "tolist") and isinstance(numbers := value.tolist(), list):
+        shown = numbers if len(numbers) <= 8 else [*numbers[:4], f"… {len(numbers)} numbers"]
+        return f"[{', '.join(map(cell, shown))}]"
     if isinstance(value, list) and any(hasattr(item, "tolist") for item in value):
         return f"[{', '.join(map(cell, value))}]"
     return "" if value is None else _CONTROLS.sub(" ", str(value))

@@ -47,7 +47,7 @@ def test_sql_prints_rows_that_stay_text(cli):
     ]
     assert cli("sql", "-", "--csv", stdin=query).stdout.splitlines()[1].startswith("'=1+1,-2,")
     assert cli("sql", "select array['[1,2]'::vector] as v", "--json").stdout == '[{"v":[[1.0,2.0]]}]\n'
-    assert " [2J" in cli("sql", query).stdout
+    assert " [2J  [1, 2]" in cli("sql", query).stdout
 
 
 @pytest.mark.parametrize(
