@@ -13,7 +13,7 @@ from common import parser, report
 from scipy.optimize import minimize
 
 import lexicon
-from lexicon.api import indexing, searching
+from lexicon.api import encoding, indexing, searching
 from lexicon.search.arrays import hashes
 from lexicon.search.filters import Filter
 from lexicon.search.ranking import CANDIDATES, Search, pool
@@ -33,7 +33,7 @@ def cases(dictionary, encoder, queries):
     """For each description, its candidates' signals, their words, and which of them are right."""
     handle, found = dictionary._handle, []
     with handle.snapshot() as snapshot:
-        searcher = indexing.searcher(handle, snapshot, encoder and indexing.encoder_name(encoder))
+        searcher = indexing.searcher(handle, snapshot, encoder and encoding.encoder_name(encoder))
         index = searcher.ranker.index
         described = searching.describe(handle, snapshot, searcher, [text for text, _ in queries])
         for description, (_, answers) in zip(described, queries, strict=True):

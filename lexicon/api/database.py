@@ -110,7 +110,7 @@ class Lexicon:
         With `link`, they are mapped files, which link its senses to those of that other dictionary.
         The result's `summary` says what was done.
         """
-        from lexicon.api.embedding import index_spaces
+        from lexicon.api.nearest import index_spaces
         from lexicon.store.importer import Mode, import_records, import_vectors
         from lexicon.store.write_behind import write_behind
 

@@ -58,8 +58,7 @@ class Dictionary(Exporting, Predicting, Searching, Training):
         words, is_single = one_or_many(word)
         for text in words:
             check_text(text, "the word", "", _LONGEST_WORD)
-        with self._handle.snapshot() as snapshot:
-            found = snapshot.lookups(words)
+        found = self._handle.lookups(words)
         return found[0] if is_single else found
 
     def add(

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from lexicon import encoders
+from lexicon.api import encoding, indexing
+from lexicon.api.encoding import embedded_spaces
 from lexicon.api.handle import Handle, check_name
+from lexicon.api.nearest import index_spaces
 from lexicon.errors import InputError, NotFoundError
 from lexicon.progress import track
-from lexicon.store import nearest
 from lexicon.store.catalog import ENCODED, Header, Space
 from lexicon.store.changes import Changes, batched
 from lexicon.store.executor import number_array
@@ -31,24 +33,15 @@ class EmbeddingSummary:
     seconds: float
 
 
-def embedded_spaces(header: Header, encoder: str | None = None) -> list[Space]:
-    """The spaces of `embed`, the one that it finished last at the end."""
-    spaces = (space for space in header.spaces.values() if space.origin == ENCODED)
-    chosen = (space for space in spaces if encoder in (None, space.settings["encoder"]))
-    return sorted(chosen, key=lambda space: space.settings.get("finished", 0))
-
-
 def embed(handle: Handle, encoder: str | None, space: str | None) -> EmbeddingSummary:
-    from lexicon.api import indexing  # not for `index_spaces`, which each import of a file calls
-
     started = time.perf_counter()
     check_name(space, "space")
-    if encoder is not None and indexing.encoder_name(encoder) == indexing.NO_ENCODER:
+    if encoder is not None and encoding.encoder_name(encoder) == encoding.NO_ENCODER:
         raise InputError("`embed` stores an encoder's vectors, so it needs one. Leave out --encoder none.")
     with handle.snapshot() as snapshot:
-        language = indexing.gloss_language(handle, snapshot)
+        language = encoding.gloss_language(handle, snapshot)
         name, space = _choose(snapshot.header, encoder and encoders.canonical(encoder), space, language)
-    loaded = indexing.load_encoder(handle, name)
+    loaded = encoding.load_encoder(handle, name)
     with handle.changes() as changes:
         if space not in changes.spaces:
             changes.create_space(space, loaded.dimensions, ENCODED, {"encoder": name})
@@ -59,12 +52,12 @@ def embed(handle: Handle, encoder: str | None, space: str | None) -> EmbeddingSu
     with track("Embedding", len(missing), " senses") as advance:
         for batch in batched(missing, _BATCH):
             with handle.snapshot() as snapshot:
-                texts = indexing.sense_texts(snapshot, batch, language)
+                texts = encoding.sense_texts(snapshot, batch, language)
             vectors = loaded.encode([text for _, text in texts.values()], advance)
             # Each batch is committed, so an interruption loses one at most. The lock is held only to write.
             with handle.changes() as changes:
                 number = _target(changes, space, loaded).number
-                now = indexing.sense_texts(Snapshot(changes.writer, changes.header), batch, language)
+                now = encoding.sense_texts(Snapshot(changes.writer, changes.header), batch, language)
                 done = {n for (n,) in changes.writer.run("senses_with_vector", number, number_array(batch))}
                 kept = {n: row for row, n in enumerate(texts) if now.get(n) == texts[n] and n not in done}
                 changes.spaces[space].add_senses(list(kept), vectors[list(kept.values())])
@@ -112,15 +105,3 @@ def _target(changes: Changes, name: str, encoder: encoders.Encoder) -> Space:
     ):
         raise InputError(f"The space {name!r} holds other vectors. Give --space another name.")
     return space
-
-
-def index_spaces(handle: Handle) -> list[str]:
-    """Give each large space its pgvector index, drop those of spaces that are gone, and name the new ones."""
-    with handle.database.writing() as writer:
-        writer.run("unindex_spaces")
-    with handle.snapshot() as snapshot:
-        if all(max(space.senses, space.words) < nearest.LARGE for space in snapshot.header.spaces.values()):
-            return []
-    with handle.database.writing() as writer, track("Indexing vectors"):
-        spaces = Changes.to(writer, handle.name).header.spaces.values()
-        return [space.name for space in spaces if nearest.index_space(writer, space)]

@@ -24,9 +24,8 @@ def fit(
     with handle.snapshot() as snapshot:
         header = options.target_of(snapshot)
         is_linked = header is not snapshot.header
-        for chosen in named_spaces(header, space) or [
-            s for s in header.spaces.values() if s.senses or s.words
-        ]:
+        filled = [found for found in header.whole_spaces.values() if found.senses or found.words]
+        for chosen in named_spaces(header, space) or filled:
             for method in ("learned", "maxids") if is_linked else ("learned",):
                 variant = replace(
                     options, method=method, encoder=options.encoder if method == "learned" else None
@@ -40,7 +39,7 @@ def fit(
                     continue
                 ready.append(f"{method} predictor for {header.name} {chosen.name}")
             if options.rank_similarity:
-                own = [*snapshot.header.spaces.values()] if is_linked else [chosen]
+                own = [*snapshot.header.whole_spaces.values()] if is_linked else [chosen]
                 for source in own:
                     Composer(handle, snapshot, source).rank_tables(force)
                     ready.append(f"rank-similarity tables for {handle.name} {source.name}")

@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 
 from lexicon.api.handle import Handle
+from lexicon.progress import track
 from lexicon.records import Floats, Match
 from lexicon.search.filters import Filter
 from lexicon.store import nearest, vectors
@@ -14,7 +15,6 @@ from lexicon.store.catalog import Space
 from lexicon.store.query import Snapshot
 
 _MOST_COMPONENTS = 500_000_000
-_CHUNK = 2_000
 
 
 @dataclass
@@ -50,8 +50,20 @@ def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shor
     ):
         from lexicon.search.sketch import Sketch
 
-        names = vectors.all_names(snapshot.executor, space)
-        chunks = (names[start : start + _CHUNK] for start in range(0, len(names), _CHUNK))
-        parts = (vectors.fetch(snapshot.executor, space, chunk) for chunk in chunks)
-        demand.shortlist = Sketch(parts, len(names), np.array(space.total, np.float32) / size).shortlist
+        mean = np.array(space.total, np.float32) / size
+        demand.shortlist = Sketch(vectors.in_parts(snapshot.executor, space), size, mean).shortlist
     return demand.shortlist
+
+
+def index_spaces(handle: Handle) -> list[str]:
+    """Give each large space its pgvector index, drop those of spaces that are gone, and name the new ones."""
+    from lexicon.store.changes import Changes
+
+    with handle.database.writing() as writer:
+        writer.run("unindex_spaces")
+    with handle.snapshot() as snapshot:
+        if all(max(space.senses, space.words) < nearest.LARGE for space in snapshot.header.spaces.values()):
+            return []
+    with handle.database.writing() as writer, track("Indexing vectors"):
+        spaces = Changes.to(writer, handle.name).header.spaces.values()
+        return [space.name for space in spaces if nearest.index_space(writer, space)]

@@ -32,7 +32,9 @@ def similar(handle: Handle, word: str, space: str | None, n: int, wanted: Filter
     n = check_count(n)
     with handle.snapshot() as snapshot:
         header = snapshot.header
-        chosen = None if space is None and not header.spaces else header.space(check_name(space, "space"))
+        chosen = (
+            None if space is None and not header.whole_spaces else header.space(check_name(space, "space"))
+        )
         if chosen and (start := _vector_of(handle, snapshot, word, chosen)):
             own, vector = start
             numbers, unstored = _unstored(handle, snapshot, chosen)
@@ -64,7 +66,7 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
     if found.hits and (not entry.hits or found.hits[0][1] <= max(entry.hits[0][1], FORM_STEP)):
         matrix = vectors.gather(snapshot.executor, space, [hit[6] for hit in found.hits])[0]
     elif not entry.hits:
-        raise _unknown(snapshot, word)
+        raise _unknown(handle, snapshot, word)
     elif space.origin == ENCODED:  # it was added after `embed`
         found, matrix = entry, _encoded(handle, snapshot, space, [hit[4] for hit in entry.hits])
     else:
@@ -76,10 +78,10 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
 
 
 def _encoded(handle: Handle, snapshot: Snapshot, space: Space, numbers: list[int]) -> Floats:
-    from lexicon.api import indexing
+    from lexicon.api import encoding
 
-    texts = indexing.sense_texts(snapshot, numbers, indexing.gloss_language(handle, snapshot))
-    return indexing.load_encoder(handle, space.settings["encoder"]).encode([texts[n][1] for n in numbers])
+    texts = encoding.sense_texts(snapshot, numbers, encoding.gloss_language(handle, snapshot))
+    return encoding.load_encoder(handle, space.settings["encoder"]).encode([texts[n][1] for n in numbers])
 
 
 def _unstored(handle: Handle, snapshot: Snapshot, space: Space) -> tuple[list[int], Floats]:
@@ -106,21 +108,20 @@ def _by_gloss(
     from lexicon.api import indexing, searching
 
     if not (senses := snapshot.lookup(word)):
-        raise _unknown(snapshot, word)
+        raise _unknown(handle, snapshot, word)
     first = [sense for sense in senses if sense.word == senses[0].word and sense.pos == senses[0].pos]
     text = f"{senses[0].word}: " + "; ".join(sense.gloss for sense in first[:_MOST_SENSES])
     own = {identity(sense.word) for sense in senses}
-    searcher = (
-        indexing.searcher(handle, snapshot, None)
-        if not indexing.stored_encoders(snapshot)
-        else indexing.any_searcher(handle, snapshot)
-    )
+    if indexing.stored_encoders(snapshot):
+        searcher = indexing.any_searcher(handle, snapshot)
+    else:
+        searcher = indexing.searcher(handle, snapshot, None)
     texts = [text[: searching.LONGEST_DESCRIPTION]]
     return own, searching.by_index(handle, snapshot, searcher, texts, n + len(own), wanted)[0]
 
 
-def _unknown(snapshot: Snapshot, word: str) -> NotFoundError:
-    near = _spellings(snapshot, word, 5)
+def _unknown(handle: Handle, snapshot: Snapshot, word: str) -> NotFoundError:
+    near = _spellings(handle, snapshot, word, 5)
     remedy = (
         f"Did you mean: {', '.join(near)}?" if near else f"Try `lexicon search {shlex.quote(word[:80])}`."
     )
@@ -131,21 +132,18 @@ def suggest(handle: Handle, word: str, n: int) -> list[str]:
     check_text(word, "the word", "", _LONGEST_WORD)
     n = check_count(n)
     with handle.snapshot() as snapshot:
-        return _spellings(snapshot, word, n)
+        return _spellings(handle, snapshot, word, n)
 
 
-def _spellings(snapshot: Snapshot, word: str, n: int) -> list[str]:
+def _spellings(handle: Handle, snapshot: Snapshot, word: str, n: int) -> list[str]:
     """By edits; then by having the same letters, and the same first one; then by commonness."""
     key, run, dictionary = normalized(word), snapshot.executor.run, snapshot.header.number
     if not 0 < len(key) <= spelling.LONGEST:
         return []
-    most = spelling.most_edits(key)
-    [(lines,)] = run("keys_of_length", dictionary, max(len(key) - most, 1), len(key) + most)
-    keys = lines.split("\n") if lines else []
-    distances = spelling.edit_distances(key, keys)
-    near = np.flatnonzero(distances <= most)
-    near = near[np.argsort(distances[near], kind="stable")]
-    edits = {keys[place]: int(distances[place]) for place in near.tolist()}
+    if (cached := handle.models.get("spellings")) is None or cached[0] != snapshot.header.revision:
+        [(lines,)] = run("key_lines", dictionary, 2 * spelling.LONGEST)
+        cached = handle.remember("spellings", snapshot.header.revision, spelling.Spellings(lines))
+    edits = cached[1].near(key)
     rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))
     rows.sort(key=lambda r: (edits[r[0]], set(r[0]) != set(key), r[0][0] != key[0], -r[2], -r[3], r[1]))
     words: dict[str, str] = {}

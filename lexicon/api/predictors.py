@@ -73,7 +73,7 @@ def predictor(
 ) -> Predictor:
     """For a space of the target dictionary. Whatever it needs is loaded, or fitted, now."""
     target = options.target_of(snapshot)
-    own = snapshot.header.spaces
+    own = snapshot.header.whole_spaces
     if target is snapshot.header:
         sources = [space]
     else:

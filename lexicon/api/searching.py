@@ -10,12 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexicon.api import indexing
+from lexicon.api import encoding, indexing
 from lexicon.api.arguments import check_pos, one_or_many
-from lexicon.api.embedding import index_spaces
+from lexicon.api.encoding import NO_ENCODER
 from lexicon.api.handle import Handle, check_name
-from lexicon.api.indexing import NO_ENCODER, Searcher
-from lexicon.api.nearest import nearest_words
+from lexicon.api.indexing import Searcher
+from lexicon.api.nearest import index_spaces, nearest_words
 from lexicon.cores import mapped
 from lexicon.errors import EncoderError, InputError, NotFittedError, NotFoundError
 from lexicon.formats.checks import check_text, refusal
@@ -46,7 +46,7 @@ def search(
         check_description(description, "" if single else f"Description {place + 1}")
     if single and not texts[0].strip():
         raise InputError("The description is empty. Say what the word means.")
-    n, encoder = check_count(n), None if encoder is None else indexing.encoder_name(encoder)
+    n, encoder = check_count(n), None if encoder is None else encoding.encoder_name(encoder)
     found: list[list[Match]] = []
     with handle.snapshot() as snapshot:
         chosen = None if space is None else snapshot.header.space(check_name(space, "space"))
@@ -108,15 +108,15 @@ def describe(
     if searcher.encoder == NO_ENCODER:
         predicted = _predicted_words(handle, snapshot, texts)
         return [Description(its, lemmas, None, near) for its, near in zip(words, predicted, strict=True)]
-    encoder = indexing.load_encoder(handle, searcher.encoder)
+    encoder = encoding.load_encoder(handle, searcher.encoder)
     # One at a time: with a quantised model, a batch would change each description's answer a little.
     vectors = mapped(lambda text: encoder.encode([text])[0], texts, handle.threads)
     return [Description(its, lemmas, vector) for its, vector in zip(words, vectors, strict=True)]
 
 
 def encode_senses(handle: Handle, snapshot: Snapshot, searcher: Searcher, numbers: Indices) -> Floats:
-    texts = indexing.sense_texts(snapshot, numbers.tolist(), searcher.gloss_language)
-    return indexing.load_encoder(handle, searcher.encoder).encode([texts[n][1] for n in numbers.tolist()])
+    texts = encoding.sense_texts(snapshot, numbers.tolist(), searcher.gloss_language)
+    return encoding.load_encoder(handle, searcher.encoder).encode([texts[n][1] for n in numbers.tolist()])
 
 
 def by_index(
@@ -212,12 +212,12 @@ def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
 
 def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
     """Build what `search`, `similar` and `words` would build at first use, and say what is now there."""
-    encoder = None if encoder is None else indexing.encoder_name(encoder)
+    encoder = None if encoder is None else encoding.encoder_name(encoder)
     with handle.snapshot() as snapshot:
         try:
             searcher = indexing.searcher(handle, snapshot, encoder, force)
             if searcher.encoder != NO_ENCODER:
-                indexing.load_encoder(handle, searcher.encoder)
+                encoding.load_encoder(handle, searcher.encoder)
         except EncoderError as error:
             if encoder is not None:
                 raise

@@ -14,7 +14,8 @@ from lexicon.store.executor import key_array
 from lexicon.store.query import Snapshot
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.spelling import normalized_all
-from lexicon.train.definitions import Lists, places_in
+from lexicon.train.definitions import places_in
+from lexicon.train.lists import Lists
 
 
 def of_space(snapshot: Snapshot, name: str, senses: corpus.Corpus) -> WordVectors:

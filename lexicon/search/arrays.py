@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from lexicon.records import Floats, Indices
 
 Codes: TypeAlias = NDArray[np.int8]
+CodeParts: TypeAlias = tuple[Codes, Codes]
+"""The rows of a base and of its patch. Joining them would copy most of an index at every edit."""
 Flags: TypeAlias = NDArray[np.bool_]
 Items: TypeAlias = NDArray[np.int32]
 Letters: TypeAlias = NDArray[np.uint32]
@@ -60,8 +62,9 @@ class Finder:
     """Where values stand in an array. Of equal values, the last is found."""
 
     def __init__(self, values: Indices) -> None:
-        self._order = np.argsort(values, kind="stable")
-        self._sorted = values[self._order]
+        self._sorted = np.sort(values)
+        has_repeats = bool((self._sorted[1:] == self._sorted[:-1]).any())
+        self._order = np.argsort(values, stable=has_repeats)  # a stable sort takes five times as long
 
     def __call__(self, wanted: Indices) -> Indices:
         """The place of each wanted value, or -1."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import Finder, Flags, Items, Lists, best, letters_of, spelled, starts_of
+from lexicon.search.arrays import CodeParts, Finder, Flags, Items, Lists, best, letters_of, spelled, starts_of
 from lexicon.search.filters import Filter
 from lexicon.search.rows import pos_names
 
@@ -18,8 +18,12 @@ _COMMON_ENOUGH = 30
 
 
 class Index:
-    def __init__(self, arrays: Arrays) -> None:
-        self.arrays = arrays
+    def __init__(self, base: Arrays, patch: Arrays) -> None:
+        """Either may be empty. `arrays` has the rows of both; what only one of them has stays as it is."""
+        self.parts = base, patch
+        self.arrays = arrays = {**patch, **base}
+        for name in base.keys() & patch.keys() - {"codes", "term_codes"}:
+            arrays[name] = np.concatenate([base[name], patch[name]])
         self.senses, self.size = len(arrays["numbers"]), len(arrays["term_names"])
         self.every_sense = np.arange(self.senses, dtype=np.int32)
         self.is_live = np.ones(self.senses, np.bool_)
@@ -96,6 +100,11 @@ class Index:
         frequencies = np.bincount(self.pair_terms, self.arrays["pair_frequencies"] * is_live, self.size)
         senses = np.bincount(self.pair_terms, is_live, self.size)
         return np.asarray(np.log1p(frequencies) + np.log1p(self.uses) + np.log1p(senses), np.float32)
+
+    def vectors(self, prefix: str) -> tuple[CodeParts, Floats]:
+        """The codes and scales of the senses or, with the prefix `term_`, of the terms."""
+        (base, patch), name = self.parts, f"{prefix}codes"
+        return (base[name], patch.get(name, base[name][:0])), self.arrays[f"{prefix}scales"]
 
     def allowed(self, wanted: Filter) -> Flags:
         """The pairs that pass a filter."""

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from lexicon.records import Floats, Indices
-from lexicon.search.arrays import Codes, Flags, Items, Letters, Query
+from lexicon.search.arrays import CodeParts, Codes, Flags, Items, Letters, Query
 
 _kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
 _STAR, _QUESTION, _SPACE = map(ord, "*? ")
@@ -23,11 +23,27 @@ def _dot(one: Codes, other: Query) -> int:
     return total  # type: ignore[return-value]
 
 
+@njit(inline="always")
+def _row(codes: CodeParts, row: int) -> Codes:
+    base, patch = codes
+    found: Codes = base[row] if row < len(base) else patch[row - len(base)]
+    return found
+
+
 @_kernel
-def dots(codes: Codes, scales: Floats, rows: Items, query: Query) -> Floats:
+def _queries(codes: CodeParts, rows: Items) -> Query:
+    found = np.empty((len(rows), codes[0].shape[1]), np.int16)
+    for place, row in enumerate(rows):
+        for at, code in enumerate(_row(codes, row)):
+            found[place, at] = code
+    return found
+
+
+@_kernel
+def dots(codes: CodeParts, scales: Floats, rows: Items, query: Query) -> Floats:
     found = np.empty(len(rows), np.float32)
     for place, row in enumerate(rows):
-        found[place] = _dot(codes[row], query) * scales[row]
+        found[place] = _dot(_row(codes, row), query) * scales[row]
     return found
 
 
@@ -78,31 +94,38 @@ def pair_scores(prior: Floats, senses: Items, by_sense: Floats, terms: Items, by
 
 
 @_kernel
-def nearest_asked(codes: Codes, scales: Floats, terms: Items, asked: Items) -> Floats:
+def nearest_asked(codes: CodeParts, scales: Floats, terms: Items, asked: Items) -> Floats:
     """For each of some terms, its highest cosine with an asked term, or 0."""
-    found, queries = np.zeros(len(terms), np.float32), codes[asked].astype(np.int16)
+    found, queries = np.zeros(len(terms), np.float32), _queries(codes, asked)
     for place, term in enumerate(terms):
         for slot, wanted in enumerate(asked):
-            found[place] = max(found[place], _dot(codes[term], queries[slot]) * scales[term] * scales[wanted])
+            cosine = _dot(_row(codes, term), queries[slot]) * scales[term] * scales[wanted]
+            found[place] = max(found[place], cosine)
     return found
 
 
 @_kernel
 def alignments(
-    starts: Indices, items: Items, rows: Items, codes: Codes, scales: Floats, asked: Items, weights: Floats
+    starts: Indices,
+    items: Items,
+    rows: Items,
+    codes: CodeParts,
+    scales: Floats,
+    asked: Items,
+    weights: Floats,
 ) -> Floats:
     """For each of some lists of terms, the weighted sum over asked terms of the cosine of the nearest."""
-    found, queries = np.zeros(len(rows), np.float32), codes[asked].astype(np.int16)
+    found, queries = np.zeros(len(rows), np.float32), _queries(codes, asked)
     # Most terms come again and again, so each one's cosines are kept.
     cosines = np.empty(((starts[rows + 1] - starts[rows]).sum() + 1, len(asked)), np.float32)
-    kept_at, kept, nearest = np.zeros(len(codes), np.int32), 0, np.empty(len(asked), np.float32)
+    kept_at, kept, nearest = np.zeros(len(scales), np.int32), 0, np.empty(len(asked), np.float32)
     for place, row in enumerate(rows):
         nearest[:] = 0
         for term in items[starts[row] : starts[row + 1]]:
             if not kept_at[term]:
                 kept_at[term] = kept = kept + 1
                 for slot, wanted in enumerate(asked):
-                    cosine = _dot(codes[term], queries[slot]) * scales[term] * scales[wanted]
+                    cosine = _dot(_row(codes, term), queries[slot]) * scales[term] * scales[wanted]
                     cosines[kept, slot] = 1.0 if term == wanted else cosine
             for slot in range(len(asked)):
                 nearest[slot] = max(nearest[slot], cosines[kept_at[term], slot])

@@ -167,8 +167,8 @@ class Search:
         return terms, index.idf[terms] / max(index.idf[terms].sum(), np.float32(1e-9))
 
     def _cosines(self, prefix: str, rows: Items, vector: Floats) -> Floats:
-        (query, step), arrays = as_query(vector), self._index.arrays
-        found: Floats = kernels.dots(arrays[f"{prefix}codes"], arrays[f"{prefix}scales"], rows, query)
+        query, step = as_query(vector)
+        found: Floats = kernels.dots(*self._index.vectors(prefix), rows, query)
         found *= step / max(float(np.linalg.norm(vector)), 1e-30)
         return found
 
@@ -187,7 +187,7 @@ class Search:
 
     def _by_vector(self, senses: Items, terms: Items, vector: Floats) -> dict[str, Floats]:
         index, arrays = self._index, self._index.arrays
-        vectors = arrays["term_codes"], arrays["term_scales"]
+        vectors = index.vectors("term_")
         word, mean = vector @ arrays["map"], arrays["word_mean"]
         # Without the mean's direction, a word that has no vector is average.
         word -= mean * (word @ mean) / max(float(mean @ mean), 1e-9)

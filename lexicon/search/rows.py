@@ -124,15 +124,6 @@ def _related(senses: Senses, numbers: Indices) -> dict[str, NDArray[Any]]:
     return {"related_sizes": sizes.astype(np.int32), "related": rows[rows >= 0].astype(np.int32)}
 
 
-def joined(base: Arrays | None, patch: Arrays) -> Arrays:
-    """The rows of both. What only one of them has stays as it is."""
-    longer = {
-        name: np.concatenate([array, patch[name]]) if len(patch.get(name, ())) else array
-        for name, array in (base or {}).items()
-    }
-    return {**patch, **longer}
-
-
 def differences(base: Arrays, numbers: Indices, digests: Indices) -> tuple[Indices, Indices]:
     """The base's rows that no longer hold, and the numbers of the senses that it lacks as they are now."""
     rows = Finder(base["numbers"])(numbers)

@@ -38,7 +38,9 @@ class Sketch:
         rest = np.zeros(self._codes.shape[1], np.float32)
         rest[: len(vector)] = unit(vector[None])[0] - self._mean
         query, step = as_query(rest)
-        cosines = kernels.dots(self._codes, self._steps, self._rows, query) * step + self._along
+        cosines = (
+            kernels.dots((self._codes, self._codes[:0]), self._steps, self._rows, query) * step + self._along
+        )
         # A coded row is shorter than 3.
         slack = 3 * float(np.linalg.norm(rest - query * np.float32(step))) + _SLACK
         errors = self._errors * float(np.linalg.norm(rest))

@@ -59,18 +59,23 @@ class Header:
     revision: str
     spaces: dict[str, Space] = field(default_factory=dict)
 
+    @property
+    def whole_spaces(self) -> dict[str, Space]:
+        """All but any that `embed` is filling for the first time, which only its name reaches."""
+        return {name: s for name, s in self.spaces.items() if s.origin != ENCODED or "finished" in s.settings}
+
     def info(self) -> DictionaryInfo:
-        spaces = {space.name: space.dimensions for space in self.spaces.values()}
+        spaces = {space.name: space.dimensions for space in self.whole_spaces.values()}
         return DictionaryInfo(self.name, self.language, self.senses, spaces, self.source, self.license)
 
     def space(self, name: str | None) -> Space:
         """The space of that name, or the only one."""
-        if not self.spaces:
+        if not (spaces := self.whole_spaces if name is None else self.spaces):
             raise NotFoundError(
                 f"The dictionary {self.name!r} has no vectors. Learn some from its definitions with"
                 f" `lexicon train graph -d {shlex.quote(self.name)} --space graph`."
             )
-        return self.spaces[_choose("space", name, self.spaces, "--space", f"The dictionary {self.name!r}")]
+        return spaces[_choose("space", name, spaces, "--space", f"The dictionary {self.name!r}")]
 
 
 def headers(executor: Executor, name: str | None = None) -> list[Header]:

@@ -1,11 +1,12 @@
 """The words nearest to a vector, and the pgvector index that finds them in a large space."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import orjson
 
+from lexicon.predict.unit import unit
 from lexicon.records import Floats, Indices, Match
 from lexicon.search.filters import Filter, identity
 from lexicon.store import vectors
@@ -101,22 +102,32 @@ def _has_drifted(space: Space) -> bool:
 def _probes_needed(executor: Executor, space: Space, lists: int) -> int:
     """The trial queries lie between stored vectors, as predictions do. They are harder than stored ones."""
     rows = executor.run("sample_vectors", space.number, 3 * _TRIALS)
-    sample = vectors.unpack([packed for (packed,) in rows], space.dimensions)
-    sample /= np.linalg.norm(sample, axis=1, keepdims=True)
-    queries = [_text(mixed) for mixed in sample.reshape(3, -1, space.dimensions).mean(axis=0)]
-
-    def distances(query: str, probes: int) -> Sequence[float]:
-        return [distance for _, distance in executor.run("probe_space", space.number, query, _DEPTH, probes)]
-
+    sample = unit(vectors.unpack([packed for (packed,) in rows], space.dimensions))
+    queries = sample.reshape(3, -1, space.dimensions).mean(axis=0)
     # By distance, since equal vectors may stand in for each other.
-    limits = [distances(query, 0)[-1] + 1e-7 for query in queries]
+    trials = list(zip(map(_text, queries), _deepest(executor, space, queries) + 1e-6, strict=True))
+
+    def is_enough(probes: int) -> bool:
+        missed = 0
+        for query, limit in trials:
+            found = executor.run("probe_space", space.number, query, _DEPTH, probes)
+            missed += sum(distance > limit for _, distance in found)
+            if missed > (1 - _RECALL) * _DEPTH * len(trials):
+                return False
+        return True
+
     probes = math.isqrt(lists)
-    while probes < lists:
-        found = np.array([distances(query, probes) for query in queries])
-        if (found <= np.array(limits)[:, None]).mean() >= _RECALL:
-            break
+    while probes < lists and not is_enough(probes):
         probes = math.ceil(1.4 * probes)
     return min(probes, lists)
+
+
+def _deepest(executor: Executor, space: Space, queries: Floats) -> Floats:
+    """The distance of each query's `_DEPTH`th neighbour, from one pass over the space."""
+    directions, cosines = unit(queries), np.empty((len(queries), 0), np.float32)
+    for _, matrix in vectors.in_parts(executor, space):
+        cosines = np.sort(np.hstack([cosines, directions @ unit(matrix).T]))[:, -_DEPTH:]
+    return 1 - cosines[:, 0]
 
 
 def _text(vector: Floats) -> str:

@@ -1,7 +1,7 @@
 """Matrices to and from pgvector's binary form, a whole batch at a time."""
 
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -11,6 +11,7 @@ from lexicon.store.catalog import Space
 from lexicon.store.executor import Executor, number_array
 
 _ROW_COMPONENTS = 60_000
+_PART = 2_000
 
 
 def pack(matrix: Floats) -> list[bytes]:
@@ -58,3 +59,9 @@ def names(
 def all_names(executor: Executor, space: Space) -> list[int]:
     """The names of a space's vectors that are not all zeros, in order."""
     return [name for (name,) in executor.run("all_vector_names", space.number)]
+
+
+def in_parts(executor: Executor, space: Space) -> Iterator[tuple[Indices, Floats]]:
+    """Every vector of a space that is not all zeros, with its name, a few thousand at a time."""
+    every = all_names(executor, space)
+    return (fetch(executor, space, every[start : start + _PART]) for start in range(0, len(every), _PART))

@@ -1,6 +1,6 @@
 """The wordforms of a sense: its headwords, the source's aliases, and the aliases that Lexicon derives."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import lru_cache
 
 from lexicon.errors import InputError
@@ -8,7 +8,7 @@ from lexicon.records import Entry
 from lexicon.text.language import Language
 from lexicon.text.lemmas import forms_by_lemma
 from lexicon.text.pos import part_of_speech
-from lexicon.text.spelling import normalized, normalized_all, unmarked
+from lexicon.text.spelling import normalized, unmarked
 from lexicon.text.tokens import spans, tokenize
 
 # A match takes the first step that finds anything. Headwords are step 0; a form of the word itself is
@@ -25,28 +25,34 @@ Wordform = tuple[str, int, str, str, int, int | None]
 
 def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     pos, only_word = part_of_speech(entry.pos), _synonym(entry.gloss, language)
+    found = _of_aliases(entry, pos, language) if entry.aliases else []
+    stated = found and {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
+    for place, headword in enumerate(entry.headwords):
+        forms = _of_headword(headword.word, pos, language)
+        for key, step, form, via in forms:
+            if not step or (key, place) not in stated:
+                found.append((key, step, form, via, place, None))
+        if only_word and (key := normalized(only_word)) != forms[0][0]:
+            found.append((key, _step("synonym"), only_word, "synonym", place, None))
+    for key, _, form, _, _, _ in found:
+        # A few characters unfold to a dozen in a key, so a text within its own limit can outgrow this one.
+        if len(key) > _LONGEST_KEY // 4 and len(key.encode()) > _LONGEST_KEY:
+            raise InputError(f"{entry.place}: the word {form[:40]!r}… is too long. Shorten it.")
+    return found
+
+
+def _of_aliases(entry: Entry, pos: str | None, language: Language) -> list[Wordform]:
     found: list[Wordform] = [
         (normalized(alias.text), _step(alias.via), alias.text, alias.via, alias.headword, place)
         for place, alias in enumerate(entry.aliases)
     ]
-    found += [
+    return found + [
         (key, _step(alias.via), form, alias.via, alias.headword, None)
         for alias in entry.aliases
         if alias.via in _INFLECTED
         for key, step, form, _ in _of_headword(alias.text, pos, language)
         if step == FORM_STEP
     ]
-    stated = {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
-    for place, headword in enumerate(entry.headwords):
-        forms = _of_headword(headword.word, pos, language)
-        found += [(*form, place, None) for form in forms if not form[1] or (form[0], place) not in stated]
-        if only_word and (key := normalized(only_word)) != forms[0][0]:
-            found.append((key, _step("synonym"), only_word, "synonym", place, None))
-    for key, _, form, *_ in found:
-        # A few characters unfold to a dozen in a key, so a text within its own limit can outgrow this one.
-        if len(key) > _LONGEST_KEY // 4 and len(key.encode()) > _LONGEST_KEY:
-            raise InputError(f"{entry.place}: the word {form[:40]!r}… is too long. Shorten it.")
-    return found
 
 
 def _step(via: str) -> int:
@@ -56,28 +62,32 @@ def _step(via: str) -> int:
 @lru_cache(maxsize=1 << 14)
 def _of_headword(word: str, pos: str | None, language: Language) -> list[tuple[str, int, str, str]]:
     """The headword, then each alias that brings a new key."""
-    aliases = list(_derived(word, pos, language))
-    key, *keys = normalized_all([word, *(alias for alias, _ in aliases)])
-    forms = {key: (key, 0, word, "")}
-    for key, (alias, via) in zip(keys, aliases, strict=True):
-        if key:
-            forms.setdefault(key, (key, _step(via), alias, via))
+    inflections, heads = _derived(word, pos, language)
+    forms = {(key := normalized(word)): (key, 0, word, "")}
+    for aliases, step, via in (inflections, FORM_STEP, "inflection"), (heads, _step("head"), "head"):
+        for alias in aliases:
+            if (key := normalized(alias)) and key not in forms:
+                forms[key] = key, step, alias, via
     return list(forms.values())
 
 
-def _derived(word: str, pos: str | None, language: Language) -> Iterator[tuple[str, str]]:
-    if not (places := [(0, len(word))] if word.isalpha() else spans(word)):
-        return
+def _derived(word: str, pos: str | None, language: Language) -> tuple[Sequence[str], Sequence[str]]:
+    """A headword's inflections; and if it is a phrase, the forms of its head."""
+    if word.isalpha():
+        return _forms(word, pos, language), ()
+    if not (places := spans(word)):
+        return (), ()
     words = [word[start:end] for start, end in places]
     head = language.head(words, pos)
     (start, end), forms = places[head], _forms(words[head], pos, language)
-    yield from ((word[:start] + form + word[end:], "inflection") for form in forms)
+    inflections, heads = [word[:start] + form + word[end:] for form in forms], []
     if len(words) > 1:
-        yield from ((form, "inflection") for form in language.inflect_phrase(word, pos))
+        inflections += language.inflect_phrase(word, pos)
         if normalized(words[head]) not in language.stop_words:
-            yield _indefinite(words[head], language), "head"
+            heads.append(_indefinite(words[head], language))
             if len(words) == 2 and normalized(words[1]) in language.stop_words:
-                yield from ((form, "head") for form in forms)  # a verb, cited with its preposition
+                heads += forms  # a verb, cited with its preposition
+    return inflections, heads
 
 
 def _synonym(gloss: str, language: Language) -> str | None:
@@ -88,6 +98,7 @@ def _synonym(gloss: str, language: Language) -> str | None:
     return _indefinite(words[0], language)
 
 
+@lru_cache(maxsize=1 << 14)
 def _forms(word: str, pos: str | None, language: Language) -> list[str]:
     table, lemma = forms_by_lemma(language.code), unmarked(word)
     listed = table.get(lemma) or table.get(lemma.lower(), [])

@@ -1,5 +1,7 @@
 """Parts of speech, under one name each."""
 
+from functools import lru_cache
+
 _TAGS = {
     "noun": "n n. nn nom commonnoun subst s. اسم",
     "verb": "v v. vb verbe mainverb فعل",
@@ -9,6 +11,7 @@ _TAGS = {
 _NAMES = {tag: name for name, tags in _TAGS.items() for tag in (name, *tags.split())}
 
 
+@lru_cache
 def part_of_speech(tag: str | None) -> str | None:
     """`noun`, `verb`, `adjective` or `adverb` where a tag means one of them, or else the tag itself."""
     tag = (tag or "").strip()

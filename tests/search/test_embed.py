@@ -3,6 +3,7 @@ import pytest
 
 from lexicon import encoders
 from lexicon.api import embedding
+from lexicon.api.nearest import index_spaces
 from lexicon.errors import InputError, NotFoundError
 from lexicon.store import nearest
 
@@ -85,7 +86,7 @@ def test_a_large_space_gets_an_index_that_keeps_its_recall(dictionary, db, monke
         for row, vector in enumerate(vectors)
     ]
     found = dictionary(records)
-    embedding.index_spaces(found._handle)
+    index_spaces(found._handle)
     indexes = "select indexname from pg_indexes where indexdef like '%ivfflat%'"
     assert len(db.sql(indexes)) == 1
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -96,5 +97,5 @@ def test_a_large_space_gets_an_index_that_keeps_its_recall(dictionary, db, monke
             hits += len({f"w{other}" for other in ranked[:10]} & {*words(found.similar(f"w{row}", pos=pos))})
         assert hits >= 0.97 * 200
     dictionary([{"word": "cat", "gloss": "a pet"}], replace=True)
-    embedding.index_spaces(found._handle)
+    index_spaces(found._handle)
     assert not db.sql(indexes)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexicon.search import kernels
 from lexicon.search.arrays import as_query, best, letters_of, quantise, spelled
-from lexicon.search.spelling import edit_distances
+from lexicon.search.spelling import Spellings, edit_distances, most_edits
 
 texts = st.text("abب ", max_size=6)
 
@@ -43,10 +43,19 @@ def test_edit_distances_agree_with_their_definition(key, others):
     assert edit_distances(key, others).tolist() == [edits(key, other) for other in others]
 
 
+@given(st.text("abcdefب", min_size=1, max_size=10), st.lists(st.text("abcdefب", min_size=1, max_size=10)))
+def test_near_spellings_are_all_that_are_few_enough_edits_away(key, others):
+    others += [key[1:] + "x", "xy" + key[2:], "x" + key[::-1]]
+    found = Spellings("".join(other + "\n" for other in others)).near(key)
+    assert found == {other: edits(key, other) for other in others if edits(key, other) <= most_edits(key)}
+    assert list(found.values()) == sorted(found.values())
+    assert Spellings("").near(key) == {}
+
+
 def test_quantised_vectors_keep_their_cosines():
     vectors = np.random.default_rng(0).normal(size=(50, 384)).astype(np.float32)
     codes, scales = quantise(vectors)
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     query, step = as_query(units[0])
-    found = kernels.dots(codes, scales, np.arange(50, dtype=np.int32), query) * step
+    found = kernels.dots((codes[:20], codes[20:]), scales, np.arange(50, dtype=np.int32), query) * step
     np.testing.assert_allclose(found, units @ units[0], atol=0.003)

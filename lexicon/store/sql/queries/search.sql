@@ -55,10 +55,10 @@ order by position;
 select sense from lexicon.sense_vector
 where sense = any ((select $2::text::bigint[])::bigint[]) and space = $1::integer;
 
--- name: keys_of_length
--- The keys of the headwords that have from $2 to $3 characters, a line each.
-select string_agg(key, e'\n') as keys from lexicon.wordform
-where dictionary = $1::integer and step = 0 and length(key) between $2::integer and $3::integer;
+-- name: key_lines
+-- The keys of the headwords, up to a length, a line each.
+select coalesce(string_agg(key || e'\n', ''), '') as lines from lexicon.wordform
+where dictionary = $1::integer and step = 0 and length(key) between 1 and $2::integer;
 
 -- name: words_of_keys
 select w.key, w.form, sum(coalesce(h.frequency, 0)) as frequency, count(*) as senses

@@ -1,0 +1,80 @@
+"""A dictionary's encoders, and what they read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexicon import encoders
+from lexicon.api.handle import Handle
+from lexicon.api.models import Basis, Recipe, model
+from lexicon.errors import NotFittedError
+from lexicon.records import Arrays
+from lexicon.search import rows
+from lexicon.store import search
+from lexicon.store.catalog import ENCODED, Header, Space
+from lexicon.store.query import Snapshot
+from lexicon.text.detection import detect_language
+
+NO_ENCODER = "none"
+_MOST_DRIFT = 0.1
+
+
+def encoder_name(encoder: str) -> str:
+    return NO_ENCODER if str(encoder).lower() == NO_ENCODER else encoders.canonical(encoder)
+
+
+def load_encoder(handle: Handle, name: str) -> encoders.Encoder:
+    return encoders.load(name, download=not handle.is_passive, threads=handle.threads, quantised=True)
+
+
+def gloss_language(handle: Handle, snapshot: Snapshot) -> str:
+    """The dictionary's own, unless the glosses are clearly in another, as a bilingual dictionary's are."""
+    header = snapshot.header
+
+    def build(_: object) -> Arrays:
+        glosses = [gloss for (gloss,) in snapshot.executor.run("glosses_for_detection", header.number)]
+        return {"code": np.frombuffer((detect_language(glosses) or header.language).encode(), np.uint8)}
+
+    basis = {"language": header.language, "changes": header.changes, "senses": header.senses}
+    recipe = Recipe(
+        "gloss language",
+        1,
+        basis,
+        build,
+        lambda arrays: arrays["code"].tobytes().decode(),
+        is_fresh=is_close,
+    )
+    try:
+        return model(handle, snapshot, recipe)
+    except NotFittedError:
+        return header.language
+
+
+def is_close(built: Basis, now: Basis) -> bool:
+    is_same = all(built[name] == now[name] for name in ("language", "glosses") if name in now)
+    drift = abs(now["changes"] - built["changes"])
+    return is_same and drift <= _MOST_DRIFT * built["senses"] and built.get("whole", 0) >= now.get("whole", 0)
+
+
+def embedded_spaces(header: Header, encoder: str | None = None) -> list[Space]:
+    """The spaces of `embed`, the one that it finished last at the end."""
+    spaces = (space for space in header.spaces.values() if space.origin == ENCODED)
+    chosen = (space for space in spaces if encoder in (None, space.settings["encoder"]))
+    return sorted(chosen, key=lambda space: space.settings.get("finished", 0))
+
+
+def sense_texts(snapshot: Snapshot, numbers: Sequence[int], language: str) -> dict[int, tuple[bytes, str]]:
+    """The digest of each of some senses that exists, and what an encoder reads for it."""
+    senses, headwords, aliases = search.read_texts(snapshot.executor, numbers)
+    is_bilingual = language != snapshot.header.language
+    return {
+        number: (
+            digest,
+            rows.sense_text(
+                [row[1] for row in headwords[number]] + aliases.get(number, []), gloss, is_bilingual
+            ),
+        )
+        for number, digest, _, gloss in senses
+    }
