@@ -11,8 +11,9 @@ from lexicon.api.handle import Handle, check_name
 from lexicon.api.nearest import index_spaces
 from lexicon.errors import InputError, NotFoundError
 from lexicon.progress import track
+from lexicon.store.batches import batched
 from lexicon.store.catalog import ENCODED, Header, Space
-from lexicon.store.changes import Changes, batched
+from lexicon.store.changes import Changes
 from lexicon.store.executor import number_array
 from lexicon.store.models import to_json
 from lexicon.store.query import Snapshot

@@ -2,9 +2,9 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -19,10 +19,12 @@ from lexicon.predict.composition import Composition
 from lexicon.predict.features import Texts
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.store.catalog import FROM_SOURCE
-from lexicon.store.corpus import read_corpus, sense_vectors
+from lexicon.store.catalog import FROM_SOURCE, Space
+from lexicon.store.corpus import sense_vectors
+from lexicon.store.executor import number_array
+from lexicon.store.query import Snapshot
+from lexicon.store.search import read_texts
 from lexicon.text.matching import Reading
-from lexicon.text.spelling import normalized_all
 
 LONGEST_EXAMPLE = 2_000
 """Characters of a stored gloss that a fit reads."""
@@ -122,20 +124,11 @@ def _composition(composition: Composition) -> Floats:
 
 def _fit(composer: Composer, encoder: str | None) -> Arrays:
     snapshot, space = composer.snapshot, composer.space
-    corpus = read_corpus(snapshot.executor, snapshot.header)
-    targets = sense_vectors(snapshot.executor, space, corpus.numbers)
-    if not (rows := np.flatnonzero(targets.any(axis=1)).tolist()):
-        raise NotFoundError(
-            f"No sense of {snapshot.header.name!r} has a vector in {space.name!r}, so there is nothing"
-            " to learn from. Use --method maxids."
-        )
-    if space.origin != FROM_SOURCE and len(rows) > _MOST_DERIVED:
-        rows = sorted(np.random.default_rng(0).choice(rows, _MOST_DERIVED, replace=False).tolist())
-    targets = targets[rows]
-    glosses = [corpus.glosses[row][:LONGEST_EXAMPLE] for row in rows]
-    flat = normalized_all([word for headwords in corpus.headwords for word in headwords])
-    all_keys = [flat[start:stop] for start, stop in pairwise(starts(map(len, corpus.headwords)).tolist())]
-    keys_of, keys = dict(zip(corpus.numbers.tolist(), all_keys, strict=True)), [all_keys[row] for row in rows]
+    numbers, targets = _examples(snapshot, space)
+    gloss_of = {row[0]: row[3] for row in read_texts(snapshot.executor, numbers)[0]}
+    glosses = [gloss_of[number][:LONGEST_EXAMPLE] for number in numbers]
+    own = _headword_keys(snapshot, numbers)
+    keys = [own.get(number, []) for number in numbers]
     # Senses without headwords are told to be of one word by their equal vectors.
     names = [
         its_keys[0] if its_keys else target.tobytes() for its_keys, target in zip(keys, targets, strict=True)
@@ -144,12 +137,43 @@ def _fit(composer: Composer, encoder: str | None) -> Arrays:
     encodings = encoded(composer.handle, encoder, glosses)
 
     def inputs() -> method.Inputs:
-        reading = _without_own_headwords(composer.read(glosses), keys, keys_of)
+        reading = composer.read(glosses)
+        reached = {hit[4] for word in reading.words for hit in word.hits}
+        reading = _without_own_headwords(reading, keys, own | _headword_keys(snapshot, reached - own.keys()))
         parts = (_part(reading, start, start + _CHUNK) for start in range(0, len(glosses), _CHUNK))
         composition = np.concatenate([_composition(composer.compose(part)) for part in parts])
         return method.Inputs(texts(reading), {method.COMPOSITION: composition, **encodings})
 
     return fit_with_progress(space.name, inputs, targets, np.array([group_of[name] for name in names]))
+
+
+def _examples(snapshot: Snapshot, space: Space) -> tuple[list[int], Floats]:
+    """The senses to learn from, in the dictionary's order, and their vectors."""
+    numbers = np.array(snapshot.executor.run("sense_numbers", snapshot.header.number), np.int64).ravel()
+    most = len(numbers) if space.origin == FROM_SOURCE else _MOST_DERIVED
+    shuffled, vectors = np.random.default_rng(0).permutation(len(numbers)), []
+    rows: list[int] = []
+    for start in range(0, len(numbers), _CHUNK):
+        chunk = shuffled[start : start + _CHUNK]
+        matrix = sense_vectors(snapshot.executor, space, numbers[chunk])
+        usable = np.flatnonzero(matrix.any(axis=1))[: most - len(rows)]
+        rows += chunk[usable].tolist()
+        vectors.append(matrix[usable])
+        if len(rows) == most:
+            break
+    if not rows:
+        raise NotFoundError(
+            f"No sense of {snapshot.header.name!r} has a vector in {space.name!r}, so there is nothing"
+            " to learn from. Use --method maxids."
+        )
+    return numbers[sorted(rows)].tolist(), np.concatenate(vectors)[np.argsort(rows)]
+
+
+def _headword_keys(snapshot: Snapshot, numbers: Iterable[int]) -> dict[int, list[str]]:
+    keys = defaultdict(list)
+    for sense, _, key in sorted(snapshot.executor.run("headword_keys", number_array(numbers))):
+        keys[sense].append(key)
+    return dict(keys)
 
 
 def _without_own_headwords(

@@ -9,6 +9,7 @@ from lexicon.api.handle import Handle, check_name
 from lexicon.errors import InputError, NotFoundError
 from lexicon.formats.table import Location
 from lexicon.records import Entry, ImportSummary, Indices
+from lexicon.store.batches import batched
 from lexicon.store.catalog import Header
 from lexicon.store.query import Snapshot
 
@@ -17,7 +18,7 @@ def import_links(
     handle: Handle, sources: Sequence[Location], link: str, encoding: str | None
 ) -> ImportSummary:
     """Link the `id` of each record of a mapped file to its `enId`, a sense of the dictionary `link`."""
-    from lexicon.store.changes import Changes, batched
+    from lexicon.store.changes import Changes
 
     if check_name(link, "dictionary") == handle.name:
         raise InputError("--link names the other dictionary, the one that each record's enId is in.")

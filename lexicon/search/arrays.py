@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -37,11 +36,6 @@ class Lists(NamedTuple):
 def starts_of(sizes: Iterable[int] | Indices) -> Indices:
     counted = sizes if isinstance(sizes, np.ndarray) else np.fromiter(sizes, np.int64)
     return np.concatenate([np.zeros(1, np.int64), counted.cumsum(dtype=np.int64)])
-
-
-def flat(lists: Sequence[Sequence[int]]) -> tuple[Items, Items]:
-    """The size of each list, and the items of all."""
-    return np.fromiter(map(len, lists), np.int32), np.fromiter(chain.from_iterable(lists), np.int32)
 
 
 def letters_of(texts: Iterable[str]) -> Letters:

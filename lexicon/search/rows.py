@@ -8,6 +8,7 @@ keys of headwords and of the words of glosses; and pairs, each one headword of o
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -17,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.records import Arrays, Indices
-from lexicon.search.arrays import Finder, flat, hashes, letters_of, starts_of
+from lexicon.search.arrays import Finder, hashes, letters_of, starts_of
 from lexicon.search.filters import identity, spellings
 from lexicon.search.terms import Lemmatiser, lemmas_of, phrases, words_of
 from lexicon.text.spelling import normalized_all
@@ -79,16 +80,16 @@ def text_rows(
 
     def terms(words: list[str]) -> set[int]:
         found = {term_of[word] for word in words if word in term_of}
-        found.update(local[phrase] for phrase in phrases(words, openers) if phrase in known)
+        if not openers.isdisjoint(words):
+            found.update(local[phrase] for phrase in phrases(words, openers) if phrase in known)
         return found
 
-    said = list(map(terms, glosses))
-    shown = list(map(terms, examples))
-    own = [{term_of[word] for word in words if word in term_of} for words in named]
-    lists = {
-        "terms": [sorted(one | other) for one, other in zip(said, own, strict=True)],
-        "used": [sorted(one | other) for one, other in zip(said, shown, strict=True)],
-    }
+    lists = {name: (array("i"), array("i")) for name in ("terms", "used")}
+    for gloss, example, its_names in zip(glosses, examples, named, strict=True):
+        said, own = terms(gloss), {term_of[word] for word in its_names if word in term_of}
+        for (sizes, items), found in zip(lists.values(), (said | own, said | terms(example)), strict=True):
+            sizes.append(len(found))
+            items.extend(sorted(found))
 
     names = hashes(local)
     old_names, old_numbers = (base["term_names"], base["numbers"]) if base else (_NOTHING, _NOTHING)
@@ -111,9 +112,9 @@ def text_rows(
         "letter_sizes": np.fromiter(map(len, new_keys), np.int32),
         "letters": letters_of(new_keys),
     }
-    for name, its_lists in lists.items():
-        arrays[f"{name}_sizes"], items = flat(its_lists)
-        arrays[name] = ids[items].astype(np.int32)
+    for name, (sizes, items) in lists.items():
+        arrays[f"{name}_sizes"] = np.array(sizes, np.int32)
+        arrays[name] = ids.astype(np.int32)[np.array(items, np.int32)]
     return arrays | _related(senses, np.concatenate([old_numbers, senses.numbers])), new_keys
 
 

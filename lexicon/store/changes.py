@@ -1,15 +1,15 @@
 """Changing the senses of a dictionary, and keeping its aliases and spaces in step."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lexicon.errors import InputError
 from lexicon.records import Entry, Headword
 from lexicon.store import catalog
+from lexicon.store.batches import batched
 from lexicon.store.entries import read_entries
 from lexicon.store.executor import Row, Writer, number_array
 from lexicon.store.lemmas import FIELD, added_words
@@ -19,16 +19,8 @@ from lexicon.text.aliases import Wordform, wordforms
 from lexicon.text.languages import language
 from lexicon.text.pos import part_of_speech
 
-BATCH = 2_000
 # A sense without a headword has one empty row, so that the views need no outer join.
 _NO_HEADWORD = (Headword(""),)
-T = TypeVar("T")
-
-
-def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 class Placed(NamedTuple):

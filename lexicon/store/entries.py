@@ -9,18 +9,16 @@ import orjson
 
 from lexicon.records import Alias, Entry, Floats, Headword, Relation, WordVectors
 from lexicon.store import corpus, vectors
+from lexicon.store.batches import batched
 from lexicon.store.catalog import Header, Space
 from lexicon.store.executor import Executor, number_array
 
-_BATCH = 2_000
 T = TypeVar("T")
 
 
 def read_entries(executor: Executor, header: Header, spaces: Iterable[Space]) -> Iterator[tuple[int, Entry]]:
     """Each sense's number and entry, in the source's order, with its vectors in `spaces`."""
-    numbers = [number for (number,) in executor.run("sense_numbers", header.number)]
-    for start in range(0, len(numbers), _BATCH):
-        batch = numbers[start : start + _BATCH]
+    for batch in batched(number for (number,) in executor.run("sense_numbers", header.number)):
         entries = entries_of(executor, batch, spaces)
         yield from ((number, entries[number]) for number in batch)
 

@@ -14,7 +14,8 @@ from lexicon.errors import InputError
 from lexicon.formats.mapped import is_mapped
 from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, Skipped, WordVectors
 from lexicon.store import catalog
-from lexicon.store.changes import BATCH, Changes, Placed
+from lexicon.store.batches import BATCH
+from lexicon.store.changes import Changes, Placed
 from lexicon.store.executor import Writer
 from lexicon.store.identity import Ids, digest
 from lexicon.store.lemmas import Words

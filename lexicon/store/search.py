@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from lexicon.records import Indices, Match
 from lexicon.search.rows import Senses
+from lexicon.store.batches import batched
 from lexicon.store.catalog import Space
 from lexicon.store.executor import Executor, Row, number_array
 from lexicon.store.query import Snapshot
@@ -43,39 +43,31 @@ def read_texts(
 def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], object]) -> Senses:
     """Those of some senses that have a headword."""
     run = snapshot.executor.run
-    senses: list[Row] = []
-    headwords: dict[int, list[Row]] = {}
-    aliases: dict[int, list[str]] = {}
-    examples: dict[int, str] = {}
-    related: dict[int, dict[int, None]] = defaultdict(dict)
-    numbers = np.sort(numbers)
-    for start in range(0, len(numbers), _BATCH):
-        batch = numbers[start : start + _BATCH].tolist()
-        rows, words, other_names = read_texts(snapshot.executor, batch)
-        aliases.update(other_names)
-        senses += [row for row in rows if row[0] in words]
-        headwords.update(words)
-        examples.update(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
+    by_sense: list[list[Any]] = [[] for _ in range(8)]
+    by_pair: list[list[Any]] = [[] for _ in range(4)]
+    for batch in batched(np.sort(numbers).tolist(), _BATCH):
+        rows, headwords, aliases = read_texts(snapshot.executor, batch)
+        examples = dict(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
+        related: dict[int, dict[int, None]] = defaultdict(dict)
         for sense, target in run("searchable_relations", number_array(batch), snapshot.header.number):
             if target is not None:
                 related[sense][target] = None
+        rows = [
+            (n, *rest, aliases.get(n, ()), examples.get(n, ""), tuple(related[n]), len(headwords[n]))
+            for n, *rest in rows
+            if n in headwords
+        ]
+        _extend(by_sense, rows)
+        _extend(by_pair, [pair[1:] for row in rows for pair in headwords[row[0]]])
         advance(len(batch))
-    kept, packed, pos, glosses = _columns(senses, 4)
-    return Senses(
-        np.array(kept, np.int64),
-        np.frombuffer(b"".join(packed), ">i8").astype(np.int64),
-        pos,
-        glosses,
-        [aliases.get(number, ()) for number in kept],
-        [examples.get(number, "") for number in kept],
-        [list(related.get(number, ())) for number in kept],
-        [len(headwords[number]) for number in kept],
-        *_columns(list(chain.from_iterable(headwords[number] for number in kept)), 5)[1:],
-    )
+    kept, packed, *columns = by_sense
+    digests = np.frombuffer(b"".join(packed), ">i8").astype(np.int64)
+    return Senses(np.array(kept, np.int64), digests, *columns, *by_pair)
 
 
-def _columns(rows: Sequence[Row], count: int) -> list[Sequence[Any]]:
-    return [[row[column] for row in rows] for column in range(count)]
+def _extend(columns: list[list[Any]], rows: Sequence[Row]) -> None:
+    for column, values in zip(columns, zip(*rows, strict=True), strict=False):
+        column += values
 
 
 def lemmas(snapshot: Snapshot, gloss_language: str, keys: Sequence[str]) -> dict[str, str]:
@@ -84,8 +76,7 @@ def lemmas(snapshot: Snapshot, gloss_language: str, keys: Sequence[str]) -> dict
         return {key: key for key in keys if key not in language(gloss_language).stop_words}
     found: dict[str, str] = {}
     inflected = {}
-    for start in range(0, len(keys), _BATCH):
-        batch = keys[start : start + _BATCH]
+    for batch in batched(keys, _BATCH):
         reading = snapshot.read(batch)
         for key, places in zip(batch, reading.glosses, strict=True):
             if len(places) == 1 and not (word := reading.words[places[0]]).is_stop:

@@ -7,11 +7,11 @@ from itertools import chain
 import numpy as np
 
 from lexicon.records import Floats, Indices
+from lexicon.store.batches import batched
 from lexicon.store.catalog import Space
 from lexicon.store.executor import Executor, number_array
 
 _ROW_COMPONENTS = 60_000
-_PART = 2_000
 
 
 def pack(matrix: Floats) -> list[bytes]:
@@ -63,5 +63,4 @@ def all_names(executor: Executor, space: Space) -> list[int]:
 
 def in_parts(executor: Executor, space: Space) -> Iterator[tuple[Indices, Floats]]:
     """Every vector of a space that is not all zeros, with its name, a few thousand at a time."""
-    every = all_names(executor, space)
-    return (fetch(executor, space, every[start : start + _PART]) for start in range(0, len(every), _PART))
+    return (fetch(executor, space, batch) for batch in batched(all_names(executor, space)))
