@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +17,10 @@ from lexicon.cli.options import (
     output_option,
 )
 from lexicon.cli.output import count, note, show, show_records, show_rows
-from lexicon.errors import InputError, NotFoundError
+from lexicon.errors import InputError
+
+if TYPE_CHECKING:
+    from lexicon.api.dictionary import Dictionary
 
 
 def _spaces(spaces: Mapping[str, int]) -> str:
@@ -57,7 +60,8 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     """
     database = open_database()
     started = time.perf_counter()
-    summary = database.import_file(sources, **options).summary
+    imported = database.import_file(sources, **options)
+    summary = imported.summary
     assert summary
     took = f"in {time.perf_counter() - started:.1f} s"
     if options["link"] is not None:
@@ -70,14 +74,30 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
             f"Imported {summary.name} {took}",
             f"  language  {summary.language}",
             f"  senses    {summary.senses:,}",
-            f"  aliases   {summary.aliases:,} written",
             f"  spaces    {_spaces(summary.spaces) or 'none'}",
         ]
+        if summary.aliases:
+            lines.insert(
+                3, f"  aliases   {summary.aliases:,} written (synonyms, and other forms of the words)"
+            )
         if options["append"] or options["replace"]:
             changes = ("added", "changed", "removed", "unchanged")
             lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
     lines += [f"  left out  {number:,} × {reason}" for reason, number in summary.skipped.items()]
     show(summary, "\n".join(lines))
+    is_update = (options["append"] or options["replace"]) and options["space"] is options["link"] is None
+    if is_update and (summary.added or summary.changed):
+        _note_derived_spaces(imported)
+
+
+def _note_derived_spaces(dictionary: "Dictionary") -> None:
+    from lexicon.store.catalog import ENCODED, TRAINED
+
+    with dictionary._handle.snapshot() as snapshot:
+        spaces = snapshot.header.spaces.values()
+    for space in spaces:
+        if command := {ENCODED: "embed", TRAINED: "train … --replace"}.get(space.origin):
+            note(f"New and reworded senses have no vector in {space.name} until `lexicon {command}` runs.")
 
 
 @click.command("list")
@@ -112,8 +132,6 @@ def drop(name: str, space: str | None, yes: bool) -> None:
     """
     database = open_database()
     info = database[name].info
-    if space is not None and space not in info.spaces:
-        raise NotFoundError(f"{name!r} has no space {space!r}. It has: {_spaces(info.spaces) or 'none'}.")
     what = name if space is None else f"the space {space} of {name}"
     holding = f", with its {count(info.senses, 'sense')}" if space is None else ""
     try:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from lexicon.formats.checks import check
+from lexicon.formats.checks import check, check_lemma, check_text
 from lexicon.formats.table import FORMATS, Location, Query, ReadOptions, Task, Vectors, writer_for
 
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ __all__ = [
 
 
 def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Generator[Record]:  # noqa: B008
-    """Stream the records of files, folders, archives and URLs. Every entry has passed `check`."""
+    """Stream the records of files, folders, archives and URLs. All their text is fit to store."""
     from lexicon.formats.sources import identified
-    from lexicon.records import Entry, Skipped
+    from lexicon.records import Entry, Lemma, Metadata, Skipped
 
     skipped: list[str] = []
     found = (file for location in sources for file in identified(location, options, skipped))
@@ -41,6 +41,10 @@ def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> G
         for record in format.load("read")(source for _, source in files):
             if isinstance(record, Entry):
                 check(record)
+            elif isinstance(record, Lemma):
+                check_lemma(record)
+            elif isinstance(record, Metadata):
+                check_text(f"{record.language} {record.license}", "the file's language or licence", "")
             yield record
     yield from (Skipped("file in no known format") for _ in skipped)
 

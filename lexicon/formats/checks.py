@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 from lexicon.errors import InputError
 
 if TYPE_CHECKING:
-    from lexicon.records import Entry, Floats, Headword
+    from lexicon.records import Entry, Floats, Headword, Lemma
 
 MAX_NAME_BYTES = 1_000
 MAX_TEXT_BYTES = 16_000_000
 MAX_DIMENSIONS = 16_000
+MAX_SPACES = 100
 MAX_DEPTH = 100
+MAX_SPREAD = 1_000_000
 MAX_RECORD_BYTES = 32_000_000
 ENCODINGS = "utf-16 for Excel's Unicode Text, cp1256 for Arabic Windows, cp1252 for Western Windows"
 NOT_UTF8 = f"the text is not UTF-8. Give --encoding: {ENCODINGS}"
@@ -55,6 +57,12 @@ def check(entry: Entry) -> None:
         _check_value(value, f"the field {name!r}", place, MAX_DEPTH)
 
 
+def check_lemma(lemma: Lemma) -> None:
+    check_id(lemma.id, lemma.place)
+    check_text(lemma.word, "the word", lemma.place, MAX_NAME_BYTES)
+    check_text(lemma.language or "", "the language", lemma.place, MAX_NAME_BYTES)
+
+
 def check_text(text: object, what: str, place: str, limit: int = MAX_TEXT_BYTES) -> None:
     if type(text) is str and text.isascii() and len(text) <= limit and "\0" not in text:
         return
@@ -71,6 +79,13 @@ def check_text(text: object, what: str, place: str, limit: int = MAX_TEXT_BYTES)
         raise refusal(place, f"{what} contains a lone surrogate, {code}, which is no character") from None
     if size > limit:
         raise refusal(place, f"{what} has {size:,} bytes, and the limit is {limit:,}. Shorten it")
+
+
+def check_spread(senses: int, forms: int, place: str) -> None:
+    """Each sense of an entry gets all its forms, so a small entry could make a vast dictionary."""
+    if senses * forms > MAX_SPREAD:
+        cause = f"{senses:,} senses would each get {forms:,} forms"
+        raise refusal(place, f"{cause}, which in all is over the limit of {MAX_SPREAD:,}. Split the entry")
 
 
 def check_id(id: object, place: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from lexicon.formats.checks import check_spread
 from lexicon.formats.sources import Source
 from lexicon.formats.spool import Spool
 from lexicon.formats.xml_elements import elements, text_of
@@ -56,11 +57,11 @@ def _feature(feat: Element) -> tuple[str, str]:
 
 def _features(element: Element) -> dict[str, str]:
     """An element's features and attributes, by their names in lower case."""
-    found = {name.lower(): value for name, value in element.items()}
-    for name, value in map(_feature, element.iterfind("feat")):
+    found: dict[str, dict[str, None]] = {name.lower(): {value: None} for name, value in element.items()}
+    for name, value in map(_feature, element.findall("feat")):
         if name and value:
-            found[name] = f"{found[name]}; {value}" if found.get(name, value) != value else value
-    return found
+            found.setdefault(name, {})[value] = None
+    return {name: "; ".join(values) for name, values in found.items()}
 
 
 def _forms(element: Element, names: Iterable[str] = ("writtenform",)) -> list[str]:
@@ -96,18 +97,21 @@ def _senses(entry: Element, place: str) -> Iterator[Entry]:
     lemma = Element("Lemma") if lemma is None else lemma
     words, shared = _forms(lemma), _features(lemma) | _features(entry)
     aliases = [Alias(word, "variant") for word in words[1:]]
-    for form in entry.iterfind("WordForm"):
-        aliases += [Alias(text, "inflection") for text in _forms(form, _INFLECTIONS) if text not in words]
+    known = set(words)
+    for form in entry.findall("WordForm"):
+        aliases += [Alias(text, "inflection") for text in _forms(form, _INFLECTIONS) if text not in known]
     if "root" in shared:
         aliases.append(Alias(shared["root"], "root"))
     shared.pop("id", None)
     shared.pop("writtenform", None)
-    for sense in entry.iter("Sense"):
+    senses = list(entry.iter("Sense"))
+    check_spread(len(senses), len(aliases) + len(shared), place)
+    for sense in senses:
         extra, gloss = shared | _features(sense), _definition(sense)
         id, pos = extra.pop("id", None), extra.pop("partofspeech", None)
         examples = [*_texts(sense, "SenseExample", "Context", "Example"), extra.pop("example", "")]
         relations = []
-        for features in map(_features, sense.iterfind("SenseRelation")):
+        for features in map(_features, sense.findall("SenseRelation")):
             kind = features.get("type") or features.get("label") or "other"
             relations += [Relation(kind, target) for target in features.get("targets", "").split()]
         yield Entry(

@@ -17,7 +17,7 @@ from typing import Any
 import orjson
 
 from lexicon.errors import InputError
-from lexicon.formats.checks import MAX_RECORD_BYTES, NOT_UTF8, refusal
+from lexicon.formats.checks import MAX_RECORD_BYTES, NOT_UTF8, TOO_LONG, refusal
 from lexicon.formats.sources import Source
 from lexicon.formats.streams import CUT_SHORT, UnreadableError
 
@@ -82,7 +82,7 @@ class _Splitter:
             elif self.ended and not self.closed:
                 raise self._refusal(self.fault or CUT_SHORT)
             elif len(self.pending) > MAX_RECORD_BYTES:
-                raise self._refusal(f"the record is over the limit of {MAX_RECORD_BYTES:,} bytes. {_LAYOUT}")
+                raise self._refusal(f"{TOO_LONG}. {_LAYOUT}")
             self._fill()
         if self._skip_space():
             raise refusal(self.source.name, f"there is more text after the array's closing ]. {_LAYOUT}")

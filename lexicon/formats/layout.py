@@ -70,11 +70,12 @@ def take_id(record: dict[str, Any], names: dict[str, str]) -> Any:
 
 
 def take_gloss(record: dict[str, Any], names: dict[str, str], place: str, spaces: Iterable[str] = ()) -> Any:
-    if "gloss" not in names:
+    name = names.get("gloss") or next((n for n in record if folded(n) in ("definition", "meaning")), None)
+    if name is None:
         fields = ", ".join(map(repr, [*record, *spaces]))
         has = f"Its fields are {fields:.400}" if fields else "It has no fields"
         raise refusal(place, f"the record has no field 'gloss'. {has}")
-    gloss = _text(record.pop(names["gloss"]))
+    gloss = _text(record.pop(name))
     return "" if gloss is None else gloss
 
 
@@ -121,6 +122,8 @@ def _with_nested(entry: Entry, record: dict[str, Any], names: dict[str, str]) ->
 
 def _text(value: Any) -> Any:
     """A number where text belongs, such as the headword 1984, is text that lost its quotes."""
+    if type(value) is str:
+        return value
     return str(value) if type(value) is int or (type(value) is float and math.isfinite(value)) else value
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from lexicon.formats.checks import MAX_NAME_BYTES, check_text, refusal
+from lexicon.formats.checks import refusal
 from lexicon.formats.lines import lines
 from lexicon.formats.sources import Source
 from lexicon.records import Lemma, Metadata, Record, Skipped
@@ -33,6 +33,5 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                 elif (word := fields[2].replace("_", " ")) in _NO_WORD:
                     yield Skipped("lemma without a word")
                 else:
-                    check_text(word, "the word", place, MAX_NAME_BYTES)
                     via, id = _ALIASES.get(kind.lstrip(":"), "variant"), fields[0].replace("-s", "-a")
                     yield Lemma(id, word, via, prefix.rstrip(":") or language, place)

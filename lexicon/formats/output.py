@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import secrets
@@ -34,20 +35,33 @@ def save(location: Location, chunks: Iterable[bytes], member: str | None = None)
     if not member and suffix(name) in (".zip", ".tar", ".tgz"):
         raise InputError(f"Cannot write {name}: archives are only read. End the name in .gz to compress.")
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on "~x")
+    not_ours: list[OSError] = []
     try:
         in_place = _DESCRIPTOR.fullmatch(name) or (path.exists() and not path.is_file())
         with (
             path.open("ab") if in_place else _replacing(Path(os.path.realpath(path))) as file,
             _zipping(file, member) if member else _compressing(file, path.suffix.lower()) as stream,
         ):
-            for chunk in chunks:
+            for chunk in _noting(chunks, not_ours):
                 stream.write(chunk)
-    except BrokenPipeError:
-        raise
-    except FileNotFoundError:
-        raise InputError(f"Cannot write {name}: there is no folder {path.parent}. Make it first.") from None
     except OSError as error:
-        raise InputError(f"Cannot write {name}: {error.strerror or error}. Choose another path.") from None
+        if not_ours or isinstance(error, BrokenPipeError):
+            raise
+        if isinstance(error, FileNotFoundError):
+            raise InputError(
+                f"Cannot write {name}: there is no folder {path.parent}. Make it first."
+            ) from None
+        remedy = "Free some space, or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Choose"
+        raise InputError(f"Cannot write {name}: {error.strerror or error}. {remedy} another path.") from None
+
+
+def _noting(chunks: Iterable[bytes], faults: list[OSError]) -> Iterator[bytes]:
+    """A fault in making the bytes, such as a full temporary folder, is no fault of the output's path."""
+    try:
+        yield from chunks
+    except OSError as fault:
+        faults.append(fault)
+        raise
 
 
 def _print(chunks: Iterable[bytes]) -> None:
@@ -85,13 +99,13 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError("the file is read-only")
     draft = path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
-    with draft.open("xb", buffering=1 << 20) as file:
-        try:
+    try:
+        with draft.open("xb", buffering=1 << 20) as file:
             if path.exists():
                 shutil.copymode(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

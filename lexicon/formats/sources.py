@@ -9,7 +9,6 @@ import shutil
 import sys
 import tarfile
 import tempfile
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -20,8 +19,17 @@ from urllib.parse import quote, unquote, urlsplit
 
 from lexicon.errors import InputError
 from lexicon.formats.checks import ENCODINGS
-from lexicon.formats.streams import FAULTS, Allowance, Metered, Peeked, UnreadableError, as_utf8, unreadable
-from lexicon.formats.table import FORMATS, Format, Location, ReadOptions, guessed, named, recognised
+from lexicon.formats.streams import (
+    FAULTS,
+    Allowance,
+    Metered,
+    Peeked,
+    UnreadableError,
+    as_utf8,
+    unreadable,
+    zip_archive,
+)
+from lexicon.formats.table import FORMATS, Format, Location, ReadOptions, guessed, named, recognised, suffix
 from lexicon.progress import track
 
 MAX_NESTING = 4
@@ -54,16 +62,9 @@ def identified(
     found = False
     for file in _files(os.fspath(location)):
         name = file.name
-        is_binary = FORMATS["xlsx"].evidence(name, file.stream.head)[0]
-        try:
-            stream = file.stream if is_binary else as_utf8(name, file.stream, options.encoding)
-        except UnreadableError:
-            if file.is_member and not recognised(name, b""):  # a picture beside the text, say
-                skipped.append(name)
-                continue
-            raise
-        seen = recognised(name, stream.head)
-        if file.is_member and not (stream.head and seen):
+        stream = _decoded(file, options.encoding)
+        seen = recognised(name, stream.head) if stream else None
+        if stream is None or (file.is_member and not (stream.head and seen)):
             skipped.append(name)
             continue
         if not stream.head:
@@ -81,10 +82,29 @@ def identified(
         raise InputError(f"{location}: no file in it is in a known format ({', '.join(FORMATS)}). {held}.")
 
 
+def _decoded(file: _File, encoding: str | None) -> Peeked | None:
+    """None for what lies beside the dictionary in a folder and is no text: a picture, or a Word file."""
+    may_skip = file.is_member and not recognised(file.name, b"")
+    if _is_document(file.stream.head):
+        return None if may_skip else file.stream
+    try:
+        return as_utf8(file.name, file.stream, encoding)
+    except UnreadableError:
+        if may_skip:
+            return None
+        raise
+
+
 def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
     """The name and the UTF-8 bytes of each file of a location, whatever it holds."""
     for file in _files(os.fspath(location)):
+        if _is_document(file.stream.head):
+            raise InputError(f"{file.name}: this is a workbook or a document. Save it as plain text or CSV.")
         yield file.name, io.BufferedReader(as_utf8(file.name, file.stream, encoding))
+
+
+def _is_document(head: bytes) -> bool:
+    return FORMATS["xlsx"].evidence("", head)[0]
 
 
 def _files(location: str) -> Iterator[_File]:
@@ -164,7 +184,9 @@ def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allo
     stream = Peeked(name, read)
     head = stream.head
     codec = next((module for magic, module in _COMPRESSION.items() if re.match(magic, head)), None)
-    is_document = any(FORMATS["xlsx"].evidence(name, head))  # a workbook is a zip file inside
+    is_document = (
+        _is_document(head) or suffix(name) in FORMATS["xlsx"].suffixes
+    )  # a workbook is a zip file inside
     try:
         if codec:
             with import_module(codec).open(io.BufferedReader(stream)) as inner:
@@ -188,13 +210,13 @@ def _zip_members(
         if file is None:  # a zip file's table of contents is at its end
             file = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, file)
-        archive = stack.enter_context(zipfile.ZipFile(file))
+        archive = stack.enter_context(zip_archive(name, file))
         for info in sorted(archive.infolist(), key=lambda info: info.filename):
-            if info.is_dir() or _is_litter(info.filename):
+            if info.filename.endswith("/") or _is_litter(info.filename):
                 continue
             try:
                 member = archive.open(info)
-            except RuntimeError as error:
+            except (RuntimeError, ValueError) as error:
                 cause = "it needs a password" if info.flag_bits & 1 else error
                 raise InputError(f"{name}/{info.filename}: {cause}. Unpack the archive first.") from None
             with member:

@@ -13,7 +13,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from lexicon.formats.checks import refusal
+from lexicon.formats.checks import MAX_DIMENSIONS, MAX_SPACES, refusal
 from lexicon.formats.json_blocks import Block
 from lexicon.formats.layout import TEXT_FIELDS, folded
 from lexicon.records import Floats
@@ -178,6 +178,14 @@ class Spaces:
         if items is None:
             cause = f"the vector {space!r} must be a list of numbers, not {found.value!r:.60}"
             raise refusal(block.place(found.position), cause)
+        if len(items) > MAX_DIMENSIONS:
+            cause = f"the vector {space!r} has {len(items):,} dimensions, and the limit is {MAX_DIMENSIONS:,}"
+            raise refusal(block.place(found.position), cause)
+        if space not in self._dimensions and len(self._dimensions) == MAX_SPACES:
+            cause = f"the vector {space!r} takes the file over the limit of {MAX_SPACES} spaces"
+            raise refusal(block.place(found.position), f"{cause}. Give a space one name in every record")
+        if type(items[0]) is str:  # what is left of float32s that were written with str()
+            items[:] = [_parsed(item) if type(item) is str else item for item in items]
         try:
             packed = struct.pack(f"{len(items)}d", *items)
         except (struct.error, OverflowError):

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from http.client import HTTPException, IncompleteRead
-from typing import Any
+from typing import IO, Any
 
 from lexicon.errors import InputError
 
@@ -18,7 +18,7 @@ CUT_SHORT = "the file is cut short. Copy or download it again"
 FAULTS = (EOFError, OSError, HTTPException, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 HEAD_BYTES = 1 << 14
 MAX_EXPANSION = 200
-FREE_BYTES = 256_000_000
+FREE_BYTES = 64_000_000
 
 
 class UnreadableError(InputError):
@@ -57,6 +57,17 @@ class Allowance:
                 f"{self._name}: it unpacks to more than the limit of {FREE_BYTES:,} bytes and {MAX_EXPANSION}"
                 " times its size. If you trust it, unpack it first, or save it as CSV."
             )
+
+
+def zip_archive(name: str, file: IO[bytes]) -> zipfile.ZipFile:
+    """An archive whose members, by their stated sizes, are within the allowance."""
+    allowance = Allowance(name, file.seek(0, io.SEEK_END))
+    try:
+        archive = zipfile.ZipFile(file)
+    except (NotImplementedError, ValueError) as fault:
+        raise zipfile.BadZipFile(fault) from None
+    allowance.spend(sum(member.file_size for member in archive.infolist()))
+    return archive
 
 
 class Metered(io.RawIOBase):

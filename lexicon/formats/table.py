@@ -108,7 +108,7 @@ _VECTORS = (
     rb"|\xba\x16O/"
 )
 # Too weak a sign for a file in a folder: WordNet's index.sense looks like this.
-_WHOLE_VECTORS = rb"\s*+(\S{1,200}+([ \t]++-?\d[-+\d.eE]*+){2,}+[ \t\r]*+(\n|$)|(?<=\n)$){2}"
+_WHOLE_VECTORS = rb"\s*+(\S{1,200}+([ \t]++[-+]?\.?\d[-+\d.eE]*+){2,}+[ \t\r]*+(\n|$)|(?<=\n)$){2}"
 _NO_SIGN = rb"(?!)"
 _OTHER_NAMES = {"glove": "word2vec", "fasttext": "word2vec", "iso-lmf": "lmf", "kaikki": "wiktextract"}
 
@@ -175,7 +175,7 @@ def wants_vectors(path: Location, name: str | None) -> bool:
 
 
 def check_submission_name(path: Location) -> None:
-    if suffix(path) in _NEVER_JSON:
+    if suffix(path) in _NEVER_JSON and not os.fspath(path).lower().endswith(".zip"):
         raise InputError(f"Cannot write {path}: a submission is JSON. End the name in .json, .jsonl or .zip.")
 
 

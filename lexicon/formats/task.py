@@ -21,8 +21,6 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         spaces = Spaces()
         for block in blocks(source):
             if block.before == 0 and (metadata := take_metadata(block.records[0])) != Metadata():
-                for text in (metadata.language, metadata.license):
-                    check_text(text or "", "the metadata", block.place(0))
                 yield metadata
             for index, vectors in enumerate(spaces.take(block)):
                 yield to_entry(block.records[index], vectors, block.place(index))

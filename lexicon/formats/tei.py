@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from xml.etree.ElementTree import Element
 
+from lexicon.formats.checks import check_spread
 from lexicon.formats.sources import Source
 from lexicon.formats.table import plain_name
 from lexicon.formats.xml_elements import Found, elements, text_of
@@ -25,6 +26,7 @@ _ALIAS_FORMS = {
 }
 _NOT_TEXT = ("gramGrp", "bibl", "note", "pron", "lbl")
 _SAMPLE = 500
+_LONGEST_STEM, _MOST_MARKS = 200, 10  # so that filling in marks cannot multiply a text without end
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
@@ -36,22 +38,16 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             if isinstance(found, Skipped):
                 yield found
             elif found.element.tag != "teiHeader":
+                tags = Counter(element.tag for element in found.element.iter())
+                senses = sum(tags[tag] for tag in ("sense", *_ENTRIES))
+                check_spread(senses, max(tags["orth"], tags["form"], tags["usg"] + tags["xr"]), found.place)
                 yield from _walk(found.element, Entry("", place=found.place))
 
 
 def _metadata(first: list[Element], name: str) -> Metadata:
     """The language is that of most entries, else the header's, else that in a FreeDict name."""
     header = next((element for element in first if element.tag == "teiHeader"), Element(""))
-    marked = Counter(
-        next(
-            filter(
-                None, (e.get("lang") for e in [*entry.iterfind("form/orth"), *entry.iterfind("form"), entry])
-            ),
-            "",
-        )
-        for entry in first
-        if entry is not header
-    )
+    marked = Counter(_language(entry) for entry in first if entry is not header)
     stated = [
         language.get("ident", "")
         for language in header.iter("language")
@@ -64,11 +60,15 @@ def _metadata(first: list[Element], name: str) -> Metadata:
     return Metadata(next(filter(None, languages), None), license)
 
 
+def _language(entry: Element) -> str:
+    parts = *entry.iterfind("form/orth"), *entry.findall("form"), entry
+    return next((code for part in parts if (code := part.get("lang"))), "")
+
+
 def _walk(element: Element, outer: Entry) -> Iterator[Record]:
     """The senses at and under an entry or a sense. Each inherits what it does not state itself."""
     sense = _described(element, outer)
-    if sense.headwords:
-        _fill_in(element.iterfind("cit/quote"), sense.headwords[0].word)
+    _fill_in(element.iterfind("cit/quote"), _stem(sense))
     inner = [child for child in _children(element) if child.tag in (*_ENTRIES, "sense")]
     if gloss := _gloss(element, has_senses=any(child.tag == "sense" for child in inner)):
         examples = tuple(filter(None, _examples(element)))
@@ -79,15 +79,20 @@ def _walk(element: Element, outer: Entry) -> Iterator[Record]:
         yield from _walk(child, sense)
 
 
+def _stem(sense: Entry) -> str:
+    """What a mark such as ~ stands for."""
+    word = sense.headwords[0].word if sense.headwords else ""
+    return word if len(word) <= _LONGEST_STEM else ""
+
+
 def _children(element: Element) -> Iterator[Element]:
     for child in element:
         yield from _children(child) if child.tag == "dictScrap" else [child]
 
 
 def _described(element: Element, outer: Entry) -> Entry:
-    stem = outer.headwords[0].word if outer.headwords else ""
-    forms = list(_forms(element, "", stem))
-    words = list(dict.fromkeys(text for text, via in forms if not via))
+    forms = list(_forms(element, "", _stem(outer)))
+    words = dict.fromkeys(text for text, via in forms if not via)
     if words and element.tag != "sense":
         roots = tuple(alias for alias in outer.aliases if alias.via == "root")
         outer = Entry("", tuple(map(Headword, words)), aliases=roots, place=outer.place)
@@ -95,9 +100,9 @@ def _described(element: Element, outer: Entry) -> Entry:
         outer = replace(outer, headwords=tuple(map(Headword, words)))
     aliases = (*outer.aliases, *(Alias(text, via) for text, via in forms if via and text not in words))
     extra: dict[str, list[str]] = defaultdict(list)
-    for usage in element.iterfind("usg"):
+    for usage in element.findall("usg"):
         extra[usage.get("type", "usage")].append(text_of(usage))
-    for reference in element.iterfind("xr"):
+    for reference in element.findall("xr"):
         extra[reference.get("type", "see")] += map(text_of, reference.iter("ref"))
     stated = {name: "; ".join(filter(None, texts)) for name, texts in extra.items() if any(texts)}
     pos = _part_of_speech(element) or outer.pos
@@ -127,7 +132,7 @@ def _spelling(element: Element, stem: str) -> str:
     """A text, with the headword in place of the marks that stand for it."""
     _fill_in([element], stem)
     text = text_of(element, _NOT_TEXT)
-    return re.sub("^[_~]|~", lambda _: stem, text) if stem else text
+    return re.sub("^[_~]|~", lambda _: stem, text, count=_MOST_MARKS) if stem else text
 
 
 def _fill_in(parents: Iterable[Element], stem: str) -> None:
@@ -137,7 +142,7 @@ def _fill_in(parents: Iterable[Element], stem: str) -> None:
 
 
 def _part_of_speech(element: Element) -> str | None:
-    groups = [element, *element.iterfind("gramGrp"), *element.iterfind("form/gramGrp")]
+    groups = [element, *element.findall("gramGrp"), *element.iterfind("form/gramGrp")]
     for gram in (child for group in groups for child in group):
         if gram.tag == "pos" or (gram.tag == "gram" and gram.get("type") == "pos"):
             return gram.get("norm") or text_of(gram) or gram.get("value")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lexicon.errors import InputError
-from lexicon.formats.checks import refusal
+from lexicon.formats.checks import check_spread, refusal
 from lexicon.formats.json_blocks import blocks
 from lexicon.formats.sources import Source
 from lexicon.formats.spool import Spool
@@ -76,16 +76,21 @@ def _records(
 ) -> Iterator[Record]:
     yield Metadata(language)
     used: set[tuple[str, str, str | None]] = set()
+    senses: Counter[str] = Counter()
     for word in words:
         if word.language != language:
             yield Skipped("word of another language")
             continue
         base, aliases = unmarked(word.word), {alias.text: alias for alias in word.aliases}
-        for form, pos in forms.get((language, base), ()):
+        if its_forms := forms.get((language, base), ()):
+            senses[base] += len(word.senses)
+            check_spread(senses[base], len(its_forms), word.place)
+        for form, pos in its_forms:
             if pos == word.pos or pos not in ("noun", "verb", "adj", "adv"):
                 aliases.setdefault(form, Alias(form, "inflection"))
                 used.add((base, form, pos))
         aliases.pop(word.word, None)
+        check_spread(len(word.senses), len(aliases), word.place)
         shared = (Headword(word.word),), tuple(aliases.values())
         for sense in word.senses:
             yield Entry(headwords=shared[0], pos=word.pos, aliases=shared[1], place=word.place, **sense)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from xml.etree.ElementTree import Element
 
+from lexicon.formats.checks import check_spread
 from lexicon.formats.sources import Source
 from lexicon.formats.spool import Spool
 from lexicon.formats.xml_elements import elements, text_of
@@ -45,7 +46,7 @@ class _Wordnet:
         self._spool = spool
         self._members: dict[str, list[_Member]] = defaultdict(list)
         self._synset_of: dict[str, str] = {}
-        self._synsets: set[str] = set()
+        self._synsets: dict[str, int] = {}
         self._lemmas: dict[str, tuple[str, str | None]] = {}
         self._extensions: dict[str, list[_Said]] = defaultdict(list)
         self._language: str | None = None
@@ -53,7 +54,7 @@ class _Wordnet:
     def take(self, element: Element, place: str) -> Record | None:
         id, tag = element.get("id", ""), element.tag
         if tag == "Synset":
-            self._synsets.add(id)
+            self._synsets[id] = self._synsets.get(id, 0) + 1
             self._spool.add((element.attrib, _said(element), place))
         elif tag == "ExternalSynset":
             self._extensions[id].append(_said(element))
@@ -61,10 +62,10 @@ class _Wordnet:
             self._language = element.get("language")
             return Metadata(self._language, element.get("license"))
         else:
-            return self._take_entry(element, id)
+            return self._take_entry(element, id, place)
         return None
 
-    def _take_entry(self, element: Element, id: str) -> Skipped | None:
+    def _take_entry(self, element: Element, id: str, place: str) -> Skipped | None:
         if (lemma := element.find("Lemma")) is not None and (word := lemma.get("writtenForm", "").strip()):
             self._lemmas[id] = word, lemma.get("partOfSpeech")
         if id not in self._lemmas:
@@ -75,6 +76,7 @@ class _Wordnet:
             spellings = dict.fromkeys(form.get("writtenForm", "").strip() for form in written)
             forms = tuple(form for form in spellings if form and form != word)
         senses = element.findall("Sense")
+        check_spread(len(senses), len(forms), place)
         for order, sense in enumerate(senses, 1):
             said, frequency = _NOTHING, None
             if len(sense):
@@ -106,6 +108,7 @@ class _Wordnet:
         """A synset with its words, and how many of its relations lead nowhere."""
         id, pos = attributes.pop("id", None), attributes.pop("partOfSpeech", None)
         members, listed = self._members.get(id or "", ()), attributes.pop("members", "")
+        check_spread(self._synsets[id or ""], len(members), place)  # synsets that share an id share words
         if listed and len(members) > 1:
             rank = {member: at for at, member in enumerate(listed.split())}
             members = sorted(members, key=lambda m: min(rank.get(m[0], len(rank)), rank.get(m[1], len(rank))))

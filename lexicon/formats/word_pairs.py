@@ -3,6 +3,8 @@
 import csv
 import math
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,13 +12,19 @@ from operator import itemgetter
 from pathlib import PurePosixPath
 
 from lexicon.errors import InputError
-from lexicon.formats.checks import MAX_NAME_BYTES, check_text
+from lexicon.formats.checks import MAX_NAME_BYTES, check_text, refusal
 from lexicon.formats.table import Location
 from lexicon.formats.text_lines import text_lines
 
+_DELIMITERS = ("\t", ":", ";", ",", "|", None)
+_SAMPLE_LINES = 200
+_MOST_FIELDS = 1_000
 _TAGGED = re.compile(r"(.+)-[nvjar]")
-_SCWS_RATING = 7
+_SPOILED_RATING = re.compile(r"\A(|nan|-?inf(inity)?|n/?a|null|none|-|#.*[!?a0])\Z|\d[.,]\d", re.IGNORECASE)
+_SCWS_COLUMNS = 1, 3, 7
+_EXPECTED = "expected two words and a rating, set apart by tabs, commas or spaces"
 _Row = tuple[str, list[str]]
+_Columns = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -33,59 +41,97 @@ def read_pairs(location: Location, encoding: str | None = None) -> Iterator[Pair
     for path, lines in groupby(text_lines(location, encoding), itemgetter(0)):
         name, is_empty = PurePosixPath(path).name, False
         rows = _rows(name, [line for _, line in lines])
-        has_header = bool(rows) and len(rows[0][1]) > 2 and not any(map(_is_number, rows[0][1]))
-        header = rows.pop(0)[1] if has_header else []
-        yield _pairs(name, rows)
+        if not rows:
+            raise InputError(f"{name}: there are no word pairs in it.")
+        columns = _columns(rows)
+        start = next((at for at, (_, fields) in enumerate(rows) if _is_data(fields, columns)), 0)
+        header, rows = rows[start - 1][1] if start else [], rows[start:]
+        yield _pairs(name, rows, columns)
         if "SimAssoc333" in header:
             at = header.index("SimAssoc333")
             if subset := [row for row in rows if row[1][at : at + 1] == ["1"]]:
-                yield _pairs(f"{name} (333)", subset)
+                yield _pairs(f"{name} (333)", subset, columns)
     if is_empty:
         raise InputError(f"{location}: there are no word pairs in it.")
 
 
 def _rows(name: str, lines: list[str]) -> list[_Row]:
     """The place and fields of each line that is not blank or a comment."""
-    kept = [
-        (f"{name}, line {n}", line.strip()) for n, line in enumerate(lines, 1) if line.strip()[:1] not in "#"
-    ]
-    mark = next((mark for mark in "\t:;," if kept and kept[0][1].count(mark) >= 2), None)
+    kept = [(number, line) for number, line in enumerate(lines, 1) if line.strip()[:1] not in "#"]
 
-    def fields(line: str) -> list[str]:
-        is_quoted = mark == "," and len(line) < csv.field_size_limit()
-        return [field.strip() for field in (next(csv.reader([line])) if is_quoted else line.split(mark))]
+    def fit(delimiter: str | None) -> int:
+        return sum(_may_be_pair(_fields(line, delimiter)) for _, line in kept[:_SAMPLE_LINES])
 
-    return [(place, fields(line)) for place, line in kept]
+    delimiter = max(_DELIMITERS, key=fit)
+    return [(f"{name}, line {n}", fields) for n, line in kept if any(fields := _fields(line, delimiter))]
 
 
-def _pairs(name: str, rows: list[_Row]) -> Pairs:
-    if not rows:
-        raise InputError(f"{name}: there are no word pairs in it.")
-    sample = rows[0][1]
-    if len(sample) > _SCWS_RATING and sample[0].isdigit() and "<b>" in sample[5]:
-        columns = 1, 3, _SCWS_RATING
-    else:
-        word = int(len(sample) > 3 and all(fields[0].isdigit() for _, fields in rows))  # numbered lines
-        columns = (
-            word,
-            word + 1,
-            next((at for at in range(word + 2, len(sample)) if _is_number(sample[at])), 2),
-        )
+def _fields(line: str, delimiter: str | None) -> list[str]:
+    if delimiter and delimiter in ",;" and len(line) < csv.field_size_limit():
+        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))[:_MOST_FIELDS]
+        return [field.strip() for field in fields]
+    fields = [field.strip() for field in line.split(delimiter, _MOST_FIELDS)]
+    return [field[1:-1] if len(field) > 1 and field[0] == field[-1] == '"' else field for field in fields]
+
+
+def _may_be_pair(fields: list[str]) -> bool:
+    return sum(map(bool, fields)) > 2 and any(_rating(field) is not None for field in fields)
+
+
+def _columns(rows: list[_Row]) -> _Columns:
+    """The first two columns of words, and the next one of numbers; failing that, the one before them."""
+    sample = [fields for _, fields in rows[:_SAMPLE_LINES] if _may_be_pair(fields)]
+    if not sample:
+        raise refusal(rows[0][0], _EXPECTED)
+    if len(sample[0]) > _SCWS_COLUMNS[2] and "<b>" in sample[0][5] and _is_data(sample[0], _SCWS_COLUMNS):
+        return _SCWS_COLUMNS
+    numbers = Counter(
+        at for fields in sample for at, field in enumerate(fields) if _rating(field) is not None
+    )
+    filled = Counter(at for fields in sample for at, field in enumerate(fields) if field)
+    usual = sorted(at for at, count in filled.items() if 2 * count > len(sample))
+    words = [at for at in usual if 2 * numbers[at] < filled[at]][:2]
+    if len(words) < 2:  # the words are numbers themselves
+        words = usual[:2]
+    ratings = [at for at in usual if at not in words and 2 * numbers[at] >= filled[at]]
+    if not ratings:
+        raise refusal(rows[0][0], _EXPECTED)
+    if (rating := next((at for at in ratings if at > words[1]), ratings[-1])) < words[1]:
+        written = [fields[rating] for fields in sample if len(fields) > rating]
+        if len(written) > 1 and written in (
+            [str(n + first) for n in range(len(written))] for first in (0, 1)
+        ):
+            raise refusal(rows[0][0], _EXPECTED)  # these only number the lines
+    return words[0], words[1], rating
+
+
+def _is_data(fields: list[str], columns: _Columns) -> bool:
+    """Whether a row is no title or header. One whose rating is spoiled must not pass for a header."""
+    if len(fields) <= max(columns):
+        return False
+    first, second, text = (fields[at] for at in columns)
+    return _rating(text) is not None or bool(first and second and _SPOILED_RATING.search(text))
+
+
+def _pairs(name: str, rows: list[_Row], columns: _Columns) -> Pairs:
+    ratings = []
     for place, fields in rows:
-        if len(fields) <= columns[2] or not _is_number(fields[columns[2]]):
-            raise InputError(
-                f"{place}: expected two words and a rating, set apart by tabs, commas or spaces."
-            )
+        has_all = len(fields) > max(columns) and all(fields[at] for at in columns)
+        if not has_all or (rating := _rating(fields[columns[2]])) is None:
+            raise refusal(place, _EXPECTED)
+        ratings.append(rating)
         for at in columns[:2]:
             check_text(fields[at], "a word", place, MAX_NAME_BYTES)
-    first, second, ratings = ([fields[at] for _, fields in rows] for at in columns)
+    first, second = ([fields[at] for _, fields in rows] for at in columns[:2])
     if all(map(_TAGGED.fullmatch, first + second)):  # MEN's parts of speech
         first, second = [word[:-2] for word in first], [word[:-2] for word in second]
-    return Pairs(name, first, second, [float(rating) for rating in ratings])
+    return Pairs(name, first, second, ratings)
 
 
-def _is_number(text: str) -> bool:
+def _rating(text: str) -> float | None:
+    """No rating runs to thousands, so a comma is a decimal one."""
     try:
-        return math.isfinite(float(text))
+        number = float(unicodedata.normalize("NFKC", text).replace(",", ".").replace("٫", "."))
     except ValueError:
-        return False
+        return None
+    return number if math.isfinite(number) else None

@@ -144,25 +144,29 @@ def _binary(source: Source, dimensions: int) -> Iterator[_Block]:
         raise refusal(f"{source.name}, vector {count + 1}", CUT_SHORT)
 
 
-def _text(source: Source, dimensions: int | None, before: int) -> Iterator[_Block]:
+def _lines(source: Source, before: int) -> Iterator[tuple[int, bytes]]:
     read_line = partial(source.stream.readline, MAX_RECORD_BYTES + 1)
-    lines: Iterator[bytes] = iter(read_line, b"")
+    for number, line in enumerate(iter(read_line, b""), before + 1):
+        if len(line) > MAX_RECORD_BYTES:
+            raise refusal(f"{source.name}, line {number}", TOO_LONG)
+        if not line.isspace():
+            yield number, line
+
+
+def _text(source: Source, dimensions: int | None, before: int) -> Iterator[_Block]:
+    lines = _lines(source, before)
     if dimensions is None:
         first = list(islice(lines, 9))
-        counts = [_numbers_at_end(line) for line in first if line.strip()]
+        counts = [_numbers_at_end(line) for _, line in first]
         dimensions, lines = _checked(mode(counts or [0]), source), chain(first, lines)
     keys: list[bytes] = []
     rows: list[bytes] = []
     pack, size = struct.Struct(f"{dimensions}f").pack, 0
-    for number, line in enumerate(lines, before + 1):
-        if len(line) > MAX_RECORD_BYTES:
-            raise refusal(f"{source.name}, line {number}", TOO_LONG)
+    for number, line in lines:
         key, _, numbers = line.rstrip().partition(b"\t" if b"\t" in line else b" ")
         try:  # orjson reads numbers twice as fast as NumPy does, and takes nearly every line
             rows.append(pack(*orjson.loads(b"[%b]" % numbers.translate(_AS_JSON))))
         except (ValueError, OverflowError, struct.error):
-            if not line.strip():
-                continue
             key, vector = _split(line, dimensions, f"{source.name}, line {number}")
             rows.append(vector.tobytes())
         keys.append(key)

@@ -91,6 +91,8 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
 
 
 _File = tuple[str, IO[bytes]]
+_Part = tuple[dict[str, list[str]], dict[str, dict[str, None]]]
+"""For the words of one part of speech: their senses in order, and their irregular forms."""
 
 
 class _Database:
@@ -112,15 +114,14 @@ class _Database:
             for fields in self._fields("data.adj", 6)
             if self._counts and fields[2:3] == ["a"] and re.fullmatch("[0-9a-f]", "".join(fields[5:6]))
         }
-        self._part = ""
-        self._senses: dict[str, list[str]] = {}
-        self._forms: dict[str, list[str]] = {}
+        self._parts: dict[str, _Part] = {}
 
     def records(self) -> Iterator[Record]:
         ordered = dict.fromkeys([*(f"data.{part}" for part in _PARTS), *self._files])
         yield Metadata("en")
         for file in (file for file in ordered if file.startswith("data.") and file in self._files):
             name, notice = self._files[file][0], []
+            self._parts.clear()
             for number, line in self._lines(file):
                 if line.startswith("  "):
                     notice.append(line.strip().partition(" ")[2])
@@ -152,15 +153,14 @@ class _Database:
         stream.seek(int(start[:8]))
         return stream.read(len(start)) == start
 
-    def _turn_to(self, part: str) -> None:
-        """Read the order of senses and the irregular forms of one part of speech."""
-        self._part = part
-        self._senses = {fields[0]: fields[-int(fields[2]) :] for fields in self._fields(f"index.{part}")}
-        self._forms = {}
+    def _part(self, part: str) -> _Part:
+        senses = {fields[0]: fields[-int(fields[2]) :] for fields in self._fields(f"index.{part}")}
+        forms: dict[str, dict[str, None]] = {}
         for form, *bases in self._fields(f"{part}.exc"):
             for base in bases:
-                if form != base and form not in self._forms.setdefault(base, []):
-                    self._forms[base].append(form)
+                if form != base:
+                    forms.setdefault(base, {})[form] = None
+        return senses, forms
 
     def _id(self, offset: str, type: str) -> str:
         letter = "a" if type == "s" else type
@@ -173,8 +173,9 @@ class _Database:
         fields = head.split()
         offset, file, type = fields[:3]
         _, type_number, part, pos = _TYPES[type]
-        if part != self._part:
-            self._turn_to(part)
+        if part not in self._parts:
+            self._parts[part] = self._part(part)
+        senses_of, forms_of = self._parts[part]
         end = 4 + 2 * int(fields[3], 16)
         pointers: dict[tuple[str, str], None] = {}
         for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
@@ -190,10 +191,10 @@ class _Database:
             count = self._uncounted
             if counts := self._counts.get(lemma):
                 count = counts.get(f"{type_number}:{file}:{int(fields[at + 1], 16):02}:{cluster}", count)
-            senses = self._senses.get(lemma, ())
+            senses = senses_of.get(lemma, ())
             order = senses.index(offset) + 1 if offset in senses else None
             headwords.append(Headword(word.replace("_", " "), count, order))
-            for form in self._forms.get(lemma, ()):
+            for form in forms_of.get(lemma, ()):
                 aliases.append(Alias(form.replace("_", " "), "inflection", index))
         relations = tuple([Relation(_RELATIONS.get(sign, "other"), target) for sign, target in pointers])
         gloss, examples = _split(text.strip())

@@ -7,7 +7,6 @@ import re
 import shutil
 import tempfile
 import warnings
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -23,7 +22,7 @@ from lexicon.formats.checks import refusal
 from lexicon.formats.columns import SURE, header_score
 from lexicon.formats.rows import HEADER_ROWS, Row, filled, records
 from lexicon.formats.sources import Source
-from lexicon.formats.streams import Allowance
+from lexicon.formats.streams import zip_archive
 from lexicon.records import Record, Skipped
 
 _MAX_ROWS = 1 << 20
@@ -58,9 +57,8 @@ def _reading(name: str) -> Iterator[None]:
 
 
 def _opened(file: IO[bytes], name: str) -> Any:
-    allowance = Allowance(name, file.tell())
     with _reading(name):
-        allowance.spend(sum(member.file_size for member in zipfile.ZipFile(file).infolist()))
+        zip_archive(name, file).close()
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 

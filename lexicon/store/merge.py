@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from lexicon.errors import InputError
 from lexicon.records import Entry
 from lexicon.store import catalog, vectors
-from lexicon.store.changes import Changes, Placed, batched
+from lexicon.store.batches import batched
+from lexicon.store.changes import Changes, Placed
 from lexicon.store.entries import entries_of
 from lexicon.store.executor import number_array
 from lexicon.store.identity import Ids, digest

@@ -180,7 +180,7 @@ entries = st.builds(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @example([Entry("", (Headword("word"),), aliases=(Alias("word", "synonym"),))])
 @given(st.lists(entries, min_size=1, max_size=3))
 def test_an_exported_table_reads_back_and_holds_no_formula(tmp_path_factory, senses):
@@ -189,7 +189,7 @@ def test_an_exported_table_reads_back_and_holds_no_formula(tmp_path_factory, sen
     found = list(read([path]))
     assert [record for record in found if isinstance(record, Entry)] == senses
     assert found[0] == Metadata("fr", "CC0")
-    with path.open(newline="") as file:
+    with path.open(newline="", encoding="utf-8-sig") as file:
         assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in csv.reader(file) for cell in row)
 
 

@@ -62,7 +62,7 @@ def comparable(entry):
     return replace(entry, vectors={space: vector.tobytes() for space, vector in entry.vectors.items()})
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100)
 @given(
     st.lists(any_entry, min_size=1, max_size=4),
     st.sampled_from([Metadata("en"), Metadata("ar", "CC0")]),

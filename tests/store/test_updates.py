@@ -119,3 +119,19 @@ def test_a_csv_export_imports_to_the_same_dictionary(db, glossary, tmp_path):
     glossary([*ROWS, ("=1+1", "-2", "@x")]).export(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text().splitlines()[-1] == "'=1+1,'-2,'@x,"
     assert counts(db.import_file(tmp_path / "out.csv", name="g", replace=True)) == (0, 0, 0, 4)
+
+
+def test_an_edit_that_was_appended_takes_its_id_back_at_a_replace(db, glossary):
+    header, old, new = ("Term", "Definition", "ID"), ("bank", "a shore", "1"), ("bank", "keeps money", "1")
+    glossary([old], header=header, lang="en")
+    glossary([new], header=header, append=True)
+    assert counts(glossary([new, old], header=header, replace=True)) == (0, 0, 0, 2)
+    assert counts(glossary([new], header=header, replace=True)) == (0, 1, 1, 0)
+    assert db.sql("select id, gloss from senses") == [("1", "keeps money")]
+
+
+def test_an_update_says_which_spaces_lag_behind(glossary, cli, tmp_path):
+    derive(glossary(ROWS), "mine", catalog.TRAINED)
+    assert "mine" not in cli("import", tmp_path / "g.csv", "--replace").stderr
+    (tmp_path / "g.csv").write_text("Term,Definition\naudit,a check\n")
+    assert "no vector in mine" in cli("import", tmp_path / "g.csv", "--append").stderr

@@ -1,0 +1,35 @@
+"""What fuzzing found, and the harness's own seeds."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from lexicon.errors import InputError
+from lexicon.formats import read
+from lexicon.records import Skipped
+
+SEEDS = [path for path in (Path(__file__).parents[2] / "fuzz/seeds").iterdir() if path.stem != "pairs"]
+
+
+@pytest.mark.parametrize("seed", sorted(SEEDS), ids=lambda path: path.name)
+def test_a_seed_is_a_good_file(seed):
+    assert not all(isinstance(record, Skipped) for record in read([seed]))
+
+
+def test_a_zip_member_may_have_no_name(tmp_path):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("a.csv", "word,gloss\na,b\n")
+    (path := tmp_path / "a.zip").write_bytes(file.getvalue().replace(b"a.csv", b"\0.csv"))
+    with pytest.raises(InputError, match="no file in it is in a known format"):
+        list(read([path]))
+
+
+@pytest.mark.parametrize(
+    "text", ["# A\tarb\turl\tCC\0\n00000100-n\tlemma\ta\n", "00000100-n\ta\0:lemma\ta\n"]
+)
+def test_a_nul_in_a_licence_or_a_language_is_refused(tmp_path, text):
+    (path := tmp_path / "a.tab").write_text(text)
+    with pytest.raises(InputError, match="contains a NUL"):
+        list(read([path]))
