@@ -13,9 +13,9 @@ import numpy as np
 from lexicon import train as trainers
 from lexicon.api import splitting, word_vectors
 from lexicon.api.checkpoints import CheckpointFile
-from lexicon.api.embedding import index_spaces
 from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle, check_name
+from lexicon.api.nearest import index_spaces
 from lexicon.cores import usable_cores
 from lexicon.errors import InputError
 from lexicon.formats.table import Location
