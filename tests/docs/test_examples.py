@@ -1,5 +1,6 @@
 """Every fenced block of the README and the docs runs, in its page's order, and so does each of examples/."""
 
+import io
 import os
 import re
 import shlex
@@ -24,7 +25,7 @@ NOT_RUN = {
     r"pip install ": "it would change the environment under test",
     r"docker ": "it needs an engine",
     r"python benchmarks/(?!selection)": "they take minutes, on data that is not in the repository",
-    r"python (-m )?fuzz": "a fuzzer runs until it is stopped",
+    r"python fuzz/": "a fuzzer runs until it is stopped",
 }
 WORDNET, ENGLISH = "lexicon import wordnet --name wordnet", "lexicon import en.train.json"
 ARABIC, TERMS = "lexicon import ar.train.json", "lexicon import glossary.xlsx --name terms"
@@ -77,7 +78,8 @@ class Reader:
     """Does what a page says, on databases of the test's own. A block's language names the method."""
 
     def __init__(self, stack, db, url, new_database):
-        self.stack, self.url, self.new_database = stack, url, new_database
+        self.stack, self.new_database = stack, new_database
+        self.connection = stack.enter_context(psycopg.connect(url, autocommit=True))
         self.names = {"lexicon": lexicon, "db": db, "stack": stack}
         self.address = None
 
@@ -95,6 +97,7 @@ class Reader:
 
     def sh(self, text):
         with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(sys, "stdin", io.StringIO("y\n" * 9))  # `drop` asks
             for line in text.replace("\\\n", "").splitlines():
                 for command in line.split(" && "):
                     self.command(self.here(command), patch)
@@ -132,9 +135,8 @@ class Reader:
 
     def sql(self, text):
         """The rows of the last statement."""
-        with psycopg.connect(self.url, autocommit=True) as connection:
-            cursors = [connection.execute(statement) for statement in text.split(";\n")[:-1]]
-            return cursors[-1].fetchall() if cursors[-1].description else []
+        cursors = [self.connection.execute(statement) for statement in text.split(";\n")[:-1]]
+        return cursors[-1].fetchall() if cursors[-1].description else []
 
     def json(self, text):
         Path("record.json").write_text(text, encoding="utf-8")
