@@ -65,6 +65,9 @@ class CheckpointFile:
     def discard(self) -> None:
         if self._exists():
             self._path.unlink(missing_ok=True)
+        for draft in self._folder.glob(f".{self._method}-*.part"):  # of a run that was killed as it saved
+            if draft.name.startswith(f".{self._path.stem}"):
+                draft.unlink(missing_ok=True)
 
 
 def _parts(value: Any) -> Iterator[Any]:

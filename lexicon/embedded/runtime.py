@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from lexicon.embedded.files import lock
+from lexicon.embedded.files import lock, refresh
 from lexicon.errors import UnavailableError
 
 POSTGRESQL = "18"
@@ -50,10 +50,11 @@ def install(python: str) -> None:
         if prefix.exists():
             shutil.rmtree(prefix)
         try:
-            (prefix / _COMPLETE).write_text(_download(prefix, python, held))
+            installed = _download(prefix, python, held)
         except BaseException:
             shutil.rmtree(prefix, ignore_errors=True)  # it may be what fills the disk
             raise
+        refresh(prefix / _COMPLETE, installed.encode())
 
 
 def _download(prefix: Path, python: str, held: int) -> str:

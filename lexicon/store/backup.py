@@ -80,11 +80,7 @@ def back_up(client: Client, output: Location) -> Contents:
                 advance(len(chunk))
                 yield chunk
 
-        try:
-            save(output, chunks())
-        except BaseException:
-            connection.close()  # it may be in the middle of a COPY
-            raise
+        save(output, chunks())
         return Contents(revision, _dictionaries(connection))
 
 

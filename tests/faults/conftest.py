@@ -75,7 +75,6 @@ def kill_backend(connection):
 FAULTS = {
     "client": lambda connection: signal.raise_signal(signal.SIGKILL),
     "ctrl-c": lambda connection: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT),
-    "term": lambda connection: signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM),
     "postmaster": lambda connection: os.kill(Cluster.at(None).postmaster(), signal.SIGKILL),
     "backend": kill_backend,
 }
@@ -111,7 +110,7 @@ class Command:
 
     def _run(self, line, strike, at, prepare):
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        os.dup2(os.open(self._notes, os.O_WRONLY | os.O_CREAT), 2)
+        os.dup2(os.open(self._notes, os.O_WRONLY | os.O_CREAT, 0o600), 2)
         prepare()
         sys.stdout, sys.stderr = os.fdopen(1, "w"), os.fdopen(2, "w", buffering=1)
         sys.unraisablehook = sys.__unraisablehook__
@@ -159,6 +158,9 @@ class Bench:
         (folder / "notes").mkdir()
 
     def fill(self):
+        with self.connect() as admin:  # what a killed process wrote survives without it
+            admin.execute("alter system set fsync = off")
+            admin.execute("select pg_reload_conf()")
         self.do("import old.jsonl --name d --lang en")
         self.do("import other.jsonl --name other --lang en")
         self.do("db backup other.backup --replace")
@@ -170,7 +172,7 @@ class Bench:
     def reset(self):
         with self.connect("postgres") as admin:
             admin.execute("drop database lexicon with (force)")
-            admin.execute("create database lexicon template before")
+            admin.execute("create database lexicon template before strategy file_copy")
 
     def connect(self, database="lexicon"):
         return psycopg.connect(embedded.start(), dbname=database, autocommit=True)

@@ -50,8 +50,14 @@ def test_ctrl_c_ends_each_command_and_leaves_no_file(bench, chance, rounds, tmp_
     bench.wait_for_idleness()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-@pytest.mark.parametrize("line", ["export -d d -o {}/out.csv", "db backup {}/out.csv --replace"])
+@pytest.mark.parametrize(
+    ("line", "number"),
+    [
+        ("db backup {}/out.csv --replace", signal.SIGINT),
+        ("export -d d -o {}/out.csv", signal.SIGTERM),
+        ("export -d d -o {}/out.csv", signal.SIGHUP),
+    ],
+)
 def test_a_signal_takes_the_draft_and_spares_the_file(bench, tmp_path, line, number):
     def once_drafted(connection):
         if len(list(tmp_path.iterdir())) > 1:

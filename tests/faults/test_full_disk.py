@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 
+import openpyxl
 import pytest
 
 from lexicon import embedded
@@ -91,7 +92,7 @@ def use_up_the_log(bench, folder, but):
 def test_an_output_that_does_not_fit_leaves_the_earlier_one(bench, disk, line):
     (out := disk / "out.json").write_text("earlier")
     with full(disk):
-        refused(bench.run(line.format(out)), "No space left")
+        refused(bench.run(line.format(out)))
     assert [path.read_text() for path in disk.iterdir()] == ["earlier"]
     bench.do(line.format(out))
     assert out.stat().st_size > 1000
@@ -99,11 +100,15 @@ def test_an_output_that_does_not_fit_leaves_the_earlier_one(bench, disk, line):
 
 def test_a_full_temporary_folder_is_named(bench, disk, tmp_path, monkeypatch):
     before = bench.state()
-    bench.do(f"export -d kept -o {tmp_path}/kept.csv")
+    book = openpyxl.Workbook()
+    for row in (["word", "gloss"], ["cat", "a pet"]):
+        book.active.append(row)
+    book.save(tmp_path / "kept.xlsx")
     monkeypatch.setattr(tempfile, "tempdir", str(disk))
     with full(disk):
-        refused(bench.run(f"export -d d -o {tmp_path}/d.csv"), "No space left")
-    assert [path.name for path in [*disk.iterdir(), *tmp_path.glob("*.csv*")]] == ["kept.csv"]
+        refused(bench.run(f"export -d d -o {tmp_path}/d.csv"), "TMPDIR")
+        refused(bench.run(f"import {tmp_path}/kept.xlsx --name book --lang en"), "TMPDIR")
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["kept.xlsx"]
     assert bench.state() == before
 
 

@@ -62,10 +62,12 @@ def test_a_struck_command_loses_nothing_and_can_be_run_again(bench, chance, roun
     assert undone
 
 
-def test_searches_ignore_an_unfinished_embed(bench):
+def test_an_unfinished_embed_changes_no_answer(bench):
     def answers():
         with lexicon.connect() as db:
-            return db["d"].search("water under a tree")
+            found = db["d"]
+            vector = found.predict("cat", method="maxids").tolist()
+            return found.search("water under a tree"), found.similar("cat"), vector, db.list()
 
     def once_begun(_):
         if other.pgconn.exec_(b"select from lexicon.space where origin = 'embed' and senses > 0").ntuples:
@@ -75,7 +77,10 @@ def test_searches_ignore_an_unfinished_embed(bench):
     with bench.connect() as other:
         assert bench.run("embed -d d", once_begun, at=...).status == -signal.SIGKILL
     assert bench.wait_for("select senses from lexicon.space where origin = 'embed'") == [(16,)]
-    assert answers() == expected != []
+    assert answers() == expected and all(expected)
+    with lexicon.connect() as db:
+        db.drop("d", space="all-MiniLM-L6-v2")
+    assert len(bench.state()["spaces"]) == 2
 
 
 def test_a_killed_clients_statement_stops_and_frees_its_locks(bench):

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -160,18 +161,20 @@ def test_a_long_call_obeys_a_timeout_and_a_cancel(found, connection):
 
 
 def test_the_procedures_follow_the_package_when_it_moves(tmp_path):
-    root, first, second = Path(lexicon.__file__).parents[1], tmp_path / "first", tmp_path / "second"
-    first.mkdir()
-    for folder in ("lexicon", "alembic", "migrations"):
-        (first / folder).symlink_to(root / folder)
+    root, home = Path(lexicon.__file__).parents[1], tmp_path / "home"
+    first, second, third = (tmp_path / name for name in ("first", "second", "third"))
+    for place in (first, third):
+        place.mkdir()
+        for folder in ("lexicon", "alembic", "migrations"):
+            (place / folder).symlink_to(root / folder)
 
     def run(place, *arguments):
-        environment = os.environ | {"PYTHONPATH": str(place), "LEXICON_HOME": str(tmp_path / "home")}
+        environment = os.environ | {"PYTHONPATH": str(place), "LEXICON_HOME": str(home)}
         command = [sys.executable, "-P", "-m", "lexicon", *arguments]
         subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
 
     def imported_from():
-        with psycopg.connect(embedded.url(tmp_path / "home")) as connection:
+        with psycopg.connect(embedded.url(home)) as connection:
             assert connection.execute("select lexicon._package_version()").fetchone()
             connection.execute(
                 "create function pg_temp.f() returns text language plpython3u"
@@ -183,10 +186,19 @@ def test_the_procedures_follow_the_package_when_it_moves(tmp_path):
         run(first, "db", "url")
         assert imported_from() == first
         first.rename(second)
-        (tmp_path / "home" / "cluster" / "site" / "paths").write_text(str(first))  # as if all had moved
+        assert imported_from() == second
+        shutil.rmtree(second)
+        (home / "cluster" / "site" / "paths").write_text(str(first))  # as if all the packages had gone
         with pytest.raises(errors.ObjectNotInPrerequisiteState, match="lexicon db status"):
             imported_from()
-        run(second, "db", "status")
-        assert imported_from() == second
+        run(third, "db", "status")
+        assert imported_from() == third
     finally:
-        embedded.stop(tmp_path / "home")
+        embedded.stop(home)
+
+
+def test_a_mistake_names_the_argument_and_sql_shows_notices(found, connection, cli):
+    with pytest.raises(errors.InvalidParameterValue, match="Leave out `encoder` or `method` maxids"):
+        connection.execute("select predict('d', 'cat', method => 'maxids', encoder => 'x')")
+    notes = cli("sql", "select predict('d', 'xyzzy', method => 'maxids')").stderr
+    assert notes.startswith("Note: ") and "known" in notes
