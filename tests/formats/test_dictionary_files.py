@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from lexicon.errors import InputError
-from lexicon.formats import ReadOptions, read, xml_elements
+from lexicon.formats import ReadOptions, read, xml_events
 from lexicon.records import Alias, Entry, Headword, Lemma, Metadata, Relation, Skipped
 
 WN_LMF = """<?xml version="1.0" encoding="UTF-8"?>
@@ -141,7 +141,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     ids=["cut", "ampersand", "deep", "long", "entities"],
 )
 def test_bad_xml_is_refused(load, monkeypatch, content, cause):
-    monkeypatch.setattr(xml_elements, "MAX_RECORD_BYTES", 500_000)
+    monkeypatch.setattr(xml_events, "MAX_RECORD_BYTES", 500_000)
     with pytest.raises(InputError, match=cause):
         load(content)
 

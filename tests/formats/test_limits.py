@@ -7,6 +7,7 @@ import subprocess
 import sys
 import zipfile
 
+import openpyxl
 import pytest
 
 MB = 1_000_000
@@ -57,6 +58,17 @@ def spaces(count):
 def zipped(size):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.json", b" " * size + field(b"1"))
+    return file.getvalue()
+
+
+def sheet(last_row):
+    book = openpyxl.Workbook()
+    book.active.append(["word", "gloss"])
+    book.active.append(["a", "g"])
+    book.save(plain := io.BytesIO())
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, source.read(name).replace(b'<row r="2"', b'<row r="%d"' % last_row))
     return file.getvalue()
 
 
@@ -116,12 +128,19 @@ CASES = {
         endless(b"<TEI><entry>", b"<a>"),
         "nested more than 100",
     ),
+    "wn-lmf-nesting": lambda: (
+        "a.xml",
+        b"<LexicalResource><Synset>%b</Synset></LexicalResource>" % (b"<a>" * 98 + b"</a>" * 98),
+        endless(b"<LexicalResource>", b"<Synset>"),
+        "nested more than 100",
+    ),
     "columns": lambda: (
         "a.csv",
         b"word,gloss%b\na,b" % (b"," * 16_382),
         b"word,gloss%b\na,b" % (b"," * MB),
         "limit of 16,384 cells",
     ),
+    "rows": lambda: ("a.xlsx", sheet(1 << 20), sheet(1 << 40), "more than Excel's 1,048,576 rows"),
     "spread": lambda: ("a.xml", spread(1000), spread(100_000), "over the limit of 1,000,000"),
     "repeated-synsets": lambda: ("a.xml", synsets(99), synsets(20_000), "over the limit of 1,000,000"),
     "repeated-words": lambda: ("a.jsonl", homographs(99), homographs(10_000), "over the limit of 1,000,000"),

@@ -14,15 +14,6 @@ from lexicon.formats.word_pairs import read_pairs
 from lexicon.records import Entry, Headword, Metadata, WordVectors
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="a.txt"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
-
-
 def entries(path, **options):
     return [record for record in read([path], ReadOptions(**options)) if isinstance(record, Entry)]
 

@@ -15,15 +15,6 @@ def binary(rows, end=b""):
     return b"%d 2\n" % len(rows) + b"".join(key + b" " + struct.pack("<2f", *row) + end for key, row in rows)
 
 
-@pytest.fixture
-def file(tmp_path):
-    def make(content, name="vectors.txt"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return make
-
-
 def rows_of(path):
     blocks = [record for record in read([path]) if isinstance(record, WordVectors)]
     return {word: row.tolist() for b in blocks for word, row in zip(b.words, b.vectors, strict=True)}
@@ -41,17 +32,17 @@ def rows_of(path):
         binary([(word.encode(), row) for word, row in ROWS.items()], b"\n"),
     ],
 )
-def test_every_layout_gives_the_same_vectors(file, content):
-    assert rows_of(file(content)) == ROWS
+def test_every_layout_gives_the_same_vectors(saved, content):
+    assert rows_of(saved(content)) == ROWS
 
 
-def test_the_last_fields_are_the_vector(file):
+def test_the_last_fields_are_the_vector(saved):
     keys = [". . .", "at name@domain.com", "\xa0", "route 66", "1990", "#", "nan"]
-    assert rows_of(file("".join(f"{key} 0.5 1.5\n" for key in keys))) == {key: [0.5, 1.5] for key in keys}
+    assert rows_of(saved("".join(f"{key} 0.5 1.5\n" for key in keys))) == {key: [0.5, 1.5] for key in keys}
 
 
-def test_a_binary_key_cut_inside_a_character_is_skipped(file):
-    path = file(binary([("قط".encode()[:3], [1, 2]), (b"cat", [3, 4])]), "v.bin")
+def test_a_binary_key_cut_inside_a_character_is_skipped(saved):
+    path = saved(binary([("قط".encode()[:3], [1, 2]), (b"cat", [3, 4])]), "v.bin")
     assert rows_of(path) == {"cat": [3, 4]}
     assert sum(isinstance(record, Skipped) for record in read([path])) == 1
 
@@ -70,14 +61,14 @@ def test_a_binary_key_cut_inside_a_character_is_skipped(file):
         (binary([(b"cat", [1, 2]), (b"dog", [1, 2])])[:-1], "vector 2: the file is cut short"),
     ],
 )
-def test_a_bad_file_is_refused_with_its_place(file, content, cause):
+def test_a_bad_file_is_refused_with_its_place(saved, content, cause):
     with pytest.raises(InputError, match=cause):
-        rows_of(file(content))
+        rows_of(saved(content))
 
 
-def test_vectors_become_a_space_that_is_replaced_only_when_asked(db, dictionary, file, task_file):
+def test_vectors_become_a_space_that_is_replaced_only_when_asked(db, dictionary, saved, task_file):
     dictionary(["apple"])
-    path = file(TEXT + "apple 9.0 9.0\n")
+    path = saved(TEXT + "apple 9.0 9.0\n")
     with pytest.raises(InputError, match="--space"):
         db.import_file(path)
     summary = db.import_file(path, name="d", space="w").summary
@@ -87,13 +78,13 @@ def test_vectors_become_a_space_that_is_replaced_only_when_asked(db, dictionary,
     for source, options, cause in [
         (path, {}, "--replace"),
         (task_file([{"gloss": "x"}]), {"replace": True}, "not word vectors"),
-        (file("a 0.5 0.5 0.5\n", "b.txt"), {"append": True}, "3 dimensions"),
+        (saved("a 0.5 0.5 0.5\n", "b.txt"), {"append": True}, "3 dimensions"),
     ]:
         with pytest.raises(InputError, match=cause):
             db.import_file(source, space="w", **options)
-    db.import_file(file("apple 7.0 7.0\npear 1.0 1.0\n"), space="w", append=True)
+    db.import_file(saved("apple 7.0 7.0\npear 1.0 1.0\n"), space="w", append=True)
     assert dict(db.sql(stored)) == ROWS | {"pear": [1, 1]}
-    db.import_file(file("fig 1.0 2.0 3.0\n"), space="w", replace=True)
+    db.import_file(saved("fig 1.0 2.0 3.0\n"), space="w", replace=True)
     assert dict(db.sql(stored)) == {"fig": [1, 2, 3]}
 
 
