@@ -1,6 +1,6 @@
 """Taylor's method on a dictionary: read glosses, fetch their candidates, choose among them, and add up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
+from lexicon.lists import starts_of
 from lexicon.predict import rank_similarity
 from lexicon.predict.composition import Candidates, Composition, compose
 from lexicon.progress import track
@@ -51,9 +52,9 @@ class Composer:
         candidates = Candidates(
             matrix,
             rows,
-            starts(len(word.hits) for word in reading.words),
+            starts_of(len(word.hits) for word in reading.words),
             np.fromiter(chain.from_iterable(reading.glosses), np.int64),
-            starts(map(len, reading.glosses)),
+            starts_of(map(len, reading.glosses)),
         )
         tables = self._tables(np.array(names, np.int64), rows, len(matrix)) if self.rank_similarity else None
         return compose(candidates, self.space.mean_direction, tables=tables, threads=self.handle.threads)
@@ -116,7 +117,3 @@ def chosen_hits(reading: Reading, composition: Composition) -> list[Hit | None]:
         rows = lists.rows[lists.list_starts[place] : lists.list_starts[place + 1]]
         found.append(reading.words[place].hits[int((rows == row).argmax())] if row >= 0 else None)
     return found
-
-
-def starts(sizes: Iterable[int]) -> Indices:
-    return np.fromiter(chain([0], sizes), np.int64).cumsum()

@@ -8,12 +8,13 @@ from itertools import chain
 
 import numpy as np
 
-from lexicon.api.composing import Composer, is_close, starts, state
+from lexicon.api.composing import Composer, is_close, state
 from lexicon.api.garbage import collection_paused
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
 from lexicon.api.predictors import Outcome, Predictor, composed
 from lexicon.errors import NotFoundError
+from lexicon.lists import starts_of
 from lexicon.predict import learned as method
 from lexicon.predict.composition import Composition
 from lexicon.predict.features import Texts
@@ -72,7 +73,7 @@ def texts(reading: Reading) -> Texts:
         [word.key for word in reading.words],
         np.array([word.hits[0][4] if word.hits else 0 for word in reading.words], np.int64),
         np.fromiter(chain.from_iterable(reading.glosses), np.int64),
-        starts(map(len, reading.glosses)),
+        starts_of(map(len, reading.glosses)),
     )
 
 

@@ -50,7 +50,7 @@ def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shor
     ):
         from lexicon.search.sketch import Sketch
 
-        mean = np.array(space.total, np.float32) / size
+        mean = (np.array(space.total) / size).astype(np.float32)
         demand.shortlist = Sketch(vectors.in_parts(snapshot.executor, space), size, mean).shortlist
     return demand.shortlist
 

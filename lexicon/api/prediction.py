@@ -15,7 +15,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.predictors import Options, predictor
 from lexicon.errors import InputError, UnknownGlossWarning
 from lexicon.formats.checks import check_text, refusal
-from lexicon.formats.table import Location
+from lexicon.formats.table import Location, check_submission_name
 from lexicon.progress import track
 from lexicon.records import Floats
 from lexicon.store.catalog import FROM_SOURCE, Header, Space
@@ -48,6 +48,7 @@ def predict_file(
     options: Options,
     encoding: str | None,
 ) -> int:
+    check_submission_name(output)
     if Path(source).is_file() and Path(output).is_file() and Path(source).samefile(output):
         raise InputError(f"The submission would overwrite {source}. Give -o another file.")
     queries, carried, is_mapped = formats.read_task(source, encoding)

@@ -17,12 +17,12 @@ from lexicon.evaluate.split import PARTS
 from lexicon.evaluate.split import split as split_senses
 from lexicon.formats.table import Location
 from lexicon.formats.text_lines import text_lines
+from lexicon.lists import Lists
 from lexicon.records import Entry, Metadata
 from lexicon.store.catalog import FROM_SOURCE
 from lexicon.store.entries import read_entries
 from lexicon.text.spelling import normalized_all
 from lexicon.train.corpus import Text
-from lexicon.train.lists import Lists
 from lexicon.train.settings import SEED, Setting
 
 _SHARE = Setting(float, "", 0, 1)

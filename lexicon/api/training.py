@@ -20,6 +20,7 @@ from lexicon.cores import usable_cores
 from lexicon.errors import InputError
 from lexicon.formats.table import Location
 from lexicon.formats.text_lines import text_lines
+from lexicon.lists import Lists
 from lexicon.progress import track
 from lexicon.store import catalog
 from lexicon.store.corpus import Corpus, read_corpus
@@ -27,7 +28,6 @@ from lexicon.store.query import Snapshot
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions
 from lexicon.train.job import Checkpoint, Job, Trained
-from lexicon.train.lists import Lists
 from lexicon.train.settings import SEED
 
 _BATCH = 10_000

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexicon.errors import InputError
+from lexicon.lists import Lists
 from lexicon.predict.unit import unit
 from lexicon.records import Floats, WordVectors
 from lexicon.store import corpus, vectors
@@ -15,7 +16,6 @@ from lexicon.store.query import Snapshot
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.spelling import normalized_all
 from lexicon.train.definitions import places_in
-from lexicon.train.lists import Lists
 
 
 def of_space(snapshot: Snapshot, name: str, senses: corpus.Corpus) -> WordVectors:

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import io
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import BinaryIO
 
 import click
 
@@ -27,7 +23,6 @@ from lexicon.records import Match
 from lexicon.tables import cell
 
 _LINES = 2_000
-_LONGEST_LINE = 100_000
 _count_option = click.option("-n", default=10, show_default=True, help="How many words.")
 _pos_option = click.option("--pos", help="Only this part of speech, such as noun, v or adj.")
 _pattern_option = click.option("--pattern", help="Only words spelled so: * is any letters, and ? is one.")
@@ -89,23 +84,13 @@ def search(
 
 def _lines(location: str, encoding: str | None) -> Iterator[str]:
     from lexicon.api.searching import check_description
+    from lexicon.formats.lines import lines
     from lexicon.formats.sources import texts
-    from lexicon.formats.streams import Peeked, as_utf8
 
-    sources: Iterable[tuple[str, BinaryIO]]
-    if location == "-":
-        piped = as_utf8(name := "standard input", Peeked(name, sys.stdin.buffer.read), encoding)
-        sources = [(name, io.BufferedReader(piped))]
-    else:
-        sources = texts(location, encoding)
-    for name, stream in sources:
-        read_line = partial(io.TextIOWrapper(stream, "utf-8-sig").readline, _LONGEST_LINE)
-        try:
-            for number, line in enumerate(iter(read_line, ""), 1):
-                check_description(line := line.rstrip("\n"), f"{name}, line {number}")
-                yield line
-        except UnicodeDecodeError:
-            raise InputError(f"{name} is not UTF-8. Give its --encoding, such as utf-16 or cp1252.") from None
+    for name, stream in texts(location, encoding):
+        for number, line in lines(name, stream):
+            check_description(line, f"{name}, line {number}")
+            yield line
 
 
 @click.command()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.lists import starts_of
 from lexicon.records import Floats, Indices
 
 Codes: TypeAlias = NDArray[np.int8]
@@ -18,24 +19,6 @@ Flags: TypeAlias = NDArray[np.bool_]
 Items: TypeAlias = NDArray[np.int32]
 Letters: TypeAlias = NDArray[np.uint32]
 Query: TypeAlias = NDArray[np.int16]
-
-
-class Lists(NamedTuple):
-    starts: Indices
-    items: Items
-
-    @classmethod
-    def of(cls, sizes: Iterable[int] | Indices, items: Items) -> Lists:
-        return cls(starts_of(sizes), items)
-
-    @property
-    def sizes(self) -> Indices:
-        return np.diff(self.starts)
-
-
-def starts_of(sizes: Iterable[int] | Indices) -> Indices:
-    counted = sizes if isinstance(sizes, np.ndarray) else np.fromiter(sizes, np.int64)
-    return np.concatenate([np.zeros(1, np.int64), counted.cumsum(dtype=np.int64)])
 
 
 def letters_of(texts: Iterable[str]) -> Letters:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from lexicon.lists import Lists, starts_of
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import CodeParts, Finder, Flags, Items, Lists, best, letters_of, spelled, starts_of
+from lexicon.search.arrays import CodeParts, Finder, Flags, Items, best, letters_of, spelled
 from lexicon.search.filters import Filter
 from lexicon.search.rows import pos_names
 
@@ -30,10 +31,10 @@ class Index:
         self.gone = arrays.get("gone", np.empty(0, np.int64))
         self.is_live[self.gone] = False
         self.terms, self.used, self.related = (
-            Lists.of(arrays[f"{name}_sizes"], arrays[name]) for name in ("terms", "used", "related")
+            Lists.sized(arrays[name], arrays[f"{name}_sizes"]) for name in ("terms", "used", "related")
         )
         self.keys = starts_of(arrays["letter_sizes"]), arrays["letters"]
-        self.headwords = Lists.of(arrays["pair_sizes"], arrays["pair_terms"])
+        self.headwords = Lists.sized(arrays["pair_terms"], arrays["pair_sizes"])
         self.pair_senses: Items = np.repeat(self.every_sense, arrays["pair_sizes"])
         self.pair_terms: Items = arrays["pair_terms"]
 
@@ -44,17 +45,17 @@ class Index:
     @cached_property
     def senses_with(self) -> Lists:
         """By term, the senses whose gloss or headwords have it."""
-        return Lists(*kernels.invert(*self.terms, self.size))
+        return _inverted(self.terms, self.size)
 
     @cached_property
     def senses_of(self) -> Lists:
         """By term, the senses that it is a headword of."""
-        return Lists(*kernels.invert(*self.headwords, self.size))
+        return _inverted(self.headwords, self.size)
 
     @cached_property
     def senses_using(self) -> Lists:
         """By term, the senses whose gloss or examples have it."""
-        return Lists(*kernels.invert(*self.used, self.size))
+        return _inverted(self.used, self.size)
 
     @cached_property
     def is_phrase(self) -> Flags:
@@ -130,26 +131,36 @@ class Index:
         runs = kernels.grams(*spelled(keys), np.ones(len(keys), np.bool_))[1]
         runs = np.unique(runs[terms_with.starts[runs] < terms_with.starts[runs + 1]])
         weights = idf[runs] ** 2
-        by_term = kernels.spread(*terms_with, runs, weights / max(np.sqrt(weights.sum()), 1e-9), self.size)
-        return np.asarray(kernels.sums(*self.terms, self.every_sense, by_term) * scales)
+        by_term = kernels.spread(
+            *terms_with.flat, runs, weights / max(np.sqrt(weights.sum()), 1e-9), self.size
+        )
+        return np.asarray(kernels.sums(*self.terms.flat, self.every_sense, by_term) * scales)
 
     @cached_property
     def _grams(self) -> tuple[Lists, Floats, Floats]:
         """By run of letters, its terms and its weight; by sense, the factor that gives it about length 1."""
         counts = self._count(self.terms)
-        runs = Lists(*kernels.grams(*self.keys, (counts > 0) & ~self.is_phrase))
+        starts, items = kernels.grams(*self.keys, (counts > 0) & ~self.is_phrase)
+        runs = Lists(items, starts)
         every_term = np.arange(self.size, dtype=np.int32)
-        seen = kernels.spread(*runs, every_term, counts, kernels.GRAM_BUCKETS)
+        seen = kernels.spread(*runs.flat, every_term, counts, kernels.GRAM_BUCKETS)
         idf = self._rarity(np.minimum(seen, self.senses))
-        squares = kernels.sums(*self.terms, self.every_sense, kernels.sums(*runs, every_term, idf**2))
+        squares = kernels.sums(
+            *self.terms.flat, self.every_sense, kernels.sums(*runs.flat, every_term, idf**2)
+        )
         scales = np.power(np.maximum(squares, 1e-9), -0.5, dtype=np.float32)
-        return Lists(*kernels.invert(*runs, kernels.GRAM_BUCKETS)), idf, scales
+        return _inverted(runs, kernels.GRAM_BUCKETS), idf, scales
 
     def _count(self, lists: Lists) -> Floats:
-        return kernels.spread(*lists, self.every_sense, self.is_live.astype(np.float32), self.size)
+        return kernels.spread(*lists.flat, self.every_sense, self.is_live.astype(np.float32), self.size)
 
     def _rarity(self, counts: Floats) -> Floats:
         return np.log1p((self.senses - counts + 0.5) / (counts + 0.5), dtype=np.float32)
+
+
+def _inverted(lists: Lists, size: int) -> Lists:
+    starts, items = kernels.invert(*lists.flat, size)
+    return Lists(items, starts)
 
 
 def first_of_each(names: Indices) -> Indices:

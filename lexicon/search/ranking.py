@@ -101,7 +101,7 @@ class Search:
         self._said = list(dict.fromkeys([*content.values(), *description.words]))
         self._asked, self._shares = self._terms([*content.values(), *content])
 
-        by_sense = {"words": kernels.spread(*index.senses_with, self._asked, self._shares, index.senses)}
+        by_sense = {"words": kernels.spread(*index.senses_with.flat, self._asked, self._shares, index.senses)}
         by_sense["words"] *= index.brevity
         if "letters" in weights:
             by_sense["letters"] = index.likeness(list(dict.fromkeys(content.values())) or description.words)
@@ -143,7 +143,7 @@ class Search:
         found["said"], found["kindred"] = is_said.astype(np.float32), kindred**2 * ~is_said
         if "covered" in self._weights:
             found["covered"] = kernels.coverage(
-                *index.senses_of, terms, *index.terms, self._asked, self._shares
+                *index.senses_of.flat, terms, *index.terms.flat, self._asked, self._shares
             )
         found["related"] = self._related(
             senses, self._by_sense["letters" if self._vector is None else "meaning"]
@@ -176,13 +176,13 @@ class Search:
         """By term, how much the senses that fit best use it: a word is often in its neighbours' glosses."""
         top = best(self._first, _FEEDBACK)
         shares = np.exp(self._first[top] - self._first[top].max(initial=-np.inf))
-        return np.sqrt(kernels.spread(*self._index.terms, top, shares / shares.sum(), self._index.size))
+        return np.sqrt(kernels.spread(*self._index.terms.flat, top, shares / shares.sum(), self._index.size))
 
     def _related(self, senses: Items, by_sense: Floats) -> Floats:
         """About the cosine with the mean of the related senses, which is shorter the more there are."""
         starts = self._index.related.starts
         counts = starts[senses + 1] - starts[senses] + 0.3
-        means = (kernels.sums(*self._index.related, senses, by_sense) + 0.3 * by_sense[senses]) / counts
+        means = (kernels.sums(*self._index.related.flat, senses, by_sense) + 0.3 * by_sense[senses]) / counts
         return np.asarray(means / np.sqrt(_RELATED_COSINE + (1 - _RELATED_COSINE) / np.maximum(counts, 1)))
 
     def _by_vector(self, senses: Items, terms: Items, vector: Floats) -> dict[str, Floats]:
@@ -196,13 +196,13 @@ class Search:
         fits = np.exp(_SHARPNESS * (meaning - meaning.max(initial=0)))
         fits[index.gone] = 0
         distinct, places = np.unique(terms, return_inverse=True)
-        context = 500 * kernels.sums(*index.senses_using, distinct, fits) / (index.uses[distinct] + 3)
+        context = 500 * kernels.sums(*index.senses_using.flat, distinct, fits) / (index.uses[distinct] + 3)
         alike = np.maximum(kernels.nearest_asked(*vectors, distinct, self._asked) - _ALIKE, 0)
         return {
             "context": np.log1p(context)[places],
             "headword": self._cosines("term_", distinct, word)[places],
             "alike": alike[places] * ~index.is_phrase[terms],
-            "aligned": kernels.alignments(*index.terms, senses, *vectors, self._asked, self._shares),
+            "aligned": kernels.alignments(*index.terms.flat, senses, *vectors, self._asked, self._shares),
             "pos": np.log(chances[Finder(arrays["pos_kinds"])(arrays["pos"][senses])] + 0.05),
         }
 

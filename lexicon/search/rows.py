@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.lists import starts_of
 from lexicon.records import Arrays, Indices
-from lexicon.search.arrays import Finder, hashes, letters_of, starts_of
+from lexicon.search.arrays import Finder, hashes, letters_of
 from lexicon.search.filters import identity, spellings
 from lexicon.search.terms import Lemmatiser, lemmas_of, phrases, words_of
 from lexicon.text.spelling import normalized_all

@@ -76,7 +76,7 @@ def build_indexes(writer: Executor, space: Space) -> bool:
     """Build the indexes that a large space lacks, and say if there were any. No row changes."""
     sizes = {"sense": space.senses, "word": space.words}
     large = (kind for kind in sizes if sizes[kind] >= LARGE)
-    made = [writer.run("index_space", space.number, kind, math.isqrt(sizes[kind]))[0][0] for kind in large]
+    made = [writer.run("index_space", space.number, kind, _lists(sizes[kind]))[0][0] for kind in large]
     return any(made)
 
 
@@ -87,9 +87,14 @@ def index_space(writer: Executor, space: Space) -> bool:
     """
     if not build_indexes(writer, space) and not _has_drifted(space):
         return False
-    probes = _probes_needed(writer, space, math.isqrt(max(space.senses, space.words)))
+    probes = _probes_needed(writer, space, _lists(max(space.senses, space.words)))
     writer.run("amend_space", space.number, to_json({"index": {"probes": probes, "changes": space.changes}}))
     return True
+
+
+def _lists(size: int) -> int:
+    """A third of the usual number: each slows the build, and a high recall probes many of them anyway."""
+    return math.isqrt(size) // 3 + 1
 
 
 def _has_drifted(space: Space) -> bool:

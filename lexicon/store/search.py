@@ -47,7 +47,7 @@ def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], o
     by_pair: list[list[Any]] = [[] for _ in range(4)]
     for batch in batched(np.sort(numbers).tolist(), _BATCH):
         rows, headwords, aliases = read_texts(snapshot.executor, batch)
-        examples = dict(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
+        examples: dict[int, str] = dict(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
         related: dict[int, dict[int, None]] = defaultdict(dict)
         for sense, target in run("searchable_relations", number_array(batch), snapshot.header.number):
             if target is not None:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon.errors import InputError
+from lexicon.lists import Lists
 from lexicon.predict.unit import unit
 from lexicon.records import Floats, Indices
 from lexicon.train import graph
 from lexicon.train.definitions import Definitions, places_in
 from lexicon.train.job import Job, Trained
-from lexicon.train.lists import Lists
 
 
 class _Defaults(NamedTuple):

@@ -10,10 +10,10 @@ from itertools import count
 
 import numpy as np
 
+from lexicon.lists import Lists
 from lexicon.records import Indices
 from lexicon.text.spelling import normalized_all
 from lexicon.text.tokens import tokenize
-from lexicon.train.lists import Lists
 
 LONGEST_LINE = 1_000
 """A longer line of a corpus is cut into lines of this many tokens."""

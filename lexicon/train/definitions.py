@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.errors import InputError
+from lexicon.lists import Lists
 from lexicon.records import Indices
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.matching import Reading
 from lexicon.text.spelling import normalized_all
 from lexicon.train.corpus import LONGEST_LINE, Text
-from lexicon.train.lists import Lists
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from lexicon.lists import Lists
 from lexicon.predict.unit import unit
 from lexicon.records import Floats, Indices, WordVectors
 from lexicon.train.definitions import links_among, places_in
 from lexicon.train.job import Job, Trained
-from lexicon.train.lists import Lists
 
 MOST_NEIGHBOURS = 50_000
 """Nearest words are sought among this many of the commonest, as the search is quadratic."""

@@ -7,20 +7,20 @@ along which neighbours agree stay the longer.
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from scipy.sparse import diags_array, eye_array
 from threadpoolctl import threadpool_limits
 
+from lexicon.cores import in_chunks
 from lexicon.errors import InputError
+from lexicon.lists import Lists
 from lexicon.progress import track
 from lexicon.records import Floats
 from lexicon.text.spelling import normalized_all
 from lexicon.train.definitions import Definitions
 from lexicon.train.job import Job, Trained
-from lexicon.train.lists import Lists
 
 # These, and the exponents in `_weights`, were chosen on SimVerb-dev and MEN-dev.
 _HEADWORDS, _USES, _UNDEFINED, _RELATIONS = 1.5, 0.65, 0.3, 0.7
@@ -39,19 +39,15 @@ def train(job: Job, *, dimensions: int = 300, steps: int = 16) -> Trained:
     sampled = to_words[rows]
     words = random.standard_normal((len(counts), dimensions), np.float32)
     senses = np.empty((to_senses.shape[0], dimensions), np.float32)
-    with (
-        ThreadPoolExecutor(job.cores) as pool,
-        threadpool_limits(1),
-        track("training", steps, " steps") as advance,
-    ):
+    with threadpool_limits(1), track("training", steps, " steps") as advance:
 
         def fill(target: Floats, rows_of: Callable[[slice], Floats]) -> None:
             """A block at a time, so that it stays in the cache."""
 
-            def block(start: int) -> None:
-                target[start : start + _BLOCK] = _unit(rows_of(slice(start, start + _BLOCK)))
+            def block(start: int, stop: int) -> None:
+                target[start:stop] = _unit(rows_of(slice(start, stop)))
 
-            list(pool.map(block, range(0, len(target), _BLOCK)))
+            in_chunks(block, len(target), _BLOCK, job.cores)
 
         def find_senses() -> None:
             fill(senses, lambda block: to_senses[block] @ words)

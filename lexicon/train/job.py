@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from lexicon.cores import mapped
 from lexicon.errors import InputError
+from lexicon.lists import Lists
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, WordVectors
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions
-from lexicon.train.lists import Lists
 
 SAVE_EVERY_SECONDS = 30.0
 _LEAST_TOKENS_TO_SHARE = 200_000
@@ -102,11 +103,10 @@ class Job:
         """
         rounds = -(-items // _ITEMS_IN_A_ROUND)
         bounds = np.linspace(0, items, rounds * threads + 1).astype(np.int64).tolist()
-        with ThreadPoolExecutor(threads) as pool:
-            for step in self.epochs(epochs * rounds, weights, " rounds"):
-                epoch, first = step // rounds, step % rounds * threads
-                ends = bounds[first : first + threads + 1]
-                list(pool.map(work, [epoch] * threads, ends, ends[1:]))
+        for step in self.epochs(epochs * rounds, weights, " rounds"):
+            epoch, first = step // rounds, step % rounds * threads
+            shares = [(epoch, start, end) for start, end in pairwise(bounds[first : first + threads + 1])]
+            mapped(lambda share: work(*share), shares, threads)
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from lexicon.errors import InputError
+from lexicon.lists import Lists
 from lexicon.records import Floats, Indices
-from lexicon.train.lists import Lists
 
 _TOKENS_TO_ENCODE = 16_384
 _HAS_BFLOAT16 = any(

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from lexicon.lists import Lists
 from lexicon.train.job import Job, Trained
-from lexicon.train.lists import Lists
 
 _LAST_RATE = 0.004  # of the first, as in gensim
 

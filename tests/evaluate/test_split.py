@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexicon import InputError
 from lexicon.evaluate.split import split
-from lexicon.train.lists import Lists
+from lexicon.lists import Lists
 
 
 @settings(max_examples=50)

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from lexicon.lists import Lists
 from lexicon.predict.unit import unit
 from lexicon.records import WordVectors
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions
-from lexicon.train.lists import Lists
 
 TOPICS, SIZE = 4, 12
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon import InputError
+from lexicon.lists import Lists
 from lexicon.predict.unit import unit
 from lexicon.records import WordVectors
 from lexicon.train import TRAINERS, choose, dict2vec, glove
@@ -13,7 +14,6 @@ from lexicon.train import job as jobs
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions, links_among
 from lexicon.train.job import Checkpoint, Job
-from lexicon.train.lists import Lists
 
 NEURAL = {"epochs": 25, "learning_rate": 0.02, "batch_size": 24}
 QUICK = {

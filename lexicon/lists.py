@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -11,6 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.records import Indices
+
+
+def starts_of(sizes: Iterable[int]) -> Indices:
+    """Where lists of these sizes start, and then where the last one ends."""
+    if isinstance(sizes, np.ndarray):
+        return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    return np.fromiter(chain([0], sizes), np.int64).cumsum()
 
 
 @dataclass(frozen=True)
@@ -27,15 +34,18 @@ class Lists:
 
     @classmethod
     def sized(cls, items: NDArray[Any], sizes: NDArray[Any]) -> Lists:
-        return cls(
-            items.astype(np.int32, copy=False), np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-        )
+        return cls(items.astype(np.int32, copy=False), starts_of(sizes))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
 
     def __getitem__(self, place: int) -> NDArray[np.int32]:
         return self.items[self.starts[place] : self.starts[place + 1]]
+
+    @property
+    def flat(self) -> tuple[Indices, NDArray[np.int32]]:
+        """As a kernel takes them."""
+        return self.starts, self.items
 
     @property
     def sizes(self) -> Indices:
@@ -58,7 +68,7 @@ class Lists:
 
     def where(self, is_kept: NDArray[np.bool_]) -> Lists:
         """The same lists, with some of their items."""
-        return Lists(self.items[is_kept], np.concatenate([[0], np.cumsum(is_kept)])[self.starts])
+        return Lists(self.items[is_kept], starts_of(is_kept)[self.starts])
 
     def matrix(self, columns: int, weights: NDArray[Any] | None = None) -> Any:
         """A sparse matrix with a row for each list, which counts its items or adds up their weights."""
