@@ -17,6 +17,7 @@ import threading
 import time
 from dataclasses import dataclass
 
+import psutil
 import psycopg
 import pytest
 
@@ -69,7 +70,8 @@ def wait_until(condition):
 
 
 def kill_backend(connection):
-    os.kill(connection.info.backend_pid, signal.SIGKILL)
+    os.kill(backend := connection.info.backend_pid, signal.SIGKILL)
+    wait_until(lambda: not psutil.pid_exists(backend))  # from then on the postmaster admits nobody too soon
 
 
 FAULTS = {

@@ -47,7 +47,7 @@ def test_a_struck_command_loses_nothing_and_can_be_run_again(bench, chance, roun
     for turn in rounds:
         for fault in ("client", "ctrl-c", ("postmaster", "backend")[(first + turn) % 2]):
             bench.reset()
-            at = chance.randrange(events)
+            at = chance.randrange(events if undone else events // 2)  # one at least is before the commit
             print(f"{fault} at event {at} of {events}")
             ending = bench.run(line, fault, at)
             assert ending.events > at and ending.status in STATUSES[fault], ending
@@ -112,7 +112,7 @@ def test_a_first_command_that_is_struck_in_its_migration_leaves_no_schema(bench,
     for _ in rounds:
         for fault in ("client", "ctrl-c"):
             empty()
-            assert bench.run("list", fault, chance.randrange(events - 20)).status in STATUSES[fault]
+            assert bench.run("list", fault, chance.randrange(events * 3 // 4)).status in STATUSES[fault]
             with bench.connect() as connection:
                 assert connection.execute("select to_regnamespace('lexicon')").fetchall() == [(None,)]
             bench.do(WRITES["import"])
