@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from lexicon import embedded, formats
 from lexicon.api.dictionary import Dictionary
-from lexicon.api.garbage import collection_paused
+from lexicon.api.garbage import collecting, collection_paused
 from lexicon.api.handle import Handle, check_name
 from lexicon.errors import InputError
 from lexicon.formats.checks import check_text
@@ -147,7 +147,7 @@ class Lexicon:
             collection_paused(),
         ):
             if space is None:
-                summary = import_records(writer, records, name, mode, language, ", ".join(names))
+                summary = import_records(writer, collecting(records), name, mode, language, ", ".join(names))
             else:
                 summary = import_vectors(writer, records, name, space, mode, ", ".join(names))
         if replace or space is not None:

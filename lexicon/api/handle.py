@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lexicon.errors import InputError, UnavailableError
 from lexicon.formats.checks import check_text
@@ -19,6 +19,7 @@ from lexicon.store.query import Outdated, Snapshot
 if TYPE_CHECKING:
     from lexicon.store.changes import Changes
 
+T = TypeVar("T")
 _LONGEST_NAME = 200
 _MOST_MODELS = 16
 _handles: weakref.WeakSet[Handle] = weakref.WeakSet()
@@ -49,13 +50,19 @@ class Handle:
     def __reduce__(self) -> tuple[type[Handle], tuple[Database, str, bool]]:
         return Handle, (self.database, self.name, self.is_passive)
 
-    def remember(self, key: Hashable, token: str, model: Any) -> tuple[str, Any]:
+    def remembered(self, key: Hashable, token: str, make: Callable[[], T]) -> T:
+        """What was made for this key and token, or else what `make` gives now."""
+        cached = self.models.get(key)
+        found: T = cached[1] if cached and cached[0] == token else self.remember(key, token, make())
+        return found
+
+    def remember(self, key: Hashable, token: str, model: T) -> T:
         with self.loading:
             self.models.pop(key, None)
             if len(self.models) >= _MOST_MODELS:
                 del self.models[next(iter(self.models))]
             self.models[key] = token, model
-        return token, model
+        return model
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:

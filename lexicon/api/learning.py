@@ -95,11 +95,10 @@ def encoded(handle: Handle, encoder: str | None, glosses: Sequence[str]) -> dict
         return {}
     from lexicon import encoders
 
-    token = repr((encoder, hash(tuple(glosses))))
-    if (cached := handle.models.get(ENCODER)) is None or cached[0] != token:
-        loaded = encoders.load(encoder, download=not handle.is_passive, threads=handle.threads)
-        cached = handle.remember(ENCODER, token, loaded.encode(glosses))
-    return {ENCODER: cached[1]}
+    def encode() -> Floats:
+        return encoders.load(encoder, download=not handle.is_passive, threads=handle.threads).encode(glosses)
+
+    return {ENCODER: handle.remembered(ENCODER, repr((encoder, hash(tuple(glosses)))), encode)}
 
 
 def fit_with_progress(

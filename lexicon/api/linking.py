@@ -58,11 +58,11 @@ def import_links(
 
 def linked_senses(handle: Handle, snapshot: Snapshot, target: Header) -> Indices:
     """(n, 2): the numbers of linked senses, this dictionary's first."""
-    key, revisions = ("links", target.number), snapshot.header.revision + target.revision
-    if (cached := handle.models.get(key)) is None or cached[0] != revisions:
-        rows = snapshot.executor.run("links", snapshot.header.number, target.number)
-        cached = handle.remember(key, revisions, np.array(rows, np.int64))
-    pairs: Indices = cached[1]
+    pairs = handle.remembered(
+        ("links", target.number),
+        snapshot.header.revision + target.revision,
+        lambda: np.array(snapshot.executor.run("links", snapshot.header.number, target.number), np.int64),
+    )
     if not len(pairs):
         raise NotFoundError(
             f"No sense of {handle.name!r} is linked to one of {target.name!r}."

@@ -52,10 +52,9 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
 
     def loaded(executor: Executor, stored: models.Stored) -> T:
         with handle.loading:
-            if (cached := handle.models.get(key)) is None or cached[0] != stored.token:
-                cached = handle.remember(key, stored.token, recipe.load(models.read_arrays(executor, stored)))
-        found: T = cached[1]
-        return found
+            return handle.remembered(
+                key, stored.token, lambda: recipe.load(models.read_arrays(executor, stored))
+            )
 
     stored = usable(snapshot.executor)
     if stored and not force and recipe.is_fresh(stored.basis, recipe.basis):

@@ -40,10 +40,8 @@ def nearest_words(
 
 def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shortlist | None:
     """A space is read into memory once the calls at one revision have cost about as much as that does."""
-    key, size = ("sketch", space.number), space.senses + space.words
-    if (cached := handle.models.get(key)) is None or cached[0] != snapshot.header.revision:
-        cached = handle.remember(key, snapshot.header.revision, _Demand())
-    demand: _Demand = cached[1]
+    demand = handle.remembered(("sketch", space.number), snapshot.header.revision, _Demand)
+    size = space.senses + space.words
     if (
         next(demand.calls) == 5 + 100_000 // (size + 1_000)
         and 0 < size * space.dimensions <= _MOST_COMPONENTS

@@ -71,7 +71,10 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
         found, matrix = entry, _encoded(handle, snapshot, space, [hit[4] for hit in entry.hits])
     else:
         return None
-    own.update(identity(sense.word) for sense in snapshot.senses([found])[0].values())
+    if found.hits[0][1]:  # they are aliases
+        own.update(identity(sense.word) for sense in snapshot.senses([found])[0].values())
+    else:
+        own.update(identity(hit[2]) for hit in found.hits)
     directions = unit(matrix)
     mean: Floats = directions.mean(axis=0)
     return own, mean if mean.any() else directions[0]
@@ -86,7 +89,7 @@ def _encoded(handle: Handle, snapshot: Snapshot, space: Space, numbers: list[int
 
 def _unstored(handle: Handle, snapshot: Snapshot, space: Space) -> tuple[list[int], Floats]:
     """The senses that came after `embed` filled a space, if they are few, and their vectors."""
-    header, key = snapshot.header, ("unstored", space.number)
+    header = snapshot.header
     missing = header.senses - space.senses if space.origin == ENCODED else 0
     if missing > _MOST_UNSTORED:
         warnings.warn(
@@ -94,11 +97,12 @@ def _unstored(handle: Handle, snapshot: Snapshot, space: Space) -> tuple[list[in
         )
     if not 0 < missing <= _MOST_UNSTORED:
         return [], np.empty((0, space.dimensions), np.float32)
-    if (cached := handle.models.get(key)) is None or cached[0] != header.revision:
+
+    def encode() -> tuple[list[int], Floats]:
         numbers = [n for (n,) in snapshot.executor.run("senses_without_vector", header.number, space.number)]
-        cached = handle.remember(key, header.revision, (numbers, _encoded(handle, snapshot, space, numbers)))
-    found: tuple[list[int], Floats] = cached[1]
-    return found
+        return numbers, _encoded(handle, snapshot, space, numbers)
+
+    return handle.remembered(("unstored", space.number), header.revision, encode)
 
 
 def _by_gloss(
@@ -140,10 +144,11 @@ def _spellings(handle: Handle, snapshot: Snapshot, word: str, n: int) -> list[st
     key, run, dictionary = normalized(word), snapshot.executor.run, snapshot.header.number
     if not 0 < len(key) <= spelling.LONGEST:
         return []
-    if (cached := handle.models.get("spellings")) is None or cached[0] != snapshot.header.revision:
-        [(lines,)] = run("key_lines", dictionary, 2 * spelling.LONGEST)
-        cached = handle.remember("spellings", snapshot.header.revision, spelling.Spellings(lines))
-    edits = cached[1].near(key)
+    edits = handle.remembered(
+        "spellings",
+        snapshot.header.revision,
+        lambda: spelling.Spellings(run("key_lines", dictionary, 2 * spelling.LONGEST)[0][0]),
+    ).near(key)
     rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))
     rows.sort(key=lambda r: (edits[r[0]], set(r[0]) != set(key), r[0][0] != key[0], -r[2], -r[3], r[1]))
     words: dict[str, str] = {}

@@ -13,37 +13,53 @@ _kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
 _STAR, _QUESTION, _SPACE = map(ord, "*? ")
 GRAM_BUCKETS = 1 << 20
 _KINDRED_PREFIX = 4
+_BLOCK = 64
 
 
 @_kernel
-def _dot(one: Codes, other: Query) -> int:
-    total = np.int32(0)
-    for place in range(len(one)):
-        total = np.int32(total + np.int32(one[place]) * np.int32(other[place]))  # narrow, so it vectorises
+def _dot(codes: Codes, row: int, queries: Query, slot: int) -> int:
+    """Rows go by number: slices would be counted as references, which takes longer than the product."""
+    total = np.int32(0)  # narrow, so that the loop vectorises
+    for at in range(codes.shape[1]):
+        total = np.int32(total + np.int32(codes[row, at]) * np.int32(queries[slot, at]))
     return total  # type: ignore[return-value]
 
 
-@njit(inline="always")
-def _row(codes: CodeParts, row: int) -> Codes:
-    base, patch = codes
-    found: Codes = base[row] if row < len(base) else patch[row - len(base)]
-    return found
-
-
 @_kernel
-def _queries(codes: CodeParts, rows: Items) -> Query:
-    found = np.empty((len(rows), codes[0].shape[1]), np.int16)
-    for place, row in enumerate(rows):
-        for at, code in enumerate(_row(codes, row)):
-            found[place, at] = code
+def _products(codes: CodeParts, rows: Items, queries: Query) -> Floats:
+    base, patch = codes
+    found = np.empty((len(rows), len(queries)), np.float32)
+    for start in range(0, len(rows), _BLOCK):
+        for slot in range(len(queries)):  # the first query's pass fetches many scattered rows at once
+            for place in range(start, min(start + _BLOCK, len(rows))):
+                row = rows[place]
+                if row < len(base):
+                    found[place, slot] = _dot(base, row, queries, slot)
+                else:
+                    found[place, slot] = _dot(patch, row - len(base), queries, slot)
     return found
 
 
 @_kernel
 def dots(codes: CodeParts, scales: Floats, rows: Items, query: Query) -> Floats:
-    found = np.empty(len(rows), np.float32)
+    found = _products(codes, rows, query.reshape(1, -1)).ravel()
     for place, row in enumerate(rows):
-        found[place] = _dot(_row(codes, row), query) * scales[row]
+        found[place] *= scales[row]
+    return found
+
+
+@_kernel
+def cosines(codes: CodeParts, scales: Floats, terms: Items, asked: Items) -> Floats:
+    """Of each of some terms with each asked term."""
+    base, patch = codes
+    queries = np.empty((len(asked), base.shape[1]), np.int16)
+    for slot, term in enumerate(asked):
+        for at, code in enumerate(base[term] if term < len(base) else patch[term - len(base)]):
+            queries[slot, at] = code
+    found = _products(codes, terms, queries)
+    for place, term in enumerate(terms):
+        for slot, wanted in enumerate(asked):
+            found[place, slot] = 1 if term == wanted else found[place, slot] * scales[term] * scales[wanted]
     return found
 
 
@@ -94,17 +110,6 @@ def pair_scores(prior: Floats, senses: Items, by_sense: Floats, terms: Items, by
 
 
 @_kernel
-def nearest_asked(codes: CodeParts, scales: Floats, terms: Items, asked: Items) -> Floats:
-    """For each of some terms, its highest cosine with an asked term, or 0."""
-    found, queries = np.zeros(len(terms), np.float32), _queries(codes, asked)
-    for place, term in enumerate(terms):
-        for slot, wanted in enumerate(asked):
-            cosine = _dot(_row(codes, term), queries[slot]) * scales[term] * scales[wanted]
-            found[place] = max(found[place], cosine)
-    return found
-
-
-@_kernel
 def alignments(
     starts: Indices,
     items: Items,
@@ -115,22 +120,20 @@ def alignments(
     weights: Floats,
 ) -> Floats:
     """For each of some lists of terms, the weighted sum over asked terms of the cosine of the nearest."""
-    found, queries = np.zeros(len(rows), np.float32), _queries(codes, asked)
-    # Most terms come again and again, so each one's cosines are kept.
-    cosines = np.empty(((starts[rows + 1] - starts[rows]).sum() + 1, len(asked)), np.float32)
-    kept_at, kept, nearest = np.zeros(len(scales), np.int32), 0, np.empty(len(asked), np.float32)
+    # Most terms come again and again.
+    place_of, distinct, count = np.zeros(len(scales), np.int32), np.empty(len(scales), np.int32), 0
+    for row in rows:
+        for at in range(starts[row], starts[row + 1]):
+            if not place_of[items[at]]:
+                distinct[count] = items[at]
+                place_of[items[at]] = count = count + 1
+    table, found = cosines(codes, scales, distinct[:count], asked), np.zeros(len(rows), np.float32)
     for place, row in enumerate(rows):
-        nearest[:] = 0
-        for term in items[starts[row] : starts[row + 1]]:
-            if not kept_at[term]:
-                kept_at[term] = kept = kept + 1
-                for slot, wanted in enumerate(asked):
-                    cosine = _dot(_row(codes, term), queries[slot]) * scales[term] * scales[wanted]
-                    cosines[kept, slot] = 1.0 if term == wanted else cosine
-            for slot in range(len(asked)):
-                nearest[slot] = max(nearest[slot], cosines[kept_at[term], slot])
         for slot in range(len(asked)):
-            found[place] += weights[slot] * nearest[slot]
+            nearest = np.float32(0)
+            for at in range(starts[row], starts[row + 1]):
+                nearest = max(nearest, table[place_of[items[at]] - 1, slot])
+            found[place] += weights[slot] * nearest
     return found
 
 

@@ -197,7 +197,7 @@ class Search:
         fits[index.gone] = 0
         distinct, places = np.unique(terms, return_inverse=True)
         context = 500 * kernels.sums(*index.senses_using.flat, distinct, fits) / (index.uses[distinct] + 3)
-        alike = np.maximum(kernels.nearest_asked(*vectors, distinct, self._asked) - _ALIKE, 0)
+        alike = kernels.cosines(*vectors, distinct, self._asked).max(axis=1, initial=_ALIKE) - _ALIKE
         return {
             "context": np.log1p(context)[places],
             "headword": self._cosines("term_", distinct, word)[places],

@@ -19,6 +19,7 @@ from lexicon.text.aliases import Wordform, wordforms
 from lexicon.text.languages import language
 from lexicon.text.pos import part_of_speech
 
+_MOST_AHEAD = 50_000
 # A sense without a headword has one empty row, so that the views need no outer join.
 _NO_HEADWORD = (Headword(""),)
 
@@ -42,6 +43,8 @@ class Changes:
         self._language = language(header.language)
         self.spaces = {name: SpaceChanges(writer, space) for name, space in header.spaces.items()}
         self._growth = self._changed = 0
+        self._numbers: list[int] = []
+        self._next_position: int | None = None
 
     @classmethod
     def to(cls, writer: Writer, name: str) -> "Changes":
@@ -53,11 +56,18 @@ class Changes:
         return rows[0][0] if rows else None
 
     def new_numbers(self, count: int) -> list[int]:
-        return [number for (number,) in self.writer.run("take_sense_numbers", count)]
+        """A long import takes them well ahead, as each query waits for the rows that are being stored."""
+        if count > len(self._numbers):
+            taken = self.writer.run("take_sense_numbers", max(count, min(4 * self._changed, _MOST_AHEAD)))
+            self._numbers += [number for (number,) in taken]
+        numbers, self._numbers[:count] = self._numbers[:count], []
+        return numbers
 
     def new_positions(self, count: int) -> range:
-        [(first,)] = self.writer.run("take_positions", self.header.number, count)
-        return range(first, first + count)
+        if self._next_position is None:
+            self._next_position = int(self.writer.run("next_position", self.header.number)[0][0])
+        self._next_position += count
+        return range(self._next_position - count, self._next_position)
 
     def has_added_words(self) -> bool:
         return bool(self.writer.run("senses_with_field", self.header.number, FIELD))
@@ -146,7 +156,9 @@ class Changes:
     def finish(self) -> None:
         for space in self.spaces.values():
             space.finish()
-        self.writer.run("revise_dictionary", self.header.number, self._growth, self._changed)
+        self.writer.run(
+            "revise_dictionary", self.header.number, self._growth, self._changed, self._next_position
+        )
 
     def _copy(self, table: str, rows: Sequence[Row]) -> None:
         if rows:

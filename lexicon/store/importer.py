@@ -1,7 +1,6 @@
 """Importing a stream of records into a dictionary, in the caller's transaction."""
 
 import dataclasses
-import gc
 import unicodedata
 import uuid
 from collections import Counter
@@ -195,7 +194,6 @@ class _Stream:
                 if len(batch) == BATCH or size > _BATCH_BYTES:
                     yield batch
                     batch, size = [], 0
-                    gc.collect(0)  # the caller may have paused the collector, and an import can be long
             elif isinstance(record, Skipped):
                 self.skipped[record.reason] += 1
             elif isinstance(record, Metadata):

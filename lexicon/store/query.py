@@ -97,8 +97,9 @@ class Snapshot:
         if space and space.words:
             # A form's own vector is better than its headword's, but not than those of its senses.
             taken = {hit[0] for hit in hits if hit[1] == 0 or (hit[1] == FORM_STEP and hit[6] >= 0)}
-            words = self.executor.run("word_hits", space.number, key_array(set(keys) - taken))
-            hits += [(key, 0, word, "", ~position, 0, ~position) for key, word, position in words]
+            if rest := set(keys) - taken:
+                words = self.executor.run("word_hits", space.number, key_array(rest))
+                hits += [(key, 0, word, "", ~position, 0, ~position) for key, word, position in words]
         return hits
 
 

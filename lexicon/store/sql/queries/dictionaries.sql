@@ -31,16 +31,15 @@ where number = $1::integer;
 
 -- name: revise_dictionary
 update lexicon.dictionary
-set senses = senses + $2::bigint, changes = changes + $3::bigint, revision = gen_random_uuid()
+set senses = senses + $2::bigint, changes = changes + $3::bigint, next_position = coalesce($4::bigint, next_position),
+    revision = gen_random_uuid()
 where number = $1::integer;
 
 -- name: set_rules
 update lexicon.dictionary set rules = $2::integer where number = $1::integer;
 
--- name: take_positions
-update lexicon.dictionary set next_position = next_position + $2::bigint
-where number = $1::integer
-returning next_position - $2::bigint as first;
+-- name: next_position
+select next_position from lexicon.dictionary where number = $1::integer;
 
 -- name: delete_dictionary
 delete from lexicon.dictionary where number = $1::integer;

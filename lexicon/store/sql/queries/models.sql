@@ -1,8 +1,9 @@
 -- name: model
+-- The subselects hide the values from the planner, which would otherwise plan each call anew.
 select number, format, token::text, basis::text
 from lexicon.model
-where dictionary = $1::integer and space is not distinct from $2::integer and kind = $3::text
-    and settings = $4::text::jsonb;
+where dictionary = (select $1::integer) and space is not distinct from (select $2::integer)
+    and kind = (select $3::text) and settings = (select $4::text::jsonb);
 
 -- name: model_settings
 select settings::text from lexicon.model where dictionary = $1::integer and kind = $2::text order by number;

@@ -3,7 +3,7 @@
 -- name: vectors
 -- A row for each of some lists of senses. A few hundred vectors to a row travel twice as fast as one, or as all.
 select found.senses, found.embeddings
-from unnest($2::text[]) as list
+from unnest((select $2::text[])) as list
 cross join lateral (
     select array_agg(sense) as senses, string_agg(lexicon.packed(embedding), '') as embeddings
     from lexicon.sense_vector
@@ -13,7 +13,7 @@ where found.senses is not null;
 
 -- name: word_vectors
 select found.names, found.embeddings
-from unnest($2::text[]) as list
+from unnest((select $2::text[])) as list
 cross join lateral (
     select array_agg(~position) as names, string_agg(lexicon.packed(embedding), '') as embeddings
     from lexicon.word_vector
