@@ -61,10 +61,11 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Metadata:
-    """What a source says about itself."""
+    """What a source says about itself. `columns` names those that a table's reader took for each role."""
 
     language: str | None = None
     license: str | None = None
+    columns: Mapping[str, list[str]] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +136,8 @@ class DictionaryInfo:
 class ImportSummary:
     """What an import did. `senses` and `spaces` are what the dictionary now has; `aliases` were written.
 
-    The last four count senses; or vectors, in an import of a space; or links, in an import of links.
+    `added` to `unchanged` count senses; or vectors, in an import of a space; or links, in an import of links.
+    `columns` names those of a table that were taken for the words, the definitions and so on.
     """
 
     name: str
@@ -148,3 +150,4 @@ class ImportSummary:
     changed: int
     removed: int
     unchanged: int
+    columns: Mapping[str, list[str]] = field(default_factory=dict)

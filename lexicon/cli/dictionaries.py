@@ -18,6 +18,7 @@ from lexicon.cli.options import (
 )
 from lexicon.cli.output import count, note, show, show_records, show_rows
 from lexicon.errors import InputError
+from lexicon.tables import cell
 
 if TYPE_CHECKING:
     from lexicon.api.dictionary import Dictionary
@@ -83,6 +84,8 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
         if options["append"] or options["replace"]:
             changes = ("added", "changed", "removed", "unchanged")
             lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
+    if used := [f"{role}: {cell(', '.join(names))}" for role, names in summary.columns.items()]:
+        lines.append(f"  columns   {'; '.join(used)}")
     lines += [f"  left out  {number:,} × {reason}" for reason, number in summary.skipped.items()]
     show(summary, "\n".join(lines))
     is_update = (options["append"] or options["replace"]) and options["space"] is options["link"] is None

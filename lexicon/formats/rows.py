@@ -67,6 +67,9 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
     # NULL is also a term, so in the words' column it is a gap only if the definitions have such gaps too.
     has_nulls = not details_at and any(cell in NULLS for _, row in sample for cell in row[gloss : gloss + 1])
     table = Table(columns, options.separator)
+    yield Metadata(
+        columns={role: [columns.names[at] for at in ats] for role, ats in columns.places.items() if ats}
+    )
     above = sample[: max(columns.start - 1, 0)]
     yield from (Skipped("row above the header") for _, cells in above if sum(map(bool, cells)) > 1)
     wordless, first_wordless = 0, ""

@@ -4,10 +4,10 @@ import dataclasses
 import unicodedata
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
-from typing import Literal
+from typing import Any, Literal
 
 from lexicon.errors import InputError
 from lexicon.formats.mapped import is_mapped
@@ -65,7 +65,7 @@ def import_records(
     license = _joined(before.license if keeps else None, stream.licenses, "\n")
     source = _joined(before.source if keeps else None, source.split(", "), ", ") or source
     writer.run("describe_dictionary", before.number, language, source, license)
-    return _summary(changes, stream.skipped, merge.counts)
+    return dataclasses.replace(_summary(changes, stream.skipped, merge.counts), columns=stream.columns)
 
 
 def import_vectors(
@@ -118,7 +118,7 @@ def add_entry(changes: Changes, entry: Entry) -> str:
     return id
 
 
-def _summary(changes: Changes, skipped: Counter[str], counts: dict[str, int]) -> ImportSummary:
+def _summary(changes: Changes, skipped: Counter[str], counts: Mapping[str, Any]) -> ImportSummary:
     changes.writer.run("sample_statistics")
     changes.writer.run("analyze")
     after = catalog.header(changes.writer, changes.header.name).info()
@@ -173,6 +173,7 @@ class _Stream:
         self._other_language: str | None = None
         self.metadata = Metadata()
         self.licenses: dict[str, None] = {}
+        self.columns: dict[str, list[str]] = {}
         self.skipped: Counter[str] = Counter()
         self.lemmas: dict[str, dict[str, Words]] = {}
 
@@ -201,6 +202,8 @@ class _Stream:
                 if not self._may_mix and _code(record.language) not in (None, _code(self.metadata.language)):
                     self._other_language = record.language
                 self.licenses[record.license or ""] = None
+                for role, names in record.columns.items():
+                    self.columns[role] = list(dict.fromkeys(self.columns.get(role, []) + names))
             elif isinstance(record, Lemma):
                 self._take_lemma(record)
             else:

@@ -16,12 +16,17 @@ from lexicon.records import Alias, Entry, Headword, Metadata, Relation, Skipped
 CLEAN = [("bank", "keeps money,\nand lends it"), ("cat", 'a "pet"')]
 
 
+def rows_of(path, **options):
+    """The records, less the one that names the columns."""
+    return [record for record in read([path], ReadOptions(**options)) if not getattr(record, "columns", None)]
+
+
 @pytest.fixture
 def table(tmp_path):
     def load(content, name="terms.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read([path], ReadOptions(**options)))
+        return rows_of(path, **options)
 
     return load
 
@@ -186,7 +191,7 @@ entries = st.builds(
 def test_an_exported_table_reads_back_and_holds_no_formula(tmp_path_factory, senses):
     path = tmp_path_factory.getbasetemp() / "export.csv"
     write(path, senses, Metadata("fr", "CC0"))
-    found = list(read([path]))
+    found = rows_of(path)
     assert [record for record in found if isinstance(record, Entry)] == senses
     assert found[0] == Metadata("fr", "CC0")
     with path.open(newline="", encoding="utf-8-sig") as file:
@@ -197,6 +202,6 @@ def test_an_edit_to_an_export_wins_over_its_details(tmp_path):
     words, vector = (Headword("car", 7.0, 1), Headword("auto", 1.0, 1)), np.array([0.1, 1e-30], np.float32)
     write(path := tmp_path / "t.csv", [Entry("a vehicle", words, vectors={"v": vector})], Metadata())
     path.write_text(path.read_text().replace("car | auto,a vehicle", "car | motor,a machine"))
-    _, entry = read([path])
+    _, entry = rows_of(path)
     assert (entry.headwords, entry.gloss) == ((words[0], Headword("motor")), "a machine")
     assert entry.vectors["v"].tobytes() == vector.tobytes()

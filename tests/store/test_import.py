@@ -215,3 +215,8 @@ def test_an_export_leaves_out_spaces_that_were_added_later(db, dictionary, pets,
     found.train("graph", space="graph")
     found.export(tmp_path / "pets.csv")
     assert db.import_file(tmp_path / "pets.csv", name="d", append=True).summary.added == 0
+
+
+def test_the_summary_names_the_columns_that_were_taken(cli, tmp_path):
+    (tmp_path / "terms.csv").write_text("Owner,Name,Description,AKA\nAnn,cat,a small pet that purrs,puss\n")
+    assert "columns   word: Name; gloss: Description; synonym: AKA\n" in cli("import", "terms.csv").stdout

@@ -164,3 +164,7 @@ def test_a_lookup_sees_what_another_handle_has_just_done(dictionary, db):
     assert words(en.lookup("cats")) == ["cat"]
     again.remove(en.lookup("cat")[0])
     assert en.lookup("cats") == []
+
+
+def test_a_short_acronym_has_a_plural_unless_that_is_a_word(dictionary):
+    assert list(map(words, dictionary(["PO", "GA"]).lookup(["POs", "gas"]))) == [["PO"], []]

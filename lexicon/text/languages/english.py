@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lexicon.text.language import Language, clitics, keys
+from lexicon.text.lemmas import lemma_table
 
 _PREPOSITIONS = """about above across after against along among around as at before behind below between by
     down during for from in into of off on onto out over through to toward towards under until up upon via
@@ -26,6 +27,8 @@ _DOUBLES = re.compile("^[^aeiou]*[aeiou][^aeiouwxy]$")
 
 def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
     yield from listed
+    if len(word) == 2 and word.isupper() and word.isalpha() and f"{word.lower()}s" not in lemma_table("en"):
+        yield word + "s"  # POs; but `gas` is no plural of GA
     if len(word) < 3 or not word[-1].isalpha():
         return
     stem = word[:-1] + "i" if _CONSONANT_Y.search(word) else word
