@@ -1,4 +1,4 @@
-"""Import, Taylor's predictor and start-up: scores, speed and memory."""
+"""A task file's import, and Taylor's predictor: scores, speed and memory."""
 
 import json
 import statistics
@@ -74,14 +74,6 @@ def long_glosses(db):
     report("The longest glosses", "gloss, s, MB for a whole command", rows)
 
 
-def start_up():
-    rows = [
-        [" ".join(words), statistics.median(command(LEXICON, *words)[0] for _ in range(7))]
-        for words in (["--help"], ["lookup", "mice", "-d", "en"], ["lookup", "وبالماء", "-d", "ar"])
-    ]
-    report("Whole commands", "lexicon, s", rows)
-
-
 def main():
     options = parser(__doc__).parse_args()
     with scratch_database() as db:
@@ -89,7 +81,6 @@ def main():
             db.import_file(options.files / f"{language}.train.json")
         predictions(db, options)
         long_glosses(db)
-        start_up()
         imports(db, options.files)
 
 

@@ -1,13 +1,14 @@
-"""Search on WordNet: reach and speed before and after `embed`, the baselines, and the index's recall."""
+"""Search on WordNet: reach before and after `embed`, the baselines, the index's recall, and the demo."""
 
 import subprocess
 import time
 
 import descriptions
 import numpy as np
-from common import LEXICON, command, median_ms, parser, report, scratch_database, seconds
+from common import LEXICON, parser, report, scratch_database
 from search_baselines import Baselines
 
+import lexicon
 from lexicon import encoders
 
 
@@ -31,11 +32,15 @@ def demo_seconds():
 
 def recall(db, space, **filters):
     """The share of the ten nearest words that `similar` finds, against an exact scan."""
-    wordnet = db["wordnet"]
     rows = db.sql("select word from wordforms where dictionary = 'wordnet' order by md5(word) limit 50")
+
+    def similar(word, n):
+        with lexicon.connect() as new:  # a handle that keeps asking turns to memory
+            return new["wordnet"].similar(word, space, n, **filters)
+
     # More than 200 neighbours are always found by a scan.
-    exact = [wordnet.similar(word, space, 250, **filters)[:10] for (word,) in rows]
-    found = [wordnet.similar(word, space, 10, **filters) for (word,) in rows]
+    exact = [similar(word, 250)[:10] for (word,) in rows]
+    found = [similar(word, 10) for (word,) in rows]
     return np.mean(
         [[m.score >= best[-1].score - 1e-6 for m in its] for its, best in zip(found, exact, strict=True)]
     )
@@ -43,14 +48,10 @@ def recall(db, space, **filters):
 
 def main():
     sets = descriptions.english(parser(__doc__).parse_args().shared)
-    texts, rows, speeds = [text for text, _ in sets["model-written"]], [], []
+    rows = []
 
     def measure(label, search):
         rows.append((label, *(descriptions.reach(search, queries) for queries in sets.values())))
-
-    def time_searches(label):
-        whole = np.median([command(LEXICON, "search", text)[0] for text in texts[:5]])
-        speeds.append((label, median_ms(wordnet.search, texts), float(whole)))
 
     with scratch_database() as db:
         first, whole = demo_seconds()
@@ -59,16 +60,13 @@ def main():
         measure("TF-IDF on the gloss", baselines.tfidf(stop_words="english"))
         measure("the encoder on the gloss", baselines.encoder(encoders.DEFAULT))
         measure("after demo", words_of(wordnet))
-        time_searches("after demo")
-        embedding = seconds(wordnet.embed, space="minilm")
+        wordnet.embed(space="minilm")
         measure("after embed", words_of(wordnet))
-        time_searches("after embed")
         recalls = [
             (str(f), float(recall(db, "minilm", **f))) for f in ({}, {"pos": "noun"}, {"pos": "adverb"})
         ]
     report("Top 1 / 10 / 100", ", ".join(["ranking", *sets]), rows)
-    report("Speed", "state, median search (ms), whole command (s)", speeds)
-    report("Once", "step, seconds", [("demo, first answer", first), ("demo", whole), ("embed", embedding)])
+    report("Once", "step, seconds", [("demo, first answer", first), ("demo", whole)])
     report("Recall of the pgvector index", "filter, top 10", recalls)
 
 

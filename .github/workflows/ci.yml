@@ -22,6 +22,8 @@ jobs:
       - run: .ci/run
         env:
           CHROMIUM: /usr/bin/google-chrome # Ubuntu's chromium is a snap
+      - name: Fill a disk, which takes the right to mount one
+        run: sudo .venv/bin/pytest -q -p no:cacheprovider tests/faults/test_full_disk.py
 
   wheel:
     runs-on: ubuntu-latest

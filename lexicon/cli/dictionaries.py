@@ -134,7 +134,10 @@ def drop(name: str, space: str | None, yes: bool) -> None:
       lexicon drop en --space glove
     """
     database = open_database()
-    info = database[name].info
+    with database[name]._handle.snapshot() as snapshot:
+        info = snapshot.header.info()
+        if space is not None:
+            snapshot.header.space(space)  # before the question, not after it
     what = name if space is None else f"the space {space} of {name}"
     holding = f", with its {count(info.senses, 'sense')}" if space is None else ""
     try:

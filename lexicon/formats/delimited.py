@@ -21,6 +21,10 @@ _SAMPLE_LINES = 2_000
 _OPENING = re.compile(r'(?:^|\t) *"')
 _CELL_END = re.compile(r"[^\t\n]\t")  # not a tab that indents a line
 _UNCLOSED = 'a quoted cell does not end where it should. Close it, and write a quote inside it as ""'
+_AMBIGUOUS = (
+    "are either one row with a quoted cell that holds tabs, or several rows with stray quotes."
+    " Remove the quotes, or save the table as CSV or .xlsx"
+)
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
@@ -62,14 +66,15 @@ def _is_quoted(sample: list[str]) -> bool:
     try:
         deque(reader(strict=True), 0)
     except csv.Error as error:
-        if "end of data" not in str(error) or len(sample) < _SAMPLE_LINES:  # else the sample ends in a cell
-            return False
-    return not any(map(_swallows, reader()))
+        is_cut = "end of data" in str(error) and len(sample) == _SAMPLE_LINES  # the sample ends in a cell
+        return is_cut and not _may_be_rows(deque(reader(), 1)[0])
+    return True
 
 
-def _swallows(cells: list[str]) -> bool:
-    """Whether a stray quote has made one cell of several rows of a TSV."""
-    return any("\t" in cell and "\n" in cell and _CELL_END.search(cell) for cell in cells)
+def _may_be_rows(cells: list[str]) -> bool:
+    """Whether two stray quotes could have made this one row of several rows of a TSV."""
+    fits = all(line.count("\t") < len(cells) for line in "\t".join(cells).split("\n"))
+    return fits and any("\n" in cell and _CELL_END.search(cell) for cell in cells)
 
 
 def _quoted(texts: Iterator[str], delimiter: str, name: str, before: int = 0) -> Iterator[Row]:
@@ -78,8 +83,8 @@ def _quoted(texts: Iterator[str], delimiter: str, name: str, before: int = 0) ->
     try:
         for cells in reader:
             end = before + reader.line_num
-            if end > start and delimiter == "\t" and _swallows(cells):
-                raise refusal(f"{name}, line {start}", _UNCLOSED)
+            if end > start and delimiter == "\t" and _may_be_rows(cells):
+                raise refusal(name, f"lines {start} to {end} {_AMBIGUOUS}")
             yield start, cells
             start = end + 1
     except csv.Error as error:

@@ -36,8 +36,8 @@ def space_name(field: str) -> str:
 def is_space(field: str, values: list[Any]) -> bool | None:
     """Whether a field with these values holds vectors, or None if they do not tell.
 
-    Whole numbers alone are more often ids, years or offsets, so they need a vector's name. Failing that,
-    they must be equally many in every record, and be many, or have a negative one, or be 0s and 1s.
+    Whole numbers alone are more often ids, years or offsets. They must be equally many in every record,
+    and have a vector's name, or be many; or half as many, if one is negative or all are 0s and 1s.
     """
     if folded(field) in TEXT_FIELDS:
         return False
@@ -49,13 +49,12 @@ def is_space(field: str, values: list[Any]) -> bool | None:
         return True
     if not all(type(item) is int for items, _ in lists for item in items):
         return None
-    if _VECTOR_NAME.search(folded(field)):
-        return True
     length, *others = {len(items) for items, _ in lists}
-    if others or length < 2 or _ID_NAME.search(field):
+    if others or _ID_NAME.search(field):
         return False
     numbers = {item for items, _ in lists for item in items}
-    return length >= MIN_WHOLE_NUMBERS or min(numbers) < 0 or max(numbers) <= 1
+    is_telling = length >= MIN_WHOLE_NUMBERS // 2 and (min(numbers) < 0 or max(numbers) <= 1)
+    return length >= MIN_WHOLE_NUMBERS or is_telling or bool(_VECTOR_NAME.search(folded(field)))
 
 
 def is_absent(value: Any) -> bool:

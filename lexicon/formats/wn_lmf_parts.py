@@ -23,6 +23,7 @@ Word = tuple[str, str, str | None, list[str], list[Sense], str | None]
 Synset = tuple[dict[str, str], Said, str]
 """Attributes, content and place."""
 
+_RECORD_DEPTH = 3  # within the resource and its lexicon
 _NOTHING: Said = "", (), ()
 _TEXTS = ("Definition", "Example", "Count", "ILIDefinition")
 _ENTRIES = ("LexicalEntry", "ExternalLexicalEntry")
@@ -67,6 +68,10 @@ class _Reader:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise self.file.too_deep()
+        if self._depth <= _RECORD_DEPTH:
+            self.file.pending = 0
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         if tag == "SynsetRelation" or tag == "SenseRelation":
             self._relations.append((intern(attributes.get("relType", "other")), attributes.get("target", "")))
         elif tag == "Sense":
@@ -94,7 +99,7 @@ class _Reader:
     def _end(self, tag: str) -> None:
         if self._depth == self._text_depth:
             self.file.parser.CharacterDataHandler, self._text_depth = None, 0
-        elif tag in _CLOSED:
+        elif tag in _CLOSED or (":" in tag and (tag := tag.rpartition(":")[2]) in _CLOSED):
             self._close(tag)
         self._depth -= 1
 

@@ -27,8 +27,7 @@ class Backend:
     def run(self, name: str, *parameters: object) -> list[Row]:
         return [tuple(row.values()) for row in _plan(queries()[name]).execute(list(parameters))]
 
-    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
-        assert not isinstance(rows, bytes)
+    def copy(self, table: str, rows: Iterable[Row]) -> None:
         _plan(inserts.insert_statement(table)).execute([inserts.as_json(self, table, rows)])
 
     @contextmanager

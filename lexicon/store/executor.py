@@ -19,11 +19,8 @@ class Executor(Protocol):
 
 
 class Writer(Executor, Protocol):
-    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
-        """Add whole rows to a table of `schema`. A vector is given in its binary form.
-
-        A client also takes the whole of a binary COPY's data, header and trailer included.
-        """
+    def copy(self, table: str, rows: Iterable[Row]) -> None:
+        """Add whole rows to a table of `schema`. A vector is given in its binary form."""
 
 
 class Database(Protocol):

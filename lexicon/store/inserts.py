@@ -24,7 +24,7 @@ def as_json(executor: Executor, table: str, rows: Iterable[Row]) -> str:
     """Rows, given as for `Writer.copy`."""
     columns = executor.run("columns", table)
     records = [
-        {name: _value(value, kind) for (name, kind), value in zip(columns, row, strict=True)} for row in rows
+        {name: _value(value, kind) for (name, kind), value in zip(columns, row, strict=False)} for row in rows
     ]
     return orjson.dumps(records).decode()
 

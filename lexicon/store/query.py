@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 
 from lexicon.errors import DatabaseError
 from lexicon.records import Sense
@@ -32,11 +33,11 @@ class Snapshot:
 
     def read(self, glosses: Sequence[str], space: Space | None = None) -> Reading:
         """The words of glosses. With a space, senses that have no vector in it are as good as absent."""
-        return matching.read(glosses, language(self.header.language), partial(self._hits, space, 0))
+        return matching.read(glosses, language(self.header.language), partial(self._hits, space))
 
-    def words(self, texts: Sequence[str], space: Space | None = None, steps: int = 0) -> list[Word]:
-        """Each text, taken whole, with its hits: those of its first step, and any up to `steps`."""
-        return self._whole(texts, partial(self._hits, space, steps))
+    def words(self, texts: Sequence[str], space: Space | None = None) -> list[Word]:
+        """Each text, taken whole, with its hits. The first has the first step that finds anything."""
+        return self._whole(texts, partial(self._hits, space))
 
     def lookups(self, texts: Sequence[str]) -> list[list[Sense]]:
         """This needs no transaction: it raises `Outdated` if a statement meets another revision."""
@@ -82,18 +83,18 @@ class Snapshot:
                 " Run `lexicon db upgrade`."
             )
 
-    def _hits(
-        self, space: Space | None, steps: int, keys: Collection[str], openings: Collection[str]
-    ) -> list[Hit]:
+    def _hits(self, space: Space | None, keys: Collection[str], openings: Collection[str]) -> list[Hit]:
         self._check_rules()
         has_gaps = space and space.senses < self.header.senses
         lists = key_array(keys), key_array(openings)
-        hits = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else steps)
+        hits = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else 0)
         if space and has_gaps:
-            from lexicon.store import vectors  # it brings NumPy, which a lookup does without
-
-            names = vectors.names(self.executor, space, {hit[4:6] for hit in hits})
-            hits = [(*hit[:6], names[hit[4:6]]) for hit in hits if hit[4:6] in names]
+            # A word's later steps matter only if nothing at its first has a vector.
+            first = {hit[0]: hit[1] for hit in sorted(hits, key=itemgetter(1), reverse=True)}
+            later = [hit for hit in hits if hit[1] > first[hit[0]] and " " not in hit[0]]
+            hits = self._with_vectors(space, [h for h in hits if h[1] == first[h[0]] or " " in h[0]])
+            found = {hit[0] for hit in hits}
+            hits += self._with_vectors(space, [hit for hit in later if hit[0] not in found])
         if space and space.words:
             # A form's own vector is better than its headword's, but not than those of its senses.
             taken = {hit[0] for hit in hits if hit[1] == 0 or (hit[1] == FORM_STEP and hit[6] >= 0)}
@@ -101,6 +102,15 @@ class Snapshot:
                 words = self.executor.run("word_hits", space.number, key_array(rest))
                 hits += [(key, 0, word, "", ~position, 0, ~position) for key, word, position in words]
         return hits
+
+    def _with_vectors(self, space: Space, hits: list[Hit]) -> list[Hit]:
+        from lexicon.store import vectors  # it brings NumPy, which a lookup does without
+
+        # In a space of words, one sense can ask for all those of its headword.
+        askers = {} if space.senses else {hit[2]: hit[4:6] for hit in hits if not hit[1]}
+        asked = [hit[4:6] if hit[1] else askers.get(hit[2], hit[4:6]) for hit in hits]
+        names = vectors.names(self.executor, space, set(asked)) if hits else {}
+        return [(*hit[:6], names[by]) for hit, by in zip(hits, asked, strict=True) if by in names]
 
 
 def _senses(word: Word, details: Mapping[tuple[int, int], Row]) -> dict[int, Sense]:

@@ -1,23 +1,23 @@
 """The store's executor in a client: named queries and COPY on a psycopg connection."""
 
 import io
-import re
 from collections.abc import Iterable
 
 import orjson
 import psycopg
+from psycopg import sql
 from psycopg.copy import Copy, FileWriter
 from psycopg.types.json import set_json_dumps
 
 from lexicon.store.executor import Executor, Row, queries
 
 Connection = psycopg.Connection[Row]
-_column_types: dict[str, list[str]] = {}
 
 
 class Session:
     def __init__(self, connection: Connection, prepare: bool = False) -> None:
         self.connection, self._prepare = connection, prepare
+        self._columns: dict[str, list[Row]] = {}
         # A cursor that is given the same text again keeps its adapters.
         self._cursors: dict[str, psycopg.RawCursor[Row]] = {}
 
@@ -31,25 +31,24 @@ class Session:
             cursor.pgresult.clear()
         return rows
 
-    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
-        data = rows if isinstance(rows, bytes) else self.packed(rows, column_types(self, table))
-        with self.connection.cursor().copy(f"copy lexicon.{table} from stdin (format binary)") as copy:
-            copy.write(data)
+    def copy(self, table: str, rows: Iterable[Row]) -> None:
+        self.send(*self.packed(table, rows, self))
 
-    def packed(self, rows: Iterable[Row], types: list[str]) -> bytes:
-        """Rows in COPY's binary form. This sends nothing, so another thread may be using the connection."""
+    def packed(self, table: str, rows: Iterable[Row], catalog: Executor) -> tuple[str, bytes]:
+        """A COPY and its binary data. Only `catalog` is asked anything, so the connection may be in use."""
+        if table not in self._columns:
+            self._columns[table] = catalog.run("columns", table)
+        rows = list(rows)
+        columns = self._columns[table][: len(rows[0]) if rows else None]  # a user may have added others
         cursor, data = self.connection.cursor(), io.BytesIO()
         set_json_dumps(orjson.dumps, cursor)
         with Copy(cursor, binary=True, writer=FileWriter(data)) as copy:
-            copy.set_types(types)
+            copy.set_types(["bytea" if kind == "vector" else kind for _, kind in columns])  # packed already
             for row in rows:
                 copy.write_row(row)
-        return data.getvalue()
+        names = ", ".join(sql.Identifier(name).as_string() for name, _ in columns)
+        return f"copy lexicon.{table} ({names}) from stdin (format binary)", data.getvalue()
 
-
-def column_types(executor: Executor, table: str) -> list[str]:
-    """As psycopg names them. A vector comes packed already."""
-    if table not in _column_types:
-        kinds = (re.sub("^_(.*)", r"\1[]", kind) for _, kind in executor.run("columns", table))
-        _column_types[table] = ["bytea" if kind == "vector" else kind for kind in kinds]
-    return _column_types[table]
+    def send(self, statement: str, data: bytes) -> None:
+        with self.connection.cursor().copy(statement.encode()) as copy:
+            copy.write(data)

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from lexicon.store.executor import Row, Writer
-from lexicon.store.session import Session, column_types
+from lexicon.store.session import Session
 
 _MOST_PENDING = 6
 
@@ -22,11 +22,11 @@ class _Behind:
         self.wait()
         return self._writer.run(name, *parameters)
 
-    def copy(self, table: str, rows: Iterable[Row] | bytes) -> None:
+    def copy(self, table: str, rows: Iterable[Row]) -> None:
         # Packed here: on the other thread, each flush would wait for the GIL.
-        data = rows if isinstance(rows, bytes) else self._writer.packed(rows, column_types(self, table))
+        packed = self._writer.packed(table, rows, self)
         self.wait(_MOST_PENDING)
-        self._pending.append(self._thread.submit(self._writer.copy, table, data))
+        self._pending.append(self._thread.submit(self._writer.send, *packed))
 
     def wait(self, left: int = 0) -> None:
         while len(self._pending) > left:

@@ -26,7 +26,7 @@ Wordform = tuple[str, int, str, str, int, int | None]
 def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     pos, only_word = part_of_speech(entry.pos), _synonym(entry.gloss, language)
     found = _of_aliases(entry, pos, language) if entry.aliases else []
-    stated = found and {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
+    stated = {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
     for place, headword in enumerate(entry.headwords):
         forms = _of_headword(headword.word, pos, language)
         for key, step, form, via in forms:

@@ -43,13 +43,18 @@ def test_a_row_without_a_word_is_kept_with_a_warning(saved):
 @pytest.mark.parametrize("closing", ['12"', "12"])
 def test_a_stray_quote_in_a_tsv_swallows_no_row(saved, before, after, closing):
     rows = [("a", "b")] * before + [("in", '"inch'), *[("c", "d")] * after, ("ft", closing)]
-    assert senses(saved("".join(f"{word}\t{gloss}\n" for word, gloss in [("word", "gloss"), *rows]))) == rows
+    path = saved("".join(f"{word}\t{gloss}\n" for word, gloss in [("word", "gloss"), *rows]))
+    if closing == '12"' and not after:  # a spreadsheet would save one cell just so
+        with pytest.raises(InputError, match=f"lines {before + 2} to {before + 3} are either one row"):
+            senses(path)
+    else:
+        assert senses(path) == rows
 
 
 def test_a_tsv_that_quotes_is_read_so_however_late_it_first_does(saved):
     text = "word\tgloss\n" + "a\tb\n" * 2500 + 'c\t"one\n\t""two"""\n' + "a\tb\n" * 2500
     assert senses(saved(text))[2500] == ("c", 'one\n\t"two"')
-    with pytest.raises(InputError, match="line 5004: a quoted cell"):
+    with pytest.raises(InputError, match="lines 5004 to 5005 are either"):
         senses(saved(text + 'in\t"inch\nft\t12"\n'))
 
 
@@ -95,8 +100,10 @@ def test_an_opendocument_file_is_named_as_one(saved):
     [
         ("v", [[2, 3], [4, 5]], True),
         ("word_vector", [[2, 3], [4, 5]], True),
-        ("mine", [[1, 0, 0], [0, 1, 0]], True),
-        ("mine", [[2, 3], [4, -5]], True),
+        ("mine", [[1, 0] * 4, [0, 1] * 4], True),
+        ("mine", [[2, 3] * 4, [4, -5] * 4], True),
+        ("years", [[-500, -400], [0, 1]], False),
+        ("pos_v", [[1], [1, 2]], False),
         ("sgns", [["0.5", "2"], ["4", "-5e0"]], True),
         ("years", [[1990, 1995], [2001, 2002]], False),
         ("attention_mask", [[1, 0], [1, 1]], False),
@@ -164,3 +171,12 @@ def test_a_submission_is_json_or_a_zip_of_it(tmp_path):
     with zipfile.ZipFile(path) as archive:
         assert json.loads(archive.read("out.json")) == [{"id": 1, "sgns": [0.5, 1]}]
     assert read_vectors(path).ids == [1]
+
+
+def test_wn_lmf_may_prefix_its_tags_and_hold_much_beside_its_records(saved, monkeypatch):
+    monkeypatch.setattr("lexicon.formats.xml_events.MAX_RECORD_BYTES", 100_000)
+    text = f"""<w:LexicalResource xmlns:w="w"><w:Lexicon language="en">
+        <w:LexicalEntry id="e"><w:Lemma writtenForm="cat"/><w:Sense id="s" synset="c"/></w:LexicalEntry>
+        <w:Synset id="c"><w:Definition>a pet</w:Definition></w:Synset>
+        </w:Lexicon>{"<w:SenseAxis/>" * 20_000}</w:LexicalResource>"""
+    assert senses(saved(text), format="wn-lmf") == [("cat", "a pet")]

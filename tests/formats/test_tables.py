@@ -205,3 +205,10 @@ def test_an_edit_to_an_export_wins_over_its_details(tmp_path):
     _, entry = rows_of(path)
     assert (entry.headwords, entry.gloss) == ((words[0], Headword("motor")), "a machine")
     assert entry.vectors["v"].tobytes() == vector.tobytes()
+
+
+def test_a_quoted_tsv_cell_may_hold_tabs_unless_its_lines_could_be_rows(table):
+    listed = "1.\ta pet\n2.\ta lion"
+    assert pairs(table(f'word\tgloss\ncat\t"{listed}"\n', "t.tsv")) == [("cat", listed)]
+    with pytest.raises(InputError, match="lines 2 to 3 are either one row"):
+        table(f'word\tgloss\tnote\ncat\t"{listed}"\tx\n', "t.tsv")

@@ -220,3 +220,8 @@ def test_an_export_leaves_out_spaces_that_were_added_later(db, dictionary, pets,
 def test_the_summary_names_the_columns_that_were_taken(cli, tmp_path):
     (tmp_path / "terms.csv").write_text("Owner,Name,Description,AKA\nAnn,cat,a small pet that purrs,puss\n")
     assert "columns   word: Name; gloss: Description; synonym: AKA\n" in cli("import", "terms.csv").stdout
+
+
+def test_a_column_that_a_user_added_to_a_table_stops_no_import(db, dictionary):
+    db.sql("alter table headword add column note text")
+    assert dictionary(["cat"]).lookup("cat")[0].word == "cat"
