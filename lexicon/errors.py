@@ -11,7 +11,8 @@ on_command_line = False
 
 _SHORT = {"-d": "dictionary", "-n": "n", "-o": "output"}
 # What stands in quotes is the user's own text, or a whole command for a shell.
-_FLAG = r"""(?<!\w)(['"`]).*?\1(?!\w)|(?<!\S)(--[a-z]+(?:-[a-z]+)*|-[dno])(?=[.,:;]?(?:\s|$))"""
+_FLAG = r"""(?<!\w)(['"`]).*?\1(?!\w)|(?<!\S)(--[a-z]+(?:-[a-z]+)*|-[dno])"""
+_VALUE = r"(?: ([A-Z]{2,}|en|none|maxids))?(?=[.,:;]?(?:\s|$))"
 
 
 def with_arguments(message: str) -> str:
@@ -21,9 +22,10 @@ def with_arguments(message: str) -> str:
         if not (flag := match[2]):
             return match[0]
         name = _SHORT.get(flag) or flag[2:].replace("-", "_")
-        return f"`{name}{'_' * keyword.iskeyword(name)}`"
+        value = f"={match[3]!r}" if match[3] else ""
+        return f"`{name}{'_' * keyword.iskeyword(name)}{value}`"
 
-    return re.sub(_FLAG, argument, message)
+    return re.sub(_FLAG + _VALUE, argument, message)
 
 
 class Error(Exception):

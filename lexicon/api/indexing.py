@@ -26,6 +26,8 @@ class Searcher:
     ranker: Ranker
     encoder: str
     gloss_language: str
+    stands_in: bool
+    """Whether a better index is missing. `fit` can add it without changing the revision."""
     lemmas: dict[str, str] = field(default_factory=dict)
     """Of the keys that descriptions have had; empty for a stop word. It spares most searches two queries."""
 
@@ -40,13 +42,16 @@ class Searcher:
         return {key: lemma for key, lemma in known.items() if lemma}
 
 
+def _best_encoder(handle: Handle, snapshot: Snapshot) -> str:
+    """That of the last `embed`, else the one for English glosses."""
+    if finished := [space for space in embedded_spaces(snapshot.header) if "finished" in space.settings]:
+        return str(finished[-1].settings["encoder"])
+    return encoders.DEFAULT if gloss_language(handle, snapshot) == "en" else NO_ENCODER
+
+
 def default_encoder(handle: Handle, snapshot: Snapshot) -> str:
-    """That of the last `embed`, else the one for English glosses. Who cannot build takes what is there."""
-    finished = [space for space in embedded_spaces(snapshot.header) if "finished" in space.settings]
-    if finished:
-        name: str = finished[-1].settings["encoder"]
-    else:
-        name = encoders.DEFAULT if gloss_language(handle, snapshot) == "en" else NO_ENCODER
+    """The best one, but who cannot build takes what is there."""
+    name = _best_encoder(handle, snapshot)
     if may_build(handle, snapshot) or name in (stored := stored_encoders(snapshot)):
         return name
     return stored[-1] if stored else name
@@ -75,8 +80,10 @@ def searcher(
     cached = handle.models.get(key)
     if cached and cached[0] == revision and not (force or is_thorough):
         found: Searcher = cached[1]
-        return found
+        if not found.stands_in or default_encoder(handle, snapshot) == found.encoder:
+            return found
     name = encoder or default_encoder(handle, snapshot)
+    stands_in = encoder is None and name != _best_encoder(handle, snapshot)
     earlier = cached[1].ranker.index.parts if cached and cached[1].encoder == name and not force else ()
     builder = Builder(handle, snapshot, name, earlier, is_thorough)
     base = builder.base(force)
@@ -87,9 +94,7 @@ def searcher(
             return theirs
         if patch is not None and not builder.is_current(patch, base):
             patch = builder.patch(base, patch)
-        index = Index(base, patch or {})
-        found = Searcher(
-            Ranker(index, weights.choose(builder.language, name != NO_ENCODER)), name, builder.language
-        )
+        ranker = Ranker(Index(base, patch or {}), weights.choose(builder.language, name != NO_ENCODER))
+        found = Searcher(ranker, name, builder.language, stands_in)
         handle.remember(key, revision, found)
     return found

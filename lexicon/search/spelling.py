@@ -15,7 +15,7 @@ def most_edits(key: str) -> int:
 
 
 class Spellings:
-    """The keys of a dictionary, a line each, with the set of each one's letters as bits."""
+    """Keys, a line each, with the set of each one's letters as bits."""
 
     def __init__(self, lines: str) -> None:
         self._lines = lines

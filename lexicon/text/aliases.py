@@ -37,7 +37,8 @@ def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     for key, _, form, _, _, _ in found:
         # A few characters unfold to a dozen in a key, so a text within its own limit can outgrow this one.
         if len(key) > _LONGEST_KEY // 4 and len(key.encode()) > _LONGEST_KEY:
-            raise InputError(f"{entry.place}: the word {form[:40]!r}… is too long. Shorten it.")
+            cause = f"is too long: with its ligatures spelled out, it has over {_LONGEST_KEY:,} bytes"
+            raise InputError(f"{entry.place}: the word {form[:40]!r}… {cause}. Shorten it.")
     return found
 
 

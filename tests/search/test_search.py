@@ -239,3 +239,19 @@ def test_the_command_works_offline_without_an_encoder_and_says_when_it_cannot_ge
     lines = cli("search", "--batch", "batch.txt", "--encoder", "none", "-n", 1, "--json").stdout.splitlines()
     assert [[match["word"] for match in json.loads(line)] for line in lines] == [["puppy"], [], ["happy"]]
     assert list(json.loads(lines[0])[0]) == ["word", "id", "pos", "gloss", "score"]
+
+
+def test_who_cannot_build_turns_to_the_better_index_once_it_is_fitted(english, fresh, encoded):
+    english.words("b*")
+    reader = fresh(english, True)
+    reader.search("a young dog")
+    assert not encoded
+    english.fit()
+    assert reader.search("doctor") == english.search("doctor") != []
+
+
+def test_a_misspelled_synonym_is_suggested(db, tmp_path):
+    (path := tmp_path / "terms.csv").write_text(
+        "term,definition,synonyms\nrevenue,money from sales,turnover\n"
+    )
+    assert db.import_file(path, lang="en").suggest("turnovr") == ["turnover"]

@@ -74,7 +74,7 @@ class Searching:
         return neighbours.similar(self._handle, word, space, n, Filter.of(pos, pattern))
 
     def suggest(self, word: str, n: int = 5) -> list[str]:
-        """The headwords that are spelled most like a word, the nearest first."""
+        """The headwords and synonyms that are spelled most like a word, the nearest first."""
         from lexicon.api import neighbours
 
         return neighbours.suggest(self._handle, word, n)

@@ -56,13 +56,15 @@ select sense from lexicon.sense_vector
 where sense = any ((select $2::text::bigint[])::bigint[]) and space = $1::integer;
 
 -- name: key_lines
--- The keys of the headwords, up to a length, a line each.
+-- The keys of the headwords and of the source's other names for them, up to a length, a line each.
 select coalesce(string_agg(key || e'\n', ''), '') as lines from lexicon.wordform
-where dictionary = $1::integer and step = 0 and length(key) between 1 and $2::integer;
+where dictionary = $1::integer and length(key) between 1 and $2::integer
+    and (step = 0 or position is not null and via in ('synonym', 'abbreviation'));
 
 -- name: words_of_keys
 select w.key, w.form, sum(coalesce(h.frequency, 0)) as frequency, count(*) as senses
 from lexicon.wordform w
 join lexicon.headword h on h.sense = w.sense and h.position = w.headword
-where w.key = any ((select $2::text::text[])::text[]) and w.dictionary = $1::integer and w.step = 0
+where w.key = any ((select $2::text::text[])::text[]) and w.dictionary = $1::integer
+    and (w.step = 0 or w.position is not null and w.via in ('synonym', 'abbreviation'))
 group by w.key, w.form;
