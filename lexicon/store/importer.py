@@ -65,7 +65,9 @@ def import_records(
     license = _joined(before.license if keeps else None, stream.licenses, "\n")
     source = _joined(before.source if keeps else None, source.split(", "), ", ") or source
     writer.run("describe_dictionary", before.number, language, source, license)
-    return dataclasses.replace(_summary(changes, stream.skipped, merge.counts), columns=stream.columns)
+    return dataclasses.replace(
+        _summary(changes, "analyze_senses", stream.skipped, merge.counts), columns=stream.columns
+    )
 
 
 def import_vectors(
@@ -108,7 +110,7 @@ def import_vectors(
     changes.finish()
     removed = old.space.words + old.space.senses if old and mode == "replace" else 0
     counts = {"added": len(seen - stored), "changed": 0, "removed": removed, "unchanged": len(seen & stored)}
-    return _summary(changes, skipped, counts)
+    return _summary(changes, "analyze_words", skipped, counts)
 
 
 def add_entry(changes: Changes, entry: Entry) -> str:
@@ -118,9 +120,11 @@ def add_entry(changes: Changes, entry: Entry) -> str:
     return id
 
 
-def _summary(changes: Changes, skipped: Counter[str], counts: Mapping[str, Any]) -> ImportSummary:
+def _summary(
+    changes: Changes, analysis: str, skipped: Counter[str], counts: Mapping[str, Any]
+) -> ImportSummary:
     changes.writer.run("sample_statistics")
-    changes.writer.run("analyze")
+    changes.writer.run(analysis)
     after = catalog.header(changes.writer, changes.header.name).info()
     return ImportSummary(
         after.name, after.language, after.senses, after.spaces, changes.aliases, dict(skipped), **counts

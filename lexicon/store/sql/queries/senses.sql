@@ -62,9 +62,12 @@ select sense, kind, target from lexicon.relation where sense = any ($1::text::bi
 -- A small sample is enough for plans that go by index, and takes a tenth of the time.
 select set_config('default_statistics_target', '10', true);
 
--- name: analyze
+-- name: analyze_senses
 analyze (skip_locked) lexicon.dictionary, lexicon.space, lexicon.sense, lexicon.headword, lexicon.wordform,
-    lexicon.sense_vector, lexicon.word_vector, lexicon.example, lexicon.relation;
+    lexicon.sense_vector, lexicon.example, lexicon.relation;
+
+-- name: analyze_words
+analyze (skip_locked) lexicon.space, lexicon.word_vector;
 
 -- name: senses_with_field
 select id from lexicon.sense where dictionary = $1::integer and jsonb_exists(extra, $2::text);
