@@ -73,16 +73,26 @@ def by_http(feature):
             server.terminate()
 
 
+def settle():
+    """Do now what the server would do in the background, while the next feature was being timed."""
+    with psycopg.connect(embedded.url(), autocommit=True) as connection:
+        connection.execute("vacuum")
+        connection.execute("checkpoint")
+
+
 def measure(db, feature, wn_python):
     """Seconds and peak megabytes, for each way."""
     took = 0
     if feature.command:
         yield "command", (figures := by_command(feature))
         took = 0 if feature.inputs else figures[0]
+        settle()
     if feature.python and took < _LONG_JOB:
         if feature.before:
             feature.before(db)
+            settle()
         yield "Python", by_program(sys.executable, "speed_features.py", feature)
+        settle()
     if feature.sql:
         yield "SQL", by_sql(feature)
     if feature.http:
