@@ -53,12 +53,15 @@ def median_ms(function, items):
 
 
 def usual_seconds(function, items, patience=2):
-    """The median over as many items as fit in some seconds, and at least three, after one to warm up."""
+    """The median over as many items as fit in some seconds, after one to warm up.
+
+    Single calls are many, and get at least 21 runs, so that a cache that fills at the fifth is counted.
+    """
     function(items[0])
     times, end = [], time.perf_counter() + patience
     for item in items[1:]:
         times.append(seconds(function, item))
-        if len(times) >= 3 and time.perf_counter() > end:
+        if len(times) >= (21 if len(items) > 100 else 3) and time.perf_counter() > end:
             break
     return statistics.median(times)
 

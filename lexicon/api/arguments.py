@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from lexicon.errors import InputError
+from lexicon.formats.checks import check_text
 from lexicon.store.query import Snapshot
 
 _USUAL_POS = ("noun", "verb", "adjective", "adverb")
 _MOST_LISTED = 30
+_LONGEST_WORD = 10_000
 
 
 def one_or_many(given: object) -> tuple[list[Any], bool]:
@@ -15,6 +17,10 @@ def one_or_many(given: object) -> tuple[list[Any], bool]:
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
         return list(given), False
     return [given], True
+
+
+def check_word(word: object) -> None:
+    check_text(word, "the word", "", _LONGEST_WORD)
 
 
 def check_pos(snapshot: Snapshot, pos: str | None) -> None:

@@ -5,20 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, overload
 
-from lexicon.api.arguments import one_or_many
+from lexicon.api.arguments import check_word, one_or_many
 from lexicon.api.handle import Handle
 from lexicon.api.methods.exporting import Exporting
 from lexicon.api.methods.predicting import Predicting
 from lexicon.api.methods.searching import Searching
 from lexicon.api.methods.training import Training
-from lexicon.formats.checks import check_text
 from lexicon.records import DictionaryInfo, ImportSummary, Sense
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
-
-
-_LONGEST_WORD = 10_000
 
 
 class Dictionary(Exporting, Predicting, Searching, Training):
@@ -57,7 +53,7 @@ class Dictionary(Exporting, Predicting, Searching, Training):
         """
         words, is_single = one_or_many(word)
         for text in words:
-            check_text(text, "the word", "", _LONGEST_WORD)
+            check_word(text)
         found = self._handle.lookups(words)
         return found[0] if is_single else found
 

@@ -42,10 +42,8 @@ def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shor
     """A space is read into memory once the calls at one revision have cost about as much as that does."""
     demand = handle.remembered(("sketch", space.number), snapshot.header.revision, _Demand)
     size = space.senses + space.words
-    if (
-        next(demand.calls) == 5 + 100_000 // (size + 1_000)
-        and 0 < size * space.dimensions <= _MOST_COMPONENTS
-    ):
+    is_due = next(demand.calls) == 5 + 100_000 // (size + 1_000)
+    if is_due and 0 < size * space.dimensions <= _MOST_COMPONENTS:
         from lexicon.search.sketch import Sketch
 
         mean = (np.array(space.total) / size).astype(np.float32)

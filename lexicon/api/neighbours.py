@@ -1,51 +1,41 @@
-"""The words near a word: in meaning, and in spelling."""
+"""The words near a word in meaning."""
 
-import shlex
 import warnings
 
 import numpy as np
 
-from lexicon.api.arguments import check_pos
+from lexicon.api.arguments import check_pos, check_word
 from lexicon.api.handle import Handle, check_name
 from lexicon.api.nearest import nearest_words
+from lexicon.api.suggesting import unknown
 from lexicon.errors import NotFoundError
-from lexicon.formats.checks import check_text
 from lexicon.records import Floats, Match
-from lexicon.search import spelling
 from lexicon.search.filters import Filter, check_count, identity
 from lexicon.store import vectors
 from lexicon.store.catalog import ENCODED, TRAINED, Space
-from lexicon.store.executor import key_array
 from lexicon.store.query import Snapshot
 from lexicon.store.search import headwords_of
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.spelling import normalized
 
-_LONGEST_WORD = 10_000
 _MOST_SENSES = 3
 _MOST_UNSTORED = 500
-_SPELLINGS = 500
 
 
 def similar(handle: Handle, word: str, space: str | None, n: int, wanted: Filter) -> list[Match]:
-    check_text(word, "the word", "", _LONGEST_WORD)
+    check_word(word)
     n = check_count(n)
     with handle.snapshot() as snapshot:
         header = snapshot.header
-        chosen = (
-            None if space is None and not header.whole_spaces else header.space(check_name(space, "space"))
-        )
+        chosen = header.space(space) if check_name(space, "space") or header.whole_spaces else None
+        is_trained = chosen is not None and chosen.origin == TRAINED
         if chosen and (start := _vector_of(handle, snapshot, word, chosen)):
             own, vector = start
             numbers, unstored = _unstored(handle, snapshot, chosen)
             cosines = dict(zip(numbers, (unstored @ vector / np.linalg.norm(vector)).tolist(), strict=True))
             # A trained space also has the words that glosses merely use, and headwords that have since gone.
-            is_trained = chosen.origin == TRAINED
             found = nearest_words(handle, snapshot, chosen, vector, n + len(own), wanted, is_trained, cosines)
         elif chosen and space is not None:
-            remedy = (
-                "Train it again, with --replace" if chosen.origin == TRAINED else "Choose another --space"
-            )
+            remedy = "Train it again, with --replace" if is_trained else "Choose another --space"
             raise NotFoundError(f"{word!r} has no vector in the space {chosen.name!r}. {remedy}.")
         else:
             own, found = _by_gloss(handle, snapshot, word, n, wanted)
@@ -66,7 +56,7 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
     if found.hits and (not entry.hits or found.hits[0][1] <= max(entry.hits[0][1], FORM_STEP)):
         matrix = vectors.gather(snapshot.executor, space, [hit[6] for hit in found.hits])[0]
     elif not entry.hits:
-        raise _unknown(handle, snapshot, word)
+        raise unknown(handle, snapshot, word)
     elif space.origin == ENCODED:  # it was added after `embed`
         found, matrix = entry, _encoded(handle, snapshot, space, [hit[4] for hit in entry.hits])
     else:
@@ -112,7 +102,7 @@ def _by_gloss(
     from lexicon.api import indexing, searching
 
     if not (senses := snapshot.lookup(word)):
-        raise _unknown(handle, snapshot, word)
+        raise unknown(handle, snapshot, word)
     first = [sense for sense in senses if sense.word == senses[0].word and sense.pos == senses[0].pos]
     text = f"{senses[0].word}: " + "; ".join(sense.gloss for sense in first[:_MOST_SENSES])
     own = {identity(sense.word) for sense in senses}
@@ -122,36 +112,3 @@ def _by_gloss(
         searcher = indexing.searcher(handle, snapshot, None)
     texts = [text[: searching.LONGEST_DESCRIPTION]]
     return own, searching.by_index(handle, snapshot, searcher, texts, n + len(own), wanted)[0]
-
-
-def _unknown(handle: Handle, snapshot: Snapshot, word: str) -> NotFoundError:
-    near = _spellings(handle, snapshot, word, 5)
-    remedy = (
-        f"Did you mean: {', '.join(near)}?" if near else f"Try `lexicon search {shlex.quote(word[:80])}`."
-    )
-    return NotFoundError(f"The dictionary {snapshot.header.name!r} has no word {word[:80]!r}. {remedy}")
-
-
-def suggest(handle: Handle, word: str, n: int) -> list[str]:
-    check_text(word, "the word", "", _LONGEST_WORD)
-    n = check_count(n)
-    with handle.snapshot() as snapshot:
-        return _spellings(handle, snapshot, word, n)
-
-
-def _spellings(handle: Handle, snapshot: Snapshot, word: str, n: int) -> list[str]:
-    """By edits; then by having the same letters, and the same first one; then by commonness."""
-    key, run, dictionary = normalized(word), snapshot.executor.run, snapshot.header.number
-    if not 0 < len(key) <= spelling.LONGEST:
-        return []
-    edits = handle.remembered(
-        "spellings",
-        snapshot.header.revision,
-        lambda: spelling.Spellings(run("key_lines", dictionary, 2 * spelling.LONGEST)[0][0]),
-    ).near(key)
-    rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))
-    rows.sort(key=lambda r: (edits[r[0]], set(r[0]) != set(key), r[0][0] != key[0], -r[2], -r[3], r[1]))
-    words: dict[str, str] = {}
-    for _, form, *_ in rows:
-        words.setdefault(identity(form), form)
-    return list(words.values())[:n]

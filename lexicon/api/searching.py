@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext, suppress
-from dataclasses import replace
-
-import numpy as np
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 
 from lexicon.api import encoding, indexing
 from lexicon.api.arguments import check_pos, one_or_many
 from lexicon.api.encoding import NO_ENCODER
 from lexicon.api.handle import Handle, check_name
 from lexicon.api.indexing import Searcher
-from lexicon.api.nearest import index_spaces, nearest_words
+from lexicon.api.nearest import index_spaces
+from lexicon.api.predicted_search import by_prediction, predicted_words
 from lexicon.cores import mapped
-from lexicon.errors import EncoderError, InputError, NotFittedError, NotFoundError
+from lexicon.errors import EncoderError, InputError
 from lexicon.formats.checks import check_text, refusal
 from lexicon.progress import track
 from lexicon.records import Floats, Indices, Match, Sense
@@ -26,16 +24,12 @@ from lexicon.search.index import commonest
 from lexicon.search.ranking import Description
 from lexicon.search.terms import lemmas_of, words_of
 from lexicon.store import search as store
-from lexicon.store.catalog import ENCODED, FROM_SOURCE, Header, Space
+from lexicon.store.catalog import ENCODED
 from lexicon.store.query import Snapshot
-from lexicon.text.spelling import normalized, normalized_all
 
 LONGEST_DESCRIPTION = 10_000
 _LONGEST_HEADWORD = 1_000
 _CHUNK = 256
-_PREDICTED = 50
-_MOST_PREDICTORS = 2
-_SAID_PENALTY = 0.25  # of cosine, for a word of the description in a search by predicted vector
 
 
 def search(
@@ -65,7 +59,7 @@ def search(
                     ranked = by_index(handle, snapshot, searcher, chunk, n, wanted)
                 else:
                     assert chosen
-                    ranked = _by_prediction(handle, snapshot, chosen, encoder, chunk, n, wanted)
+                    ranked = by_prediction(handle, snapshot, chosen, encoder, chunk, n, wanted)
                 named = snapshot.lookups([t.strip() if len(t) <= _LONGEST_HEADWORD else "" for t in chunk])
                 for description, senses, matches in zip(chunk, named, ranked, strict=True):
                     found.append(
@@ -106,7 +100,7 @@ def describe(
     words = words_of(texts)
     lemmas = lemmas_of(words, lambda keys: searcher.lemmatise(snapshot, keys))
     if searcher.encoder == NO_ENCODER:
-        predicted = _predicted_words(handle, snapshot, texts)
+        predicted = predicted_words(handle, snapshot, texts)
         return [Description(its, lemmas, None, near) for its, near in zip(words, predicted, strict=True)]
     encoder = encoding.load_encoder(handle, searcher.encoder)
     # One at a time: with a quantised model, a batch would change each description's answer a little.
@@ -134,70 +128,6 @@ def by_index(
     )
     found = [zip(ranker.index.named(pairs), scores.tolist(), strict=True) for pairs, scores in ranked]
     return store.matches(snapshot.executor, list(map(dict, found)))
-
-
-def _predict(
-    handle: Handle, snapshot: Snapshot, space: Space, encoder: str | None, texts: Sequence[str]
-) -> list[Floats | None]:
-    """None for a description of which nothing is known."""
-    from lexicon.api.prediction import predict_all
-    from lexicon.api.predictors import Options
-
-    vectors, known = predict_all(handle, snapshot, texts, space, Options(encoder=encoder))
-    return [
-        vector if is_known and vector.any() else None for vector, is_known in zip(vectors, known, strict=True)
-    ]
-
-
-def _by_prediction(
-    handle: Handle,
-    snapshot: Snapshot,
-    space: Space,
-    encoder: str | None,
-    texts: Sequence[str],
-    n: int,
-    wanted: Filter,
-) -> Iterator[list[Match]]:
-    words = words_of(texts)
-    lemmas = lemmas_of(words, lambda keys: store.lemmas(snapshot, snapshot.header.language, keys))
-    for its_words, vector in zip(words, _predict(handle, snapshot, space, encoder, texts), strict=True):
-        if vector is None and not wanted:
-            yield []
-            continue
-        said = {*its_words, *(lemmas[word] for word in its_words if word in lemmas)}
-        vector = space.mean_direction if vector is None else vector
-        near = nearest_words(handle, snapshot, space, vector, n + len(said), wanted, only_headwords=True)
-        scored = [
-            replace(match, score=match.score - _SAID_PENALTY) if normalized(match.word) in said else match
-            for match in near
-        ]
-        yield sorted(scored, key=lambda match: -match.score)
-
-
-def _helping_spaces(header: Header) -> list[Space]:
-    """Those that came with the senses, or else one that the user added."""
-    spaces = [
-        space for space in header.spaces.values() if space.origin != ENCODED and space.senses + space.words
-    ]
-    return [space for space in spaces if space.origin == FROM_SOURCE][:_MOST_PREDICTORS] or spaces[:1]
-
-
-def _predicted_words(handle: Handle, snapshot: Snapshot, texts: Sequence[str]) -> list[dict[str, float]]:
-    """For each text, the words near its predicted vectors. Who cannot fit a predictor goes without."""
-    found: list[dict[str, float]] = [{} for _ in texts]
-    for space in (spaces := _helping_spaces(snapshot.header)):
-        with suppress(NotFittedError, NotFoundError):  # or no sense has a vector to fit on
-            for near, vector in zip(found, _predict(handle, snapshot, space, None, texts), strict=True):
-                if vector is not None:
-                    words = nearest_words(handle, snapshot, space, vector, _PREDICTED, Filter(), True)[
-                        :_PREDICTED
-                    ]
-                    keys = dict.fromkeys(normalized_all([match.word for match in words]))
-                    for rank, key in enumerate(keys):
-                        near[key] = near.get(key, 0) + (1 - np.log1p(rank) / np.log1p(_PREDICTED)) / len(
-                            spaces
-                        )
-    return found
 
 
 def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:

@@ -75,9 +75,9 @@ class Searching:
 
     def suggest(self, word: str, n: int = 5) -> list[str]:
         """The headwords and synonyms that are spelled most like a word, the nearest first."""
-        from lexicon.api import neighbours
+        from lexicon.api import suggesting
 
-        return neighbours.suggest(self._handle, word, n)
+        return suggesting.suggest(self._handle, word, n)
 
     def words(self, pattern: str | None = None, n: int = 10, *, pos: str | None = None) -> list[Match]:
         """The commonest headwords that fit a pattern, each with its first sense. `"ab*"` completes `ab`."""
