@@ -198,7 +198,7 @@ def test_the_procedures_follow_the_package_when_it_moves(tmp_path):
 
 
 def test_a_mistake_names_the_argument_and_sql_shows_notices(found, connection, cli):
-    with pytest.raises(errors.InvalidParameterValue, match="Leave out `encoder` or `method` maxids"):
+    with pytest.raises(errors.InvalidParameterValue, match="Leave out `encoder` or `method='maxids'`"):
         connection.execute("select predict('d', 'cat', method => 'maxids', encoder => 'x')")
     notes = cli("sql", "select predict('d', 'xyzzy', method => 'maxids')").stderr
     assert notes.startswith("Note: ") and "known" in notes
