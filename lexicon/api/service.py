@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.api import searching, thesaurus
+from lexicon.api.arguments import check_word
 from lexicon.api.database import Lexicon
 from lexicon.api.dictionary import Dictionary
 from lexicon.api.handle import Handle
 from lexicon.api.prediction import check_gloss, predict_all
 from lexicon.api.predictors import Options
 from lexicon.errors import Error, InputError, UnavailableError
-from lexicon.formats.checks import check_text
 from lexicon.records import DictionaryInfo, Floats, Match
 
 _FRESH_SECONDS = 1
@@ -27,12 +27,12 @@ class Served(Dictionary):
     """A dictionary, with the calls that only a server needs."""
 
     def article(self, word: str) -> thesaurus.Article:
-        check_text(word, "the word", "")
+        check_word(word)
         with self._handle.snapshot() as snapshot:
             return thesaurus.article(snapshot, word)
 
     def related(self, word: str, kind: thesaurus.Kind) -> list[str]:
-        check_text(word, "the word", "")
+        check_word(word)
         with self._handle.snapshot() as snapshot:
             return thesaurus.related_words(snapshot, word, kind)
 

@@ -41,7 +41,7 @@ class Finder:
     def __init__(self, values: Indices) -> None:
         self._sorted = np.sort(values)
         has_repeats = bool((self._sorted[1:] == self._sorted[:-1]).any())
-        self._order = np.argsort(values, stable=has_repeats)  # a stable sort takes five times as long
+        self._order = np.argsort(values, stable=has_repeats)  # a stable sort is much slower
 
     def __call__(self, wanted: Indices) -> Indices:
         """The place of each wanted value, or -1."""

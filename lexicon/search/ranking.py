@@ -76,8 +76,8 @@ class Ranker:
 
 
 def _weighted(signals: Mapping[str, Floats], weights: Weights) -> Floats:
-    first, *rest = (np.multiply(values, weights[name], dtype=np.float32) for name, values in signals.items())
-    return reduce(operator.iadd, rest, first)
+    terms = (np.multiply(values, weights[name], dtype=np.float32) for name, values in signals.items())
+    return reduce(operator.iadd, terms)
 
 
 def pool(words: Indices, scores: NDArray[Any]) -> tuple[Indices, Floats]:

@@ -17,7 +17,7 @@ _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{K
 
 def words_of(texts: Sequence[str]) -> list[list[str]]:
     """The keys of the words of each text. A script without spaces is cut into overlapping pairs."""
-    shared: dict[str, str] = {}  # one object for each word, in a fifth of the memory
+    shared: dict[str, str] = {}  # one object for each word, however often it comes
     split = (key.split() if key.isascii() else _paired(key) for key in normalized_all(texts))
     return [list(map(shared.setdefault, words, words)) for words in split]
 

@@ -71,7 +71,7 @@ _KEY_LINES = _Table(lambda character: character if character == "\n" else key_ch
 
 def normalized(text: str) -> str:
     """The key of a text: its words in lower case, without optional marks, one space apart."""
-    if text.isascii() and text.replace(" ", "").isalnum():  # most headwords, in a fifth of the time
+    if text.isascii() and text.replace(" ", "").isalnum():  # most headwords, and they need no table
         return " ".join(text.lower().split())
     return " ".join(KEY_WORD.findall(unicodedata.normalize("NFKD", text).translate(_KEY)))
 
