@@ -104,6 +104,6 @@ def speed_beside_baseline(options, language, space, method, rounds=5):
 
 
 def report(title, columns, rows):
-    from lexicon.tables import text_table
+    from lexicon.display import text_table
 
     print(f"\n{title}\n{text_table(columns.split(', '), rows)}", flush=True)

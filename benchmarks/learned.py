@@ -21,7 +21,7 @@ from common import (
 )
 
 from lexicon import formats
-from lexicon.api.composing import Composer
+from lexicon.api.prediction.maxids import Composer
 from lexicon.evaluate.scores import score
 from lexicon.predict import rank_similarity
 from lexicon.predict.ridge import Ridge

@@ -8,7 +8,7 @@ from common import parser, report, scratch_database
 from search import words_of
 from search_baselines import Baselines
 
-from lexicon.api.embedding import MULTILINGUAL
+from lexicon.api.search.embed import MULTILINGUAL
 
 
 def measure(db, sets, english):

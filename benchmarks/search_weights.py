@@ -13,7 +13,9 @@ from common import parser, report
 from scipy.optimize import minimize
 
 import lexicon
-from lexicon.api import encoding, indexing, searching
+from lexicon.api import encoding
+from lexicon.api.search import descriptions as searching
+from lexicon.api.search import index as indexing
 from lexicon.search.arrays import hashes
 from lexicon.search.filters import Filter
 from lexicon.search.ranking import CANDIDATES, Search, pool

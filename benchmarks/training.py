@@ -51,8 +51,8 @@ def gensim_seconds(wordnet, settings):
     """gensim on the same lines with the same settings, with nothing to read or store."""
     from gensim.models import Word2Vec
 
-    from lexicon.api.training import read_definitions
-    from lexicon.store.corpus import read_corpus
+    from lexicon.api.training.train import read_definitions
+    from lexicon.store.read.corpus import read_corpus
     from lexicon.train.job import Job
 
     with wordnet._handle.snapshot() as snapshot:

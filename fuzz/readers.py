@@ -19,11 +19,11 @@ with atheris.instrument_imports(include=["lexicon.formats", "lexicon.store", "le
     from lexicon.formats.word_pairs import read_pairs
     from lexicon.records import Entry, Metadata
     from lexicon.search.filters import Filter
-    from lexicon.store.backup_file import Sections, framed
-    from lexicon.store.identity import digest
+    from lexicon.store.admin.backup_file import Sections, framed
+    from lexicon.store.write.identity import digest
 
     for format in formats.FORMATS.values():
-        import_module(f"lexicon.formats.{format.read.partition('.')[0]}")
+        import_module(f"lexicon.formats.{format.read.rpartition('.')[0]}")
 
 FOLDER = tempfile.TemporaryDirectory()
 FILE = Path(FOLDER.name) / "input"

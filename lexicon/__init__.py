@@ -22,8 +22,8 @@ TYPE_CHECKING = False  # a Ctrl-C while `typing` loads would come before the com
 if TYPE_CHECKING:
     from lexicon.api.database import Lexicon, connect
     from lexicon.api.dictionary import Dictionary
-    from lexicon.api.explanation import Explanation
-    from lexicon.api.scoring import score
+    from lexicon.api.prediction.explain import Explanation
+    from lexicon.api.prediction.score import score
     from lexicon.records import Match, Sense
 
 __all__ = [
@@ -47,12 +47,12 @@ __all__ = [
 # Resolved at first use: the command line's help must not wait for NumPy and the database drivers.
 _MODULES = {
     "Dictionary": "api.dictionary",
-    "Explanation": "api.explanation",
+    "Explanation": "api.prediction.explain",
     "Lexicon": "api.database",
     "Match": "records",
     "Sense": "records",
     "connect": "api.database",
-    "score": "api.scoring",
+    "score": "api.prediction.score",
 }
 
 

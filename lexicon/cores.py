@@ -1,12 +1,25 @@
-"""Spreading work that releases the GIL over the cores."""
+"""Threads: spreading work that releases the GIL over the cores, and taking turns."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+
+class Locks:
+    """A lock for each key. A forked child gets its own, as a thread that held one does not exist there."""
+
+    def __init__(self) -> None:
+        self._locks: dict[tuple[int, Hashable], threading.RLock] = {}
+
+    def __getitem__(self, key: Hashable) -> threading.RLock:
+        return self._locks.setdefault((os.getpid(), key), threading.RLock())
 
 
 def usable_cores() -> int:

@@ -1,38 +1,42 @@
 """The errors that Lexicon raises. Each message names the cause and, where there is one, the remedy.
 
-A message names an option by its flag. Every option is an argument of the same name in Python, SQL and HTTP,
-so outside the command line `--word-column` reads `word_column`.
+A message names an option through `option`, and each interface words it: `--word-column` on the command line
+is `word_column` in Python, SQL and HTTP.
 """
 
-import keyword
-import re
+from collections.abc import Callable
 
-on_command_line = False
+Wording = Callable[[str, str], str]
+"""From an option's name as an argument, and its value or an empty text, to what a person reads."""
 
-_SHORT = {"-d": "dictionary", "-n": "n", "-o": "output"}
-# What stands in quotes is the user's own text, or a whole command for a shell.
-_FLAG = r"""(?<!\w)(['"`]).*?\1(?!\w)|(?<!\S)(--[a-z]+(?:-[a-z]+)*|-[dno])"""
-_VALUE = r"(?: ([A-Z]{2,}|en|none|maxids))?(?=[.,:;]?(?:\s|$))"
+_MARK = "\ufdd0"  # Unicode sets it aside for a program's own use
 
 
-def with_arguments(message: str) -> str:
-    """The message, with the name of an argument in place of each flag."""
-
-    def argument(match: re.Match[str]) -> str:
-        if not (flag := match[2]):
-            return match[0]
-        name = _SHORT.get(flag) or flag[2:].replace("-", "_")
-        value = f"={match[3]!r}" if match[3] else ""
-        return f"`{name}{'_' * keyword.iskeyword(name)}{value}`"
-
-    return re.sub(_FLAG + _VALUE, argument, message)
+def option(name: str, value: str = "") -> str:
+    """What stands for an option in a message, until an interface words it."""
+    return f"{_MARK}{name} {value}{_MARK}"
 
 
-class Error(Exception):
+def as_argument(name: str, value: str) -> str:
+    return f"`{name}={value!r}`" if value else f"`{name}`"
+
+
+def worded(message: str, wording: Wording) -> str:
+    parts = message.split(_MARK)
+    parts[1::2] = [wording(*part.partition(" ")[::2]) for part in parts[1::2]]
+    return "".join(parts)
+
+
+class Message(Exception):
+    """An error or a warning that reads as Python's users expect. `message` has its options still unworded."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(worded(message, as_argument))
+        self.message = message
+
+
+class Error(Message):
     """The base of every error that Lexicon raises."""
-
-    def __str__(self) -> str:
-        return super().__str__() if on_command_line else with_arguments(super().__str__())
 
 
 class InputError(Error, ValueError):
@@ -59,5 +63,9 @@ class UnavailableError(DatabaseError):
     """The server cannot be installed, started or reached."""
 
 
-class UnknownGlossWarning(UserWarning):
+class Note(Message, UserWarning):
+    """Something that the caller should know of a call that went on."""
+
+
+class UnknownGlossWarning(Note):
     """No word of a gloss is known, so its prediction says nothing about it."""

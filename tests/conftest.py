@@ -16,13 +16,11 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 import lexicon
-from lexicon import embedded, errors
+from lexicon import embedded
 
 # A shell starts a background job with these ignored, and processes that tests stop would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGQUIT, signal.SIG_DFL)
-
-errors.on_command_line = True  # tests match messages as the source has them
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

@@ -13,16 +13,15 @@ from urllib.parse import urlsplit
 
 from lexicon import embedded, formats
 from lexicon.api.dictionary import Dictionary
-from lexicon.api.garbage import collecting, collection_paused
-from lexicon.api.handle import Handle, check_name
-from lexicon.errors import InputError
-from lexicon.formats.checks import check_text
-from lexicon.formats.table import Location
+from lexicon.api.handle import Handle
+from lexicon.checks import check_name, check_text
+from lexicon.display import Rows
+from lexicon.errors import InputError, option
+from lexicon.formats.registry import Location
 from lexicon.records import DictionaryInfo
-from lexicon.store import catalog
-from lexicon.store.client import Client
-from lexicon.store.upgrade import ensure_schema
-from lexicon.tables import Rows
+from lexicon.store.admin.upgrade import ensure_schema
+from lexicon.store.connection.client import Client
+from lexicon.store.read import catalog
 from lexicon.text.languages import language_code
 
 if TYPE_CHECKING:
@@ -110,17 +109,17 @@ class Lexicon:
         With `link`, they are mapped files, which link its senses to those of that other dictionary.
         The result's `summary` says what was done.
         """
-        from lexicon.api.nearest import index_spaces
-        from lexicon.store.importer import Mode, import_records, import_vectors
-        from lexicon.store.write_behind import write_behind
+        from lexicon.api.search.nearest import index_spaces
+        from lexicon.store.connection.write_behind import write_behind
+        from lexicon.store.write.importer import Mode, import_records, import_vectors
 
         sources = [*([source] if isinstance(source, str | os.PathLike) else source), *more]
         if not sources:
             raise InputError("There is nothing to import. Give a file, a folder or a URL.")
         if append and replace:
-            raise InputError("Give --append or --replace, not both.")
+            raise InputError(f"Give {option('append')} or {option('replace')}, not both.")
         if space is not None and link is not None:
-            raise InputError("Give --space or --link, not both.")
+            raise InputError(f"Give {option('space')} or {option('link')}, not both.")
         names = [_file_name(source) for source in sources]
         if space is not None or link is not None:
             name = self.dictionary(name).name
@@ -130,7 +129,7 @@ class Lexicon:
         check_name(space, "space")
         handle = self._handle(name)
         if link is not None:
-            from lexicon.api.linking import import_links
+            from lexicon.api.editing.links import import_links
 
             check_name(link, "dictionary")
             return Dictionary(handle, import_links(handle, sources, link, encoding))
@@ -144,10 +143,9 @@ class Lexicon:
             closing(formats.read(sources, options)) as records,
             self._client.writing() as session,
             write_behind(session) as writer,
-            collection_paused(),
         ):
             if space is None:
-                summary = import_records(writer, collecting(records), name, mode, language, ", ".join(names))
+                summary = import_records(writer, records, name, mode, language, ", ".join(names))
             else:
                 summary = import_vectors(writer, records, name, space, mode, ", ".join(names))
         if replace or space is not None:
@@ -156,7 +154,7 @@ class Lexicon:
 
     def drop(self, name: str, *, space: str | None = None) -> None:
         """Remove a dictionary with all that it holds, or only one of its spaces."""
-        from lexicon.store.changes import drop, drop_space
+        from lexicon.store.write.changes import drop, drop_space
 
         check_name(name, "dictionary")
         check_name(space, "space")
@@ -172,7 +170,7 @@ class Lexicon:
 
     def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Rows:
         """Run and commit SQL, with the schema `lexicon` on the search path. Placeholders are psycopg's."""
-        from lexicon.store.statements import run_statement
+        from lexicon.store.connection.statements import run_statement
 
         check_text(query, "the query", "")
         return run_statement(self._client, query, parameters)

@@ -1,23 +1,38 @@
-"""The handle on one dictionary."""
+"""The handle on one dictionary. Each method loads its feature only when it is called."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
-from lexicon.api.arguments import check_word, one_or_many
 from lexicon.api.handle import Handle
-from lexicon.api.methods.exporting import Exporting
-from lexicon.api.methods.predicting import Predicting
-from lexicon.api.methods.searching import Searching
-from lexicon.api.methods.training import Training
-from lexicon.records import DictionaryInfo, ImportSummary, Sense
+from lexicon.checks import check_word, one_or_many
+from lexicon.formats.registry import Location
+from lexicon.records import DictionaryInfo, Floats, ImportSummary, Match, Sense
+from lexicon.search.filters import Filter
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from lexicon.api.prediction.evaluate import Evaluation
+    from lexicon.api.prediction.explain import Explanation
+    from lexicon.api.search.embed import EmbeddingSummary
+    from lexicon.api.training.split import Part
+    from lexicon.api.training.train import TrainingSummary
+    from lexicon.api.training.word_pairs import Similarity
 
-class Dictionary(Exporting, Predicting, Searching, Training):
+
+class Settings(TypedDict, total=False):
+    encoder: str | None
+    """A pretrained sentence encoder, by hub name or folder, for the learned method."""
+    target: str | None
+    """A linked dictionary, whose vectors are predicted. `space` is then one of its spaces."""
+    rank_similarity: bool
+    second_pass: bool
+
+
+class Dictionary:
     """A dictionary in the database. It may be shared between threads, forked and pickled.
 
     Each call sees one revision. `space` may be left out where the dictionary has only one.
@@ -57,6 +72,217 @@ class Dictionary(Exporting, Predicting, Searching, Training):
         found = self._handle.lookups(words)
         return found[0] if is_single else found
 
+    @overload
+    def search(  # type: ignore[overload-overlap]
+        self,
+        text: str,
+        n: int = 10,
+        *,
+        pos: str | None = None,
+        pattern: str | None = None,
+        space: str | None = None,
+        encoder: str | None = None,
+    ) -> list[Match]: ...
+
+    @overload
+    def search(
+        self,
+        text: Iterable[str],
+        n: int = 10,
+        *,
+        pos: str | None = None,
+        pattern: str | None = None,
+        space: str | None = None,
+        encoder: str | None = None,
+    ) -> list[list[Match]]: ...
+
+    def search(
+        self,
+        text: str | Iterable[str],
+        n: int = 10,
+        *,
+        pos: str | None = None,
+        pattern: str | None = None,
+        space: str | None = None,
+        encoder: str | None = None,
+    ) -> list[Match] | list[list[Match]]:
+        """The words that a description means, best first, each once; for several descriptions, a list each.
+
+        In `pattern`, `*` is any letters and `?` is one. With `space`, words are ranked by the description's
+        predicted vector. `encoder="none"` needs no network. The first search builds what it needs.
+        """
+        from lexicon.api.search import descriptions
+
+        return descriptions.search(self._handle, text, n, Filter.of(pos, pattern), space, encoder)
+
+    def similar(
+        self,
+        word: str,
+        space: str | None = None,
+        n: int = 10,
+        *,
+        pos: str | None = None,
+        pattern: str | None = None,
+    ) -> list[Match]:
+        """The words nearest to a word in a space or, where the dictionary has no space, by their glosses."""
+        from lexicon.api.search import similar
+
+        return similar.similar(self._handle, word, space, n, Filter.of(pos, pattern))
+
+    def suggest(self, word: str, n: int = 5) -> list[str]:
+        """The headwords and synonyms that are spelled most like a word, the nearest first."""
+        from lexicon.api.search import suggest
+
+        return suggest.suggest(self._handle, word, n)
+
+    def words(self, pattern: str | None = None, n: int = 10, *, pos: str | None = None) -> list[Match]:
+        """The commonest headwords that fit a pattern, each with its first sense. `"ab*"` completes `ab`."""
+        from lexicon.api.search import descriptions
+
+        return descriptions.words(self._handle, n, Filter.of(pos, pattern))
+
+    def embed(self, encoder: str | None = None, space: str | None = None) -> EmbeddingSummary:
+        """Store an encoder's vector for each sense that has none yet. Searches then use that encoder."""
+        from lexicon.api.search import embed
+
+        return embed.embed(self._handle, encoder, space)
+
+    def predict(
+        self,
+        gloss: str | Iterable[str],
+        space: str | None = None,
+        *,
+        method: str | None = None,
+        **settings: Unpack[Settings],
+    ) -> Floats:
+        """The vector that a gloss means: (d,) for one gloss, and (n, d) for several.
+
+        `method` is `learned`, which is fitted at first use, or `maxids`. The settings are `encoder`,
+        `target`, `rank_similarity` and `second_pass`. A gloss with no known word gives a warning.
+        """
+        from lexicon.api.prediction.methods import Options
+        from lexicon.api.prediction.predict import predict
+
+        return predict(self._handle, gloss, space, Options(method, **settings))
+
+    def predict_file(
+        self,
+        source: Location,
+        output: Location,
+        space: str | Sequence[str] | None = None,
+        *,
+        method: str | None = None,
+        encoding: str | None = None,
+        **settings: Unpack[Settings],
+    ) -> int:
+        """Write a submission for a task file, and return how many records it has.
+
+        The spaces default to those of the task file, or to all that came with the dictionary's senses.
+        """
+        from lexicon.api.prediction.methods import Options
+        from lexicon.api.prediction.predict import predict_file
+
+        return predict_file(self._handle, source, output, space, Options(method, **settings), encoding)
+
+    def explain(
+        self, gloss: str, space: str | None = None, *, method: str | None = None, **settings: Unpack[Settings]
+    ) -> Explanation:
+        """How each word of a gloss was read, the sense chosen for it, and what each part contributed."""
+        from lexicon.api.prediction.explain import explain
+        from lexicon.api.prediction.methods import Options
+
+        return explain(self._handle, gloss, space, Options(method, **settings))
+
+    def evaluate(
+        self,
+        gold: Location,
+        space: str | Sequence[str] | None = None,
+        *,
+        method: str | Sequence[str] | None = None,
+        encoding: str | None = None,
+        **settings: Unpack[Settings],
+    ) -> list[Evaluation]:
+        """Predict and score a task file: a row for each space, method and variation asked for."""
+        from lexicon.api.prediction.evaluate import evaluate
+        from lexicon.api.prediction.methods import Options
+
+        return evaluate(self._handle, gold, space, method, Options(None, **settings), encoding)
+
+    def fit(
+        self,
+        space: str | Sequence[str] | None = None,
+        *,
+        search: bool | None = None,
+        force: bool = False,
+        **settings: Unpack[Settings],
+    ) -> list[str]:
+        """Build now what calls with these settings would build at first use, and say what is ready.
+
+        Search is prepared too, unless a space or a setting is given, or `search` is False.
+        """
+        from lexicon.api.fit import fit
+        from lexicon.api.prediction.methods import Options
+
+        options = Options(None, **settings)
+        search = not space and options == Options() if search is None else search
+        return fit(self._handle, space, options, search, settings.get("encoder"), force)
+
+    def train(
+        self,
+        method: str,
+        space: str | None = None,
+        *,
+        from_: str | None = None,
+        corpus: Location | None = None,
+        split: Location | None = None,
+        relations: bool = False,
+        seed: int = 0,
+        replace: bool = False,
+        encoding: str | None = None,
+        **settings: Any,
+    ) -> TrainingSummary:
+        """Learn a space from the definitions. It is named after the method unless `space` is given.
+
+        `settings` are the method's, such as `dimensions` and `epochs`. A call that was interrupted
+        resumes when it is made again.
+        """
+        from lexicon.api.training.train import Inputs, train
+
+        inputs = Inputs(from_, corpus, split, relations)
+        name = method if space is None else space
+        return train(
+            self._handle, method, name, inputs, settings, seed=seed, may_replace=replace, encoding=encoding
+        )
+
+    def similarity(
+        self, files: Location | Iterable[Location], space: str | None = None, *, encoding: str | None = None
+    ) -> list[Similarity]:
+        """Spearman's ρ and coverage on each file of rated word pairs. Unknown words get the mean vector."""
+        from lexicon.api.training import word_pairs
+
+        listed = [files] if isinstance(files, str | os.PathLike) else list(files)
+        return word_pairs.similarity(self._handle, listed, space, encoding)
+
+    def split(
+        self,
+        output: Location,
+        *,
+        train: float = 0.2,
+        validation: float = 0.0125,
+        corpus: Location | None = None,
+        seed: int = 0,
+        replace: bool = False,
+        encoding: str | None = None,
+    ) -> list[Part]:
+        """Write training, validation and test sets that share no word and no definition to a folder.
+
+        `train` and `validation` are the least shares of the definitions that those sets get. Words are
+        counted in `corpus`, or else in the glosses.
+        """
+        from lexicon.api.training import split
+
+        return split.split(self._handle, output, (train, validation), corpus, encoding, seed, replace)
+
     def add(
         self,
         word: str | Sequence[str],
@@ -67,12 +293,21 @@ class Dictionary(Exporting, Predicting, Searching, Training):
         vectors: Mapping[str, ArrayLike] | None = None,
     ) -> Sense:
         """Add a sense with one or more headwords. It is a candidate in the spaces that `vectors` names."""
-        from lexicon.api import editing
+        from lexicon.api.editing import senses
 
-        return editing.add(self._handle, word, gloss, pos, id, vectors or {})
+        return senses.add(self._handle, word, gloss, pos, id, vectors or {})
 
     def remove(self, id: str | Sense) -> None:
         """Remove a sense, given by its id or as `lookup` returned it, with its vectors, aliases and links."""
-        from lexicon.api import editing
+        from lexicon.api.editing import senses
 
-        editing.remove(self._handle, id.id if isinstance(id, Sense) else id)
+        senses.remove(self._handle, id.id if isinstance(id, Sense) else id)
+
+    def export(self, output: Location, space: str | None = None, *, format: str | None = None) -> int:
+        """Write the senses, with the vectors that came with them or those of one space, and count them.
+
+        The format `word2vec` writes the words of one space instead, and counts those.
+        """
+        from lexicon.api.export import export
+
+        return export(self._handle, output, space, format)

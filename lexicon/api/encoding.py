@@ -12,9 +12,9 @@ from lexicon.api.models import Basis, Recipe, model
 from lexicon.errors import NotFittedError
 from lexicon.records import Arrays
 from lexicon.search import rows
-from lexicon.store import search
-from lexicon.store.catalog import ENCODED, Header, Space
-from lexicon.store.query import Snapshot
+from lexicon.store.read import search
+from lexicon.store.read.catalog import ENCODED, Header, Space
+from lexicon.store.read.query import Snapshot
 from lexicon.text.detection import detect_language
 
 NO_ENCODER = "none"

@@ -2,36 +2,19 @@
 
 from __future__ import annotations
 
-import os
-import threading
-import weakref
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
-from lexicon.errors import InputError, UnavailableError
-from lexicon.formats.checks import check_text
+from lexicon.api.cache import Cache
+from lexicon.errors import UnavailableError
 from lexicon.records import Sense
-from lexicon.store import catalog
-from lexicon.store.executor import Database
-from lexicon.store.query import Outdated, Snapshot
+from lexicon.store.connection.executor import Database
+from lexicon.store.read import catalog
+from lexicon.store.read.query import Outdated, Snapshot
 
 if TYPE_CHECKING:
-    from lexicon.store.changes import Changes
-
-T = TypeVar("T")
-_LONGEST_NAME = 200
-_MOST_MODELS = 16
-_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
-
-
-def _renew_locks() -> None:
-    """A thread that held one at the fork does not exist in the child."""
-    for handle in _handles:
-        handle.loading = threading.RLock()
-
-
-os.register_at_fork(after_in_child=_renew_locks)
+    from lexicon.store.write.changes import Changes
 
 
 class Handle:
@@ -42,27 +25,11 @@ class Handle:
         self.is_passive = is_passive or database.in_server
         """Whether calls must make do with what is there, and neither build nor download."""
         self.threads = 1 if database.in_server else None
-        self.models: dict[Hashable, tuple[str, Any]] = {}
-        self.loading = threading.RLock()
+        self.cache = Cache()
         self._header: catalog.Header | None = None
-        _handles.add(self)
 
     def __reduce__(self) -> tuple[type[Handle], tuple[Database, str, bool]]:
         return Handle, (self.database, self.name, self.is_passive)
-
-    def remembered(self, key: Hashable, token: str, make: Callable[[], T]) -> T:
-        """What was made for this key and token, or else what `make` gives now."""
-        cached = self.models.get(key)
-        found: T = cached[1] if cached and cached[0] == token else self.remember(key, token, make())
-        return found
-
-    def remember(self, key: Hashable, token: str, model: T) -> T:
-        with self.loading:
-            self.models.pop(key, None)
-            if len(self.models) >= _MOST_MODELS:
-                del self.models[next(iter(self.models))]
-            self.models[key] = token, model
-        return model
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
@@ -70,6 +37,8 @@ class Handle:
             header = self._header
             if header is None or executor.run("revision", self.name) != [(header.revision,)]:
                 header = self._header = catalog.header(executor, self.name)
+                if self.cache:
+                    self.cache.keep_only({header.revision, *catalog.model_tokens(executor, header)})
             yield Snapshot(executor, header)
 
     def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
@@ -82,17 +51,9 @@ class Handle:
 
     @contextmanager
     def changes(self) -> Iterator[Changes]:
-        from lexicon.store.changes import Changes
+        from lexicon.store.write.changes import Changes
 
         with self.database.writing() as writer:
             changes = Changes.to(writer, self.name)
             yield changes
             changes.finish()
-
-
-def check_name(name: str | None, kind: str) -> str | None:
-    if name is not None:
-        check_text(name, f"the name of a {kind}", "", _LONGEST_NAME)
-        if not name.strip():
-            raise InputError(f"The name of a {kind} cannot be empty.")
-    return name

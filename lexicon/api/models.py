@@ -9,13 +9,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
-from lexicon.errors import NotFittedError
+from lexicon.errors import NotFittedError, option
 from lexicon.records import Arrays
 from lexicon.store import models
-from lexicon.store.catalog import Space
-from lexicon.store.executor import Executor
-from lexicon.store.query import Snapshot
+from lexicon.store.connection.executor import Executor
+from lexicon.store.read.catalog import Space
+from lexicon.store.read.query import Snapshot
 
 T = TypeVar("T")
 Basis = Mapping[str, Any]
@@ -45,16 +46,14 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
     """The model, built first if it is absent or stale. A caller that cannot write uses what is stored."""
     space = recipe.space.number if recipe.space else None
     key = models.Key(snapshot.header.number, space, recipe.kind, models.to_json(recipe.settings))
+    slot = Slot[T]("model", key)
 
     def usable(executor: Executor) -> models.Stored | None:
         stored = models.find(executor, key)
         return stored if stored and stored.format == recipe.format else None
 
     def loaded(executor: Executor, stored: models.Stored) -> T:
-        with handle.loading:
-            return handle.remembered(
-                key, stored.token, lambda: recipe.load(models.read_arrays(executor, stored))
-            )
+        return handle.cache.get(slot, stored.token, lambda: recipe.load(models.read_arrays(executor, stored)))
 
     stored = usable(snapshot.executor)
     if stored and not force and recipe.is_fresh(stored.basis, recipe.basis):
@@ -62,7 +61,7 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
     if not may_build(handle, snapshot):
         if stored and not force:
             return loaded(snapshot.executor, stored)
-        command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
+        command = f"lexicon fit {option('dictionary')} {shlex.quote(handle.name)} {recipe.options}".strip()
         which = f" for {recipe.space.name!r}" if recipe.space else ""
         raise NotFittedError(
             f"The dictionary {handle.name!r} has no {recipe.kind} model{which} yet. Procedures, the web"
@@ -75,9 +74,7 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
             return loaded(writer, newer)
         arrays = recipe.build(lambda: models.read_arrays(writer, newer) if newer and not force else None)
         models.write(writer, key, recipe.format, token := str(uuid.uuid4()), recipe.basis, arrays)
-    built = recipe.load(arrays)
-    handle.remember(key, token, built)
-    return built
+    return handle.cache.put(slot, token, recipe.load(arrays))
 
 
 def may_build(handle: Handle, snapshot: Snapshot) -> bool:

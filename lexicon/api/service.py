@@ -8,13 +8,13 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.api import searching, thesaurus
-from lexicon.api.arguments import check_word
 from lexicon.api.database import Lexicon
 from lexicon.api.dictionary import Dictionary
 from lexicon.api.handle import Handle
-from lexicon.api.prediction import check_gloss, predict_all
-from lexicon.api.predictors import Options
+from lexicon.api.prediction.methods import Options
+from lexicon.api.prediction.predict import predict_all
+from lexicon.api.search import articles, descriptions
+from lexicon.checks import check_gloss, check_word
 from lexicon.errors import Error, InputError, UnavailableError
 from lexicon.records import DictionaryInfo, Floats, Match
 
@@ -26,27 +26,27 @@ _PATIENCE = " (The first time, this takes minutes. --no-fit starts with what is 
 class Served(Dictionary):
     """A dictionary, with the calls that only a server needs."""
 
-    def article(self, word: str) -> thesaurus.Article:
+    def article(self, word: str) -> articles.Article:
         check_word(word)
         with self._handle.snapshot() as snapshot:
-            return thesaurus.article(snapshot, word)
+            return articles.article(snapshot, word)
 
-    def related(self, word: str, kind: thesaurus.Kind) -> list[str]:
+    def related(self, word: str, kind: articles.Kind) -> list[str]:
         check_word(word)
         with self._handle.snapshot() as snapshot:
-            return thesaurus.related_words(snapshot, word, kind)
+            return articles.related_words(snapshot, word, kind)
 
     def with_synonyms(self, matches: Sequence[Match]) -> list[str]:
         with self._handle.snapshot() as snapshot:
-            return thesaurus.with_synonyms(snapshot, matches)
+            return articles.with_synonyms(snapshot, matches)
 
     def definitions(self, words: Sequence[str]) -> list[list[tuple[str | None, str]]]:
         with self._handle.snapshot() as snapshot:
-            return thesaurus.definitions(snapshot, words)
+            return articles.definitions(snapshot, words)
 
     def sample(self, n: int) -> list[str]:
         with self._handle.snapshot() as snapshot:
-            return thesaurus.sample_glosses(snapshot, n)
+            return articles.sample_glosses(snapshot, n)
 
     def predict_known(
         self, glosses: Sequence[str], space: str | None, method: str | None, target: str | None
@@ -80,7 +80,7 @@ class Service:
             dictionary, threads = Dictionary(handle), handle.threads
             handle.is_passive, handle.threads = not fit, None
             with _reported(report, "search is not ready"):
-                searching.fit(handle)
+                descriptions.fit(handle)
             for space in info.spaces:
                 with _reported(report, f"only maxids predicts the space {space}"):
                     dictionary.fit(space)
@@ -123,4 +123,4 @@ def _reported(report: Callable[[str], None], consequence: str) -> Iterator[None]
     except UnavailableError:
         raise
     except Error as error:
-        report(f"Note: {consequence}. {error}")
+        report(f"Note: {consequence}. {error.message}")

@@ -28,9 +28,9 @@ def url() -> None:
     Example:
       psql "$(lexicon db url)"
     """
-    from lexicon.api import server
+    from lexicon.api import admin
 
-    found = server.url(chosen_db())
+    found = admin.url(chosen_db())
     show({"url": found}, found)
 
 
@@ -44,9 +44,9 @@ def status() -> None:
     Example:
       lexicon db status --db postgresql://me@localhost/app
     """
-    from lexicon.api import server
+    from lexicon.api import admin
 
-    found = server.status(chosen_db())
+    found = admin.status(chosen_db())
     words = {True: "yes", False: "no", None: "none"}
     plain = dict(found)
     if isinstance(roles := found.get("roles"), list):
@@ -69,9 +69,9 @@ def stop() -> None:
     Example:
       lexicon db stop
     """
-    from lexicon.api import server
+    from lexicon.api import admin
 
-    stopped = server.stop(chosen_db())
+    stopped = admin.stop(chosen_db())
     show({"stopped": stopped}, "The server has stopped." if stopped else "The server was not running.")
 
 
@@ -85,9 +85,9 @@ def upgrade() -> None:
     Example:
       lexicon db upgrade
     """
-    from lexicon.api import server
+    from lexicon.api import admin
 
-    revision = server.upgrade(chosen_db())
+    revision = admin.upgrade(chosen_db())
     show({"schema": revision}, f"The schema is up to date, at revision {revision}.")
 
 
@@ -104,9 +104,9 @@ def backup(file: str, replace: bool) -> None:
       lexicon db backup monday.backup
       lexicon db backup - | lexicon db restore - --db postgresql://me@db.example.org/app
     """
-    from lexicon.api import server
+    from lexicon.api import admin
 
-    contents = server.backup(chosen_db(), file, replace)
+    contents = admin.backup(chosen_db(), file, replace)
     text = f"Backed up {count(len(contents.dictionaries), 'dictionary', 'dictionaries')}."
     if file == "-":
         note(text)
@@ -126,9 +126,9 @@ def restore(file: str, replace: bool) -> None:
     Example:
       lexicon db restore monday.backup --db postgresql://me@db.example.org/app
     """
-    from lexicon.api import server
+    from lexicon.api import admin
 
-    contents = server.restore(chosen_db(), file, replace)
+    contents = admin.restore(chosen_db(), file, replace)
     show(contents, f"Restored {count(len(contents.dictionaries), 'dictionary', 'dictionaries')}.")
 
 

@@ -12,9 +12,9 @@ import click
 
 from lexicon.cli.options import db_option, open_database
 from lexicon.cli.output import note
+from lexicon.display import cell, text_table
 from lexicon.errors import InputError
 from lexicon.records import Match
-from lexicon.tables import cell, text_table
 
 if TYPE_CHECKING:
     from lexicon import Dictionary
@@ -50,7 +50,7 @@ def demo(encoder: str | None) -> None:
     """
     database = open_database()
     if NAME not in database:
-        from lexicon.api.wordnet import wordnet_folder
+        from lexicon.api.demo import wordnet_folder
 
         with wordnet_folder() as folder:
             note(f"Importing WordNet 3.0 (Princeton University) from {folder}.")

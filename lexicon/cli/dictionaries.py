@@ -17,8 +17,8 @@ from lexicon.cli.options import (
     output_option,
 )
 from lexicon.cli.output import count, note, show, show_records, show_rows
+from lexicon.display import cell
 from lexicon.errors import InputError
-from lexicon.tables import cell
 
 if TYPE_CHECKING:
     from lexicon.api.dictionary import Dictionary
@@ -94,7 +94,7 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
 
 
 def _note_derived_spaces(dictionary: "Dictionary") -> None:
-    from lexicon.store.catalog import ENCODED, TRAINED
+    from lexicon.store.read.catalog import ENCODED, TRAINED
 
     with dictionary._handle.snapshot() as snapshot:
         spaces = snapshot.header.spaces.values()
@@ -166,7 +166,7 @@ def export(dictionary: str | None, output: str, **options: Any) -> None:
       lexicon export -d terms -o terms.csv
       lexicon export -d en --space glove --format word2vec -o glove.txt
     """
-    from lexicon.formats.table import wants_vectors
+    from lexicon.formats.registry import wants_vectors
 
     written = open_dictionary(dictionary).export(output, **options)
     unit = "word" if wants_vectors(output, options["format"]) else "sense"
@@ -210,7 +210,7 @@ def sql(query: str, as_csv: bool) -> None:
     """
     rows = open_database().sql(sys.stdin.read() if query == "-" else query)
     if as_csv:
-        from lexicon.formats.csv_writer import csv_lines
+        from lexicon.formats.tables.csv_writer import csv_lines
 
         sys.stdout.buffer.writelines(csv_lines(rows.columns, rows))
     else:

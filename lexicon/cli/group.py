@@ -16,7 +16,7 @@ import click
 from lexicon import errors
 from lexicon.cli import db, dictionaries, predicting, searching, serving, training
 from lexicon.cli.options import db_option
-from lexicon.cli.output import note
+from lexicon.cli.output import note, text_of
 from lexicon.cli.signals import die_by
 
 
@@ -66,9 +66,8 @@ for module in (dictionaries, predicting, searching, training, serving, db):
 
 def run() -> None:
     """Run the command that `sys.argv` names. A failure raises SystemExit."""
-    errors.on_command_line = True
     warnings.simplefilter("always", errors.UnknownGlossWarning)
-    warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+    warnings.showwarning = lambda message, *_, **__: note(f"Note: {text_of(message)}")
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("Note: %(message)s"))
     logging.getLogger("lexicon").addHandler(handler)
@@ -93,7 +92,7 @@ def _status() -> int | None:
     except click.Abort:
         return 128 + signal.SIGINT
     except errors.Error as error:
-        note(f"Error: {error}")
+        note(f"Error: {text_of(error)}")
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -1,16 +1,30 @@
 """Results go to standard output, as text or as JSON; notes go to standard error."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 
 import click
 
 from lexicon.cli.options import wants_json
-from lexicon.tables import text_table
+from lexicon.display import text_table
+from lexicon.errors import Message, worded
+
+_SHORT = {"dictionary": "-d", "n": "-n", "output": "-o"}
+
+
+def as_flag(name: str, value: str = "") -> str:
+    flag = _SHORT.get(name) or "--" + name.rstrip("_").replace("_", "-")
+    return f"{flag} {shlex.quote(value)}" if value else flag
+
+
+def text_of(raised: object) -> str:
+    """The message of an error or a warning, for `note` to word."""
+    return raised.message if isinstance(raised, Message) else str(raised)
 
 
 def note(text: str) -> None:
-    click.echo(text, err=True)
+    click.echo(worded(text, as_flag), err=True)
 
 
 def is_terminal() -> bool:

@@ -18,9 +18,9 @@ from lexicon.cli.options import (
     wants_json,
 )
 from lexicon.cli.output import count, note, show, show_records
+from lexicon.display import cell
 from lexicon.errors import InputError
 from lexicon.records import Match
-from lexicon.tables import cell
 
 _LINES = 2_000
 _count_option = click.option("-n", default=10, show_default=True, help="How many words.")
@@ -83,9 +83,9 @@ def search(
 
 
 def _lines(location: str, encoding: str | None) -> Iterator[str]:
-    from lexicon.api.searching import check_description
-    from lexicon.formats.lines import lines
-    from lexicon.formats.sources import texts
+    from lexicon.checks import check_description
+    from lexicon.formats.files.lines import lines
+    from lexicon.formats.files.sources import texts
 
     for name, stream in texts(location, encoding):
         for number, line in lines(name, stream):

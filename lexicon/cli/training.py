@@ -12,9 +12,9 @@ from lexicon.cli.options import (
     open_dictionary,
     space_option,
 )
-from lexicon.cli.output import count, note, show, show_rows
+from lexicon.cli.output import as_flag, count, note, show, show_rows
 from lexicon.train import TRAINERS
-from lexicon.train.settings import SEED, SETTINGS, option
+from lexicon.train.settings import SEED, SETTINGS
 
 _seed_option = click.option("--seed", type=int, default=0, help=SEED.help)
 _METHODS = "\b\nMethods:\n" + "\n".join(f"  {name:9} {trainer.summary}" for name, trainer in TRAINERS.items())
@@ -24,7 +24,7 @@ def _settings_options(command: Any) -> Any:
     for name, setting in reversed(SETTINGS.items()):
         kind = click.Choice(setting.choices) if setting.choices else setting.kind
         is_flag = setting.kind is bool
-        add = click.option(option(name), name, type=kind, is_flag=is_flag, default=None, help=setting.help)
+        add = click.option(as_flag(name), name, type=kind, is_flag=is_flag, default=None, help=setting.help)
         command = add(command)
     return command
 

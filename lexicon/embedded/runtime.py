@@ -10,10 +10,10 @@ from pathlib import Path
 import platformdirs
 
 from lexicon.embedded.files import lock, refresh
-from lexicon.errors import UnavailableError
+from lexicon.errors import UnavailableError, option
 
 POSTGRESQL = "18"
-OWN_SERVER = "name a PostgreSQL server of your own with --db or LEXICON_DATABASE_URL"
+OWN_SERVER = f"name a PostgreSQL server of your own with {option('db')} or LEXICON_DATABASE_URL"
 
 _COMPLETE = "installed"
 _LONGEST_PREFIX = 255  # the bytes that conda packages leave in their binaries for it

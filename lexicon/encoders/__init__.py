@@ -1,24 +1,13 @@
 """Pretrained sentence encoders: the only room that loads one."""
 
-import os
-import threading
-
-from lexicon.cores import usable_cores
+from lexicon.cores import Locks, usable_cores
 from lexicon.encoders.encoder import Encoder, Network
 from lexicon.encoders.files import DEFAULT, canonical, locate
 
 __all__ = ["DEFAULT", "Encoder", "canonical", "load"]
 
-_loading = threading.Lock()
+_locks = Locks()
 _networks: dict[tuple[str, bool], Network] = {}
-
-
-def _renew_lock() -> None:
-    global _loading
-    _loading = threading.Lock()
-
-
-os.register_at_fork(after_in_child=_renew_lock)
 
 
 def load(name: str, *, download: bool = True, threads: int | None = None, quantised: bool = False) -> Encoder:
@@ -29,7 +18,7 @@ def load(name: str, *, download: bool = True, threads: int | None = None, quanti
     """
     key = canonical(name), quantised
     if key not in _networks:
-        with _loading:
+        with _locks[key]:
             if key not in _networks:
                 _networks[key] = _open(*key, download)
     return Encoder(key[0], _networks[key], threads or usable_cores())

@@ -8,8 +8,8 @@ from operator import itemgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from lexicon.formats.checks import check, check_lemma, check_text
-from lexicon.formats.table import FORMATS, Location, Query, ReadOptions, Task, Vectors, writer_for
+from lexicon.checks import check, check_lemma, check_text
+from lexicon.formats.registry import FORMATS, Location, Query, ReadOptions, Task, Vectors, writer_for
 
 if TYPE_CHECKING:
     from lexicon.records import Entry, Floats, Metadata, Record, WordVectors
@@ -32,7 +32,7 @@ __all__ = [
 
 def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Generator[Record]:  # noqa: B008
     """Stream the records of files, folders, archives and URLs. All their text is fit to store."""
-    from lexicon.formats.sources import identified
+    from lexicon.formats.files.sources import identified
     from lexicon.records import Entry, Lemma, Metadata, Skipped
 
     skipped: list[str] = []
@@ -51,28 +51,28 @@ def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> G
 
 def read_task(source: Location, encoding: str | None = None) -> Task:
     """The glosses of a task file and the names of its spaces. Only a bad id or gloss is an error."""
-    from lexicon.formats import task
+    from lexicon.formats.task import reader
 
-    return task.read_task(source, encoding)
+    return reader.read_task(source, encoding)
 
 
 def read_vectors(source: Location, encoding: str | None = None) -> Vectors:
     """The ids and vectors of a submission or a task file. Every record must have every space."""
-    from lexicon.formats import task
+    from lexicon.formats.task import reader
 
-    return task.read_vectors(source, encoding)
+    return reader.read_vectors(source, encoding)
 
 
 def write(path: Location, entries: Iterable[Entry], metadata: Metadata, format: str | None = None) -> None:
     """Stream entries to a file that `read` gives back. The file appears whole or not at all."""
-    from lexicon.formats.output import save
+    from lexicon.formats.files.output import save
 
     save(path, writer_for(path, format)(entries, metadata))
 
 
 def write_vectors(path: Location, found: WordVectors) -> int:
     """Write word2vec's text, and return how many words it has."""
-    from lexicon.formats.output import save
+    from lexicon.formats.files.output import save
     from lexicon.formats.word_vectors import keys_of, text
 
     keys = keys_of(found.words)
@@ -82,9 +82,9 @@ def write_vectors(path: Location, found: WordVectors) -> int:
 
 def write_submission(path: Location, ids: Sequence[str | int | None], vectors: Mapping[str, Floats]) -> None:
     """Write a record for each id, with its row of each space's (n, d) matrix."""
-    from lexicon.formats.output import save
-    from lexicon.formats.table import check_submission_name, suffix
-    from lexicon.formats.task_writer import submission
+    from lexicon.formats.files.output import save
+    from lexicon.formats.registry import check_submission_name, suffix
+    from lexicon.formats.task.writer import submission
 
     check_submission_name(path)
     member = None

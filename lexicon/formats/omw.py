@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from lexicon.formats.checks import refusal
-from lexicon.formats.lines import lines
-from lexicon.formats.sources import Source
+from lexicon.checks import refusal
+from lexicon.formats.files.lines import lines
+from lexicon.formats.files.sources import Source
 from lexicon.records import Lemma, Metadata, Record, Skipped
 
 _SYNSET = re.compile(r"\d{8}-[nvasr]")

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from lexicon.errors import InputError
-from lexicon.formats.checks import check_spread, refusal
-from lexicon.formats.json_blocks import blocks
-from lexicon.formats.sources import Source
-from lexicon.formats.spool import Spool
+from lexicon.checks import check_spread, refusal
+from lexicon.errors import InputError, option
+from lexicon.formats.files.json_blocks import blocks
+from lexicon.formats.files.sources import Source
+from lexicon.formats.files.spool import Spool
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Skipped
 from lexicon.text.languages import language_code
 from lexicon.text.spelling import unmarked
@@ -68,7 +68,9 @@ def _chosen(languages: Counter[str], wanted: str | None) -> str:
             if language_code(code) == wanted:
                 return code
     listed = ", ".join(f"{code} ({count:,})" for code, count in languages.most_common(10))
-    raise InputError(f"The file has words of {len(languages)} languages: {listed}. Choose one with --lang.")
+    raise InputError(
+        f"The file has words of {len(languages)} languages: {listed}. Choose one with {option('lang')}."
+    )
 
 
 def _records(

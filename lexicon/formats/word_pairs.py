@@ -11,10 +11,10 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import PurePosixPath
 
+from lexicon.checks import MAX_NAME_BYTES, check_text, refusal
 from lexicon.errors import InputError
-from lexicon.formats.checks import MAX_NAME_BYTES, check_text, refusal
-from lexicon.formats.table import Location
-from lexicon.formats.text_lines import text_lines
+from lexicon.formats.files.text_lines import text_lines
+from lexicon.formats.registry import Location
 
 _DELIMITERS = ("\t", ":", ";", ",", "|", None)
 _SAMPLE_LINES = 200

@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lexicon.formats.checks import (
+from lexicon.checks import (
     MAX_DIMENSIONS,
     MAX_NAME_BYTES,
     MAX_RECORD_BYTES,
@@ -23,8 +23,8 @@ from lexicon.formats.checks import (
     check_vector,
     refusal,
 )
-from lexicon.formats.sources import Source
-from lexicon.formats.streams import CUT_SHORT
+from lexicon.formats.files.sources import Source
+from lexicon.formats.files.streams import CUT_SHORT
 from lexicon.records import Floats, Record, Skipped, WordVectors
 
 _BLOCK_NUMBERS = 1 << 19

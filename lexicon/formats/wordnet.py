@@ -11,11 +11,11 @@ from contextlib import ExitStack
 from pathlib import PurePosixPath
 from typing import IO
 
+from lexicon.checks import refusal
 from lexicon.errors import InputError
-from lexicon.formats.checks import refusal
-from lexicon.formats.lines import lines
-from lexicon.formats.sources import Source
-from lexicon.formats.table import plain_name
+from lexicon.formats.files.lines import lines
+from lexicon.formats.files.sources import Source
+from lexicon.formats.registry import plain_name
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation
 
 _PARTS = ("noun", "verb", "adj", "adv")

@@ -6,7 +6,7 @@ minimises the task's own rank, less a multiple of the cosine.
 
 import numpy as np
 
-from lexicon.predict.unit import unit
+from lexicon.arrays import unit
 from lexicon.records import Floats
 
 COSINE_WORTH = 0.9

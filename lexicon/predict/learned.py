@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
+from lexicon.arrays import unit
 from lexicon.predict.calibration import calibrate
 from lexicon.predict.features import GROUPS, Sparse, Texts, Vocabulary, occurrences
 from lexicon.predict.ridge import Ridge
-from lexicon.predict.unit import unit
 from lexicon.records import Arrays, Floats, Indices
 
 FORMAT = 1

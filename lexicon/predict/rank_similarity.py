@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lexicon.arrays import unit
 from lexicon.cores import in_chunks
-from lexicon.predict.unit import unit
 from lexicon.records import Floats
 
 # Each percentile, and a finer scale within the nearest one, where the interesting neighbours are.

@@ -13,7 +13,7 @@ from lexicon.api.dictionary import Dictionary
 from lexicon.api.handle import Handle
 from lexicon.errors import Error, InputError, NotFoundError, UnavailableError, UnknownGlossWarning
 from lexicon.procedures.spi import Backend
-from lexicon.store.inserts import literal
+from lexicon.store.write.inserts import literal
 
 _SQLSTATES: dict[type[Error], str] = {InputError: "22023", NotFoundError: "42704"}
 

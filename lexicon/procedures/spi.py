@@ -9,8 +9,8 @@ from typing import Any
 import plpy
 
 from lexicon import progress
-from lexicon.store import inserts
-from lexicon.store.executor import Row, queries
+from lexicon.store.connection.executor import Row, queries
+from lexicon.store.write import inserts
 
 
 @cache

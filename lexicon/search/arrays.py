@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.lists import starts_of
+from lexicon.arrays import starts_of
 from lexicon.records import Floats, Indices
 
 Codes: TypeAlias = NDArray[np.int8]

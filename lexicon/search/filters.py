@@ -5,17 +5,13 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from numbers import Integral
 
-from lexicon.errors import InputError
-from lexicon.formats.checks import check_text, refusal
+from lexicon.checks import check_filter
 from lexicon.text.pos import part_of_speech
 from lexicon.text.spelling import key_character, normalized
 
-MOST_RESULTS = 100_000
-LONGEST_PATTERN = 200
-_LONGEST_POS = 1_000
-_SYMBOL = re.compile(r"[!#$%&()*+,./:;<=>?@^~]")  # as in queries/nearest.sql
+SYMBOL = re.compile(r"[!#$%&()*+,./:;<=>?@^~]")
+"""What a key drops and a pattern still tells apart. PostgreSQL reads this class as Python does."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +24,7 @@ class Filter:
     @classmethod
     def of(cls, pos: str | None, pattern: str | None) -> "Filter":
         """From what a user typed. Like a key, a pattern has no case, accents or vowel marks."""
-        if pos is not None:
-            check_text(pos, "the part of speech", "", _LONGEST_POS)
-        if pattern is not None:
-            check_text(pattern, "the pattern", "")
-            if len(pattern) > LONGEST_PATTERN:
-                raise refusal(
-                    "", f"the pattern is over the limit of {LONGEST_PATTERN} characters. Shorten it"
-                )
+        check_filter(pos, pattern)
         return cls(part_of_speech(pos), _keyed(pattern.replace("؟", "?")) if pattern else None)
 
     def __bool__(self) -> bool:
@@ -52,12 +41,6 @@ class Filter:
         return self.pattern and self.pattern.replace("*", "%").replace("?", "_")
 
 
-def check_count(n: object) -> int:
-    if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= int(n) <= MOST_RESULTS:
-        raise InputError(f"The number of results must be from 1 to {MOST_RESULTS:,}, not {n!r:.40}.")
-    return int(n)
-
-
 def identity(word: str) -> str:
     """Words that differ only in case are one answer, unless one is an acronym."""
     return word if len(word) > 1 and word.isupper() else word.casefold()
@@ -65,9 +48,9 @@ def identity(word: str) -> str:
 
 def spellings(words: Sequence[str], keys: Sequence[str]) -> list[str]:
     """What a pattern is compared with: a word's key, but with its symbols, as in `c++`."""
-    return [_keyed(word) if _SYMBOL.search(word) else key for word, key in zip(words, keys, strict=True)]
+    return [_keyed(word) if SYMBOL.search(word) else key for word, key in zip(words, keys, strict=True)]
 
 
 def _keyed(text: str) -> str:
     characters = unicodedata.normalize("NFKD", text)
-    return " ".join("".join(c if _SYMBOL.match(c) else key_character(c) for c in characters).split())
+    return " ".join("".join(c if SYMBOL.match(c) else key_character(c) for c in characters).split())

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexicon.lists import Lists, starts_of
+from lexicon.arrays import Lists, starts_of
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
 from lexicon.search.arrays import CodeParts, Finder, Flags, Items, best, letters_of, spelled

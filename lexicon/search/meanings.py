@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.arrays import unit
 from lexicon.encoders import Encoder
-from lexicon.predict.unit import unit
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search.arrays import Finder, hashes, quantise

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.lists import starts_of
+from lexicon.arrays import starts_of
 from lexicon.records import Arrays, Indices
 from lexicon.search.arrays import Finder, hashes, letters_of
 from lexicon.search.filters import identity, spellings

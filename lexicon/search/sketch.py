@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lexicon.predict.unit import unit
+from lexicon.arrays import unit
 from lexicon.records import Floats, Indices
 from lexicon.search import kernels
 from lexicon.search.arrays import as_query

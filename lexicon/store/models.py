@@ -10,7 +10,7 @@ import orjson
 
 from lexicon.errors import DatabaseError
 from lexicon.records import Arrays
-from lexicon.store.executor import Executor
+from lexicon.store.connection.executor import Executor
 
 _PART_BYTES = 1 << 20
 

@@ -9,14 +9,37 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
+from typing import NamedTuple
 
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.language import SHORTEST_STEM, Cut, Language
 from lexicon.text.spelling import distance, normalized, normalized_all, plain
 from lexicon.text.tokens import spans, tokenize
 
-Hit = tuple[str, int, str, str, int, int, int]
-"""key, step, the form as written, via, the sense's number, the headword's place in it, its vector's name"""
+
+class Hit(NamedTuple):
+    """A wordform that a key has found."""
+
+    key: str
+    step: int
+    form: str
+    via: str
+    sense: int
+    """The sense's number. A word that only a space of word vectors has gets its vector's name instead."""
+    headword: int
+    """The headword's place in the sense."""
+    vector: int
+    """The name of the vector that stands for it, as `store.read.vectors` gives them."""
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.sense, self.headword
+
+    @property
+    def has_sense(self) -> bool:
+        return self.sense >= 0
+
+
 Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
 """Gives the hits that have one of some keys, or one of some openings."""
 
@@ -40,9 +63,9 @@ class Word:
         return self.cut is _STOP
 
     def via(self, hit: Hit) -> str:
-        if self.cut.via and hit[1] <= FORM_STEP:
+        if self.cut.via and hit.step <= FORM_STEP:
             return self.cut.via
-        return hit[3] or ("spelling" if any(distance(self.token, hit[2])) else "exact")
+        return hit.via or ("spelling" if any(distance(self.token, hit.form)) else "exact")
 
 
 @dataclass(frozen=True)
@@ -72,7 +95,7 @@ def _find(
     found: dict[str, Found] = {key: (hits[key], _UNCUT) for key in keys.intersection(hits)}
     cut = Cut(size, 0, "", "clitic")
     for key, stem in bare.items():
-        if stem in hits and key not in hits and hits[stem][0][1] <= FORM_STEP:
+        if stem in hits and key not in hits and hits[stem][0].step <= FORM_STEP:
             found[key] = hits[stem], cut
 
     stems = {key: language.stems(key) for key in keys.difference(found)}
@@ -88,7 +111,7 @@ def _best_stem(stems: list[tuple[str, Cut]], hits: dict[str, list[Hit]]) -> Foun
     related: Found = (), _UNCUT
     for stem, cut in stems:
         if stem in hits:
-            if hits[stem][0][1] <= FORM_STEP:
+            if hits[stem][0].step <= FORM_STEP:
                 return hits[stem], cut
             if not related[0]:
                 related = hits[stem], cut
@@ -104,7 +127,9 @@ def look_up(keys: Mapping[str, str], language: Language, fetch: Fetch) -> list[W
     """The headwords that each text leads to, at every step that is fetched. `keys` has each text's key."""
     found, _ = _find(set(keys.values()), (), language, fetch)
     return [
-        Word(text, key, [hit for hit in found[key][0] if key or plain(hit[2]) == plain(text)], found[key][1])
+        Word(
+            text, key, [hit for hit in found[key][0] if key or plain(hit.form) == plain(text)], found[key][1]
+        )
         for text, key in keys.items()
     ]
 
@@ -162,8 +187,8 @@ def _acronyms(capitals: list[int], words: list[Word], hits: dict[str, list[Hit]]
     places = {}
     for place in capitals:
         token, key = words[place].token, words[place].key
-        word = _word(token, key, [hit for hit in hits.get(key, ()) if hit[4] >= 0], _UNCUT)
-        if word.hits and word.hits[0][2] == token:
+        word = _word(token, key, [hit for hit in hits.get(key, ()) if hit.has_sense], _UNCUT)
+        if word.hits and word.hits[0].form == token:
             places[place] = len(words)
             words.append(word)
     return places
@@ -171,10 +196,10 @@ def _acronyms(capitals: list[int], words: list[Word], hits: dict[str, list[Hit]]
 
 def _word(token: str, key: str, hits: Sequence[Hit], cut: Cut) -> Word:
     """Keep the hits of the first step; of those, the form as written, or else those that agree best."""
-    if len(hits) > 1 and (first := hits[0][1]) != hits[-1][1]:
-        hits = [hit for hit in hits if hit[1] == first]
-    if len(hits) > 1 and hits[0][2] != hits[-1][2]:
-        forms = {hit[2] for hit in hits}
+    if len(hits) > 1 and (first := hits[0].step) != hits[-1].step:
+        hits = [hit for hit in hits if hit.step == first]
+    if len(hits) > 1 and hits[0].form != hits[-1].form:
+        forms = {hit.form for hit in hits}
         if token == key:  # it has no marks to disagree with
             best = {token} & forms
         else:
@@ -182,7 +207,7 @@ def _word(token: str, key: str, hits: Sequence[Hit], cut: Cut) -> Word:
             least = min(distances.values())
             parts = 2 if any(least) else 3
             best = {form for form in forms if distances[form][:parts] == least[:parts]}
-        hits = [hit for hit in hits if hit[2] in best] if best else hits
+        hits = [hit for hit in hits if hit.form in best] if best else hits
     return Word(token, key, hits, cut)
 
 
@@ -210,7 +235,9 @@ def _phrases(
         for cut in (cut for cut in cuts if key[cut.start :] in fetched):
             bounds = bounds or _bounds(gloss, len(keys))
             text, hits = gloss[bounds[start][0] : bounds[end - 1][1]], fetched[key[cut.start :]]
-            if hits := [hit for hit in hits if PHRASE_BREAK.search(hit[2]) or not PHRASE_BREAK.search(text)]:
+            if hits := [
+                hit for hit in hits if PHRASE_BREAK.search(hit.form) or not PHRASE_BREAK.search(text)
+            ]:
                 taken.update(range(start, end))
                 found.append((start, end, _word(text, key, hits, cut)))
                 break

@@ -8,6 +8,7 @@ _TAGS = {
     "adjective": "a s j adj adj. adjectif qualifieradjective صفة",
     "adverb": "r adv adv. adverbe generaladverb ظرف",
 }
+USUAL_PARTS = tuple(_TAGS)
 _NAMES = {tag: name for name, tags in _TAGS.items() for tag in (name, *tags.split())}
 
 

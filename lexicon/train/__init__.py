@@ -9,8 +9,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from lexicon.errors import InputError
-from lexicon.train.settings import SETTINGS, option
+from lexicon.errors import InputError, option
+from lexicon.train.settings import SETTINGS
 
 if TYPE_CHECKING:
     from lexicon.train.job import Trained

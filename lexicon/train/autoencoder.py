@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicon.errors import InputError
-from lexicon.lists import Lists
-from lexicon.predict.unit import unit
+from lexicon.arrays import Lists, unit
+from lexicon.errors import InputError, option
 from lexicon.records import Floats, Indices
 from lexicon.train import graph
 from lexicon.train.definitions import Definitions, places_in
@@ -61,9 +60,14 @@ def train(
     from lexicon.train import descent, network
 
     if not alpha and not (lambda_ and job.start):
-        raise InputError("There is nothing to learn. Give --alpha above 0, or --from and --lambda above 0.")
+        raise InputError(
+            f"There is nothing to learn. Give {option('alpha')} above 0,"
+            f" or {option('from_')} and {option('lambda_')} above 0."
+        )
     if init == "graph" and job.start:
-        raise InputError("With --from, the embeddings are that space's. Leave out --init.")
+        raise InputError(
+            f"With {option('from_')}, the embeddings are that space's. Leave out {option('init')}."
+        )
     # The graph is of all the definitions, so it would let those that a split holds out leak in.
     init = init or ("graph" if lambda_ and not (job.start or job.split) else "random")
     dimensions, size = job.dimensions(dimensions), len(job.definitions.words) + 1  # with the separator
@@ -74,7 +78,9 @@ def train(
     rows[inputs] = np.arange(len(inputs))
     is_tied = (rows[defined] >= 0) & (rows[defined] < (frozen if job.start else size)) & (lambda_ > 0)
     if job.start and lambda_ and not is_tied.any():
-        raise InputError("No headword has a vector in the space to start from. Choose another with --from.")
+        raise InputError(
+            f"No headword has a vector in the space to start from. Choose another with {option('from_')}."
+        )
     tied = rows[defined[is_tied]][np.argsort(text_of[is_tied], kind="stable")]
     words = Lists.sized(tied, np.bincount(text_of[is_tied], minlength=len(texts)))
 
@@ -83,7 +89,7 @@ def train(
     outputs = np.cumsum(is_output, dtype=np.int32) - 1
     targets = Lists(outputs[texts.items], texts.starts).where(is_output[texts.items])
     if alpha and not len(targets.items):
-        raise InputError(f"No word occurs {min_count} times in the glosses. Lower --min-count.")
+        raise InputError(f"No word occurs {min_count} times in the glosses. Lower {option('min_count')}.")
     training, validation = _parts(job, defined, text_of, words.sizes + targets.sizes > 0)
     examples = Examples(Lists(rows[texts.items], texts.starts), words, targets, training, validation)
 

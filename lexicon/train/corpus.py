@@ -10,7 +10,7 @@ from itertools import count
 
 import numpy as np
 
-from lexicon.lists import Lists
+from lexicon.arrays import Lists
 from lexicon.records import Indices
 from lexicon.text.spelling import normalized_all
 from lexicon.text.tokens import tokenize

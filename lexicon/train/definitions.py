@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.arrays import Lists
 from lexicon.errors import InputError
-from lexicon.lists import Lists
 from lexicon.records import Indices
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.matching import Reading
@@ -42,7 +42,9 @@ class Definitions:
         meant = np.zeros(len(reading.words), np.int32)
         for place, word in enumerate(reading.words):
             found = [
-                by_sense[hit[4]][hit[5]] for hit in word.hits if hit[1] <= FORM_STEP and by_sense[hit[4]]
+                by_sense[hit.sense][hit.headword]
+                for hit in word.hits
+                if hit.step <= FORM_STEP and by_sense[hit.sense]
             ]
             if not found:
                 found = [spellings.setdefault(word.key, word.token.lower())]

@@ -6,8 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from lexicon.lists import Lists
-from lexicon.predict.unit import unit
+from lexicon.arrays import Lists, unit
 from lexicon.records import Floats, Indices, WordVectors
 from lexicon.train.definitions import links_among, places_in
 from lexicon.train.job import Job, Trained

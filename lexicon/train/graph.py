@@ -13,9 +13,9 @@ import numpy as np
 from scipy.sparse import diags_array, eye_array
 from threadpoolctl import threadpool_limits
 
+from lexicon.arrays import Lists
 from lexicon.cores import in_chunks
 from lexicon.errors import InputError
-from lexicon.lists import Lists
 from lexicon.progress import track
 from lexicon.records import Floats
 from lexicon.text.spelling import normalized_all

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from lexicon.arrays import Lists
 from lexicon.cores import mapped
-from lexicon.errors import InputError
-from lexicon.lists import Lists
+from lexicon.errors import InputError, option
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, WordVectors
 from lexicon.train.corpus import Text
@@ -53,7 +53,9 @@ class Job:
         if not self.start:
             return asked or 300
         if asked not in (None, given := self.start.vectors.shape[1]):
-            raise InputError(f"The space to start from has {given} dimensions. Leave out --dimensions.")
+            raise InputError(
+                f"The space to start from has {given} dimensions. Leave out {option('dimensions')}."
+            )
         return int(given)
 
     def text(self, min_count: int) -> Text:
@@ -62,7 +64,7 @@ class Job:
         if len(text.words) < 2:
             raise InputError(
                 f"The text has fewer than two words that occur at least {min_count} times."
-                " Give more text, or lower --min-count."
+                f" Give more text, or lower {option('min_count')}."
             )
         return Text(text.words, text.lines.take(self.random().permutation(len(text.lines))))
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from lexicon.errors import InputError
-from lexicon.lists import Lists
+from lexicon.arrays import Lists
+from lexicon.errors import InputError, option
 from lexicon.records import Floats, Indices
 
 _TOKENS_TO_ENCODE = 16_384
@@ -24,7 +24,9 @@ _HAS_BFLOAT16 = any(
 
 def device(name: str | None) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("torch finds no GPU. Install a build of it for CUDA, or leave out --device.")
+        raise InputError(
+            f"torch finds no GPU. Install a build of it for CUDA, or leave out {option('device')}."
+        )
     return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexicon.predict.unit import unit
+from lexicon.arrays import unit
 from lexicon.train.definitions import links_among
 from lexicon.train.job import Job, Trained
 

@@ -4,11 +4,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from lexicon.errors import InputError
-
-
-def option(name: str) -> str:
-    return "--" + name.rstrip("_").replace("_", "-")
+from lexicon.errors import InputError, option
 
 
 @dataclass(frozen=True)

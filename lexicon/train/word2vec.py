@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexicon.lists import Lists
+from lexicon.arrays import Lists
 from lexicon.train.job import Job, Trained
 
 _LAST_RATE = 0.004  # of the first, as in gensim

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from lexicon.errors import InputError
+from lexicon.errors import InputError, option
 
 _NAME = r"[a-z0-9_.-]+|\[[0-9a-f:.]+\]"
 _HOST = re.compile(rf"({_NAME})(?::\d*)?", re.ASCII)
@@ -27,7 +27,7 @@ class Access:
         if not self.token and not self.is_loopback:
             raise InputError(
                 f"Other machines can reach {self.address}, so the server needs a token. Set LEXICON_TOKEN to"
-                " a long random text, such as `openssl rand -hex 24` prints, or leave out --host."
+                f" a long random text, such as `openssl rand -hex 24` prints, or leave out {option('host')}."
             )
         if self.token and not re.fullmatch("[!-~]+", self.token):
             raise InputError(
@@ -36,12 +36,14 @@ class Access:
         for host in self.hosts:
             if not re.fullmatch(_NAME, host):
                 raise InputError(
-                    f"--allow-host takes a name without a port, such as words.example.org: {host!r}."
+                    f"{option('allow_host')} takes a name without a port, such as words.example.org:"
+                    f" {host!r}."
                 )
         for origin in self.origins:
             if not _ORIGIN.fullmatch(origin):
                 raise InputError(
-                    f"--allow-origin takes an origin without a path, such as https://example.org: {origin!r}."
+                    f"{option('allow_origin')} takes an origin without a path, such as https://example.org:"
+                    f" {origin!r}."
                 )
 
     @property

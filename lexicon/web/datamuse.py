@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
+from lexicon.api.search.articles import Kind
 from lexicon.api.service import Served, Service
-from lexicon.api.thesaurus import Kind
-from lexicon.search.filters import LONGEST_PATTERN, Filter, identity, spellings
+from lexicon.checks import MAX_PATTERN
+from lexicon.search.filters import Filter, identity, spellings
 from lexicon.text.spelling import normalized, normalized_all
 from lexicon.web.lanes import Lanes
 from lexicon.web.parameters import MOST_RESULTS, Count, DictionaryName, Parameters, Pattern, Text, Word
@@ -43,7 +44,7 @@ class Words(Parameters):
 
 
 class Completion(Parameters):
-    s: str = Field("", max_length=LONGEST_PATTERN - 1, description="What has been typed so far.")
+    s: str = Field("", max_length=MAX_PATTERN - 1, description="What has been typed so far.")
     max: Count = 10
     v: DictionaryName = None
 

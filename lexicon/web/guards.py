@@ -37,7 +37,9 @@ def known_hosts_only(app: ASGIApp, access: Access) -> ASGIApp:
 
         answer = app
         if not access.knows_host(_header(scope, b"host").decode("latin-1")):
-            answer = problem(400, "The server does not answer to this Host. Start it with --allow-host NAME.")
+            answer = problem(
+                400, "The server does not answer to this Host. Start it as `lexicon serve --allow-host NAME`."
+            )
         await answer(scope, receive, send_with_headers)
 
     return guarded

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from lexicon.search.filters import LONGEST_PATTERN
+from lexicon.checks import MAX_PATTERN
 
 LONGEST_TEXT = 5_000
 LONGEST_WORD = 1_000
@@ -13,7 +13,7 @@ MOST_GLOSSES = 1_000
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Word = Annotated[str, Field(max_length=LONGEST_WORD)]
-Pattern = Annotated[str, Field(max_length=LONGEST_PATTERN)]
+Pattern = Annotated[str, Field(max_length=MAX_PATTERN)]
 Count = Annotated[int, Field(ge=1, le=MOST_RESULTS)]
 DictionaryName = Annotated[Word | None, Field(description="By default that of `serve -d`, or the only one.")]
 SpaceName = Annotated[Word | None, Field(description="A space of the dictionary.")]

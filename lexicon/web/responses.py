@@ -41,7 +41,7 @@ def problem(status: int, message: str, headers: Mapping[str, str] | None = None)
 
 
 async def refuse(request: Request, error: Exception) -> Response:
-    message = errors.with_arguments(str(error))
+    message = str(error)
     match error:
         case RequestValidationError():
             return problem(400, " ".join(dict.fromkeys(map(_complaint, error.errors()[:5]))))

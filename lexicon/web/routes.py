@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from lexicon.api.explanation import Choice
+from lexicon.api.prediction.explain import Choice
+from lexicon.api.search.articles import Article
 from lexicon.api.service import Service
-from lexicon.api.thesaurus import Article
 from lexicon.records import DictionaryInfo, Match, Sense
 from lexicon.web import parameters
 from lexicon.web.lanes import Lanes

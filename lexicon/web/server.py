@@ -10,7 +10,7 @@ from contextlib import suppress
 import uvicorn
 
 from lexicon.api.service import Service
-from lexicon.errors import InputError
+from lexicon.errors import InputError, option
 from lexicon.web.access import Access
 from lexicon.web.app import create_app
 
@@ -70,7 +70,9 @@ def serve(service: Service, listener: socket.socket, access: Access, on_ready: C
 
 def _unusable(host: str, port: int, error: Exception) -> InputError:
     if isinstance(error, OSError) and error.errno in (errno.EADDRINUSE, errno.EACCES):
-        return InputError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.")
+        return InputError(
+            f"Port {port} cannot be used: {error.strerror}. Choose another with {option('port')}."
+        )
     return InputError(
-        f"The server cannot listen on {host!r}: {error}. Give --host an address of this machine."
+        f"The server cannot listen on {host!r}: {error}. Give {option('host')} an address of this machine."
     )

@@ -9,7 +9,6 @@ import sqlalchemy
 
 import lexicon
 from lexicon import embedded
-from lexicon.errors import with_arguments
 
 
 def test_a_handle_pickles_and_serves_many_threads(dictionary, pets):
@@ -64,8 +63,3 @@ def test_first_connections_at_once_make_one_schema(new_database):
     url = new_database("")
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda _: lexicon.connect(url).list(), range(4))) == [[]] * 4
-
-
-def test_a_message_names_an_option_as_python_takes_it():
-    said = with_arguments("Give --word-column, as in --lang en. 'a --b' is the user's text.")
-    assert said == "Give `word_column`, as in `lang='en'`. 'a --b' is the user's text."

@@ -125,14 +125,14 @@ def test_glosses_predict_the_vectors_of_a_linked_dictionary(db, dictionary, task
     source = dictionary(world(200), name="en")
     mapped = translated(world(200)[:120])
     dictionary([{"id": r["id"], "gloss": "", "v": r["v"]} for r in mapped], "ar", "ar")
-    with pytest.raises(lexicon.NotFoundError, match="--link"):
+    with pytest.raises(lexicon.NotFoundError, match="`link`"):
         source.predict("anything", target="ar")
     links = task_file([*mapped, mapped[0] | {"enId": "absent"}])
     summary = db.import_file(links, name="ar", link="en").summary
     assert (summary.added, sum(summary.skipped.values())) == (120, 1)
     assert db.import_file(links, name="ar", link="en").summary.added == 0
     assert db.sql("select * from links order by id limit 1") == [("ar", "x0.0", "en", "0.0")]
-    with pytest.raises(lexicon.InputError, match="must be in --name"):
+    with pytest.raises(lexicon.InputError, match="must be in `name`"):
         db.import_file(links, name="en", link="ar")
     unseen = translated(world(100, seed=1))
     assert scores(source, unseen, target="ar")["rank"] < 0.1

@@ -68,14 +68,14 @@ def test_what_is_not_text_is_refused(dictionary, pets, gloss):
 
 def test_a_wrong_or_missing_choice_lists_the_right_ones(db, dictionary):
     found = dictionary([{"word": "cat", "gloss": "", "a": [1.5], "b": [2.5]}])
-    with pytest.raises(lexicon.InputError, match="--space: a, b"):
+    with pytest.raises(lexicon.InputError, match="`space`: a, b"):
         found.predict("cat")
     with pytest.raises(lexicon.NotFoundError, match="It has: a, b"):
         found.predict("cat", "c")
     with pytest.raises(lexicon.InputError, match="maxids"):
         found.predict("cat", "a", method="best")
     dictionary(["dog"], name="e")
-    with pytest.raises(lexicon.InputError, match="-d: d, e"):
+    with pytest.raises(lexicon.InputError, match="`dictionary`: d, e"):
         db.dictionary()
 
 
@@ -133,7 +133,7 @@ def test_a_task_file_that_does_not_fit_the_dictionary_is_not_answered_silently(
     for path, message in ((mapped, "--target"), (shorter, "2 dimensions")):
         with pytest.raises(lexicon.InputError, match=message):
             found.evaluate(path, method="maxids")
-    with pytest.raises(lexicon.InputError, match="--target"):
+    with pytest.raises(lexicon.InputError, match="`target`"):
         found.predict_file(mapped, output, method="maxids")
     with pytest.warns(UserWarning, match="no space char"):
         found.predict_file(

@@ -197,7 +197,7 @@ def test_a_failed_download_names_the_other_way(home, tmp_path, monkeypatch):
             monkeypatch.delenv(name)
         monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         monkeypatch.setenv("LEXICON_RUNTIME", str(tmp_path / "runtime"))
-        with pytest.raises(UnavailableError, match=r"could not be installed.*--db or LEXICON_DATABASE_URL"):
+        with pytest.raises(UnavailableError, match=r"could not be installed.*`db` or LEXICON_DATABASE_URL"):
             embedded.start(home)
     assert embedded.status(home).postgresql is None
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon import InputError
+from lexicon.arrays import Lists
 from lexicon.evaluate.split import split
-from lexicon.lists import Lists
 
 
 @settings(max_examples=50)
@@ -53,7 +53,7 @@ def test_a_dictionary_without_synonyms_is_split_by_shares_and_seed(dictionary, t
         ]
         files.append((tmp_path / "test.json").read_text())
     assert files[0] == files[1] != files[2]
-    with pytest.raises(InputError, match="--replace"):
+    with pytest.raises(InputError, match="`replace`"):
         d.split(tmp_path)
     assert (tmp_path / "test.json").read_text() == files[2]
 

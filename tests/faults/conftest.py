@@ -23,11 +23,11 @@ import pytest
 
 import lexicon
 from lexicon import cli, embedded
-from lexicon.api import embedding
+from lexicon.api.search import embed as embedding
 from lexicon.cli.group import lexicon as commands
 from lexicon.embedded.cluster import Cluster
-from lexicon.store import importer
 from lexicon.store.schema import metadata
+from lexicon.store.write import importer
 
 PATIENCE = 60
 FORK = multiprocessing.get_context("fork")

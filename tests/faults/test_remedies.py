@@ -3,27 +3,14 @@ import pickle
 import pytest
 
 import lexicon
-from lexicon import errors
 
 
-@pytest.mark.parametrize(
-    ("written", "shown"),
-    [
-        ("Choose with --space: a, b.", "Choose with `space`: a, b."),
-        ("Give --word-column, -d and -o.", "Give `word_column`, `dictionary` and `output`."),
-        (
-            "That space's words need --from, or it's --lambda",
-            "That space's words need `from_`, or it's `lambda_`",
-        ),
-        (
-            "Run `lexicon fit -d en --force`, or give --replace.",
-            "Run `lexicon fit -d en --force`, or give `replace`.",
-        ),
-        ("""There is no 'a --b c' or "it's -d x" in a--b --c.csv -- or -1.""",) * 2,
-    ],
-)
-def test_only_the_command_line_hears_of_flags(monkeypatch, written, shown):
-    error = pickle.loads(pickle.dumps(lexicon.InputError(written)))
-    assert str(error) == written
-    monkeypatch.setattr(errors, "on_command_line", False)
-    assert str(error) == shown
+def test_each_interface_names_an_option_as_it_takes_it(db, cli, tmp_path):
+    (tmp_path / "a --b.csv").write_text("x,y\n1,2\n")
+    with pytest.raises(lexicon.InputError) as raised:
+        db.import_file(tmp_path / "a --b.csv")
+    in_python = str(pickle.loads(pickle.dumps(raised.value)))
+    assert "`word_column`" in in_python and "--word-column" not in in_python
+    in_a_shell = cli("import", "a --b.csv", ok=False).stderr
+    assert "--word-column" in in_a_shell and "word_column" not in in_a_shell
+    assert "a --b.csv" in in_python and "a --b.csv" in in_a_shell

@@ -8,7 +8,7 @@ import numpy as np
 import lexicon
 from lexicon import embedded
 from lexicon.api import models
-from lexicon.store.pool import _MOST_THREADS
+from lexicon.store.connection.pool import _MOST_THREADS
 
 WAITING = "select from pg_stat_activity where wait_event_type = 'Lock' having count(*) >= {}"
 

@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 
 from lexicon.errors import InputError
-from lexicon.formats import ReadOptions, read, xml_events
+from lexicon.formats import ReadOptions, read
+from lexicon.formats.xml import events as xml_events
 from lexicon.records import Alias, Entry, Headword, Lemma, Metadata, Relation, Skipped
 
 WN_LMF = """<?xml version="1.0" encoding="UTF-8"?>
@@ -119,7 +120,7 @@ def test_xml_is_read_in_the_encoding_that_it_declares_or_that_is_given(load):
     text = TEI.format(ENTRY.format("félin"))
     declared = f'<?xml version="1.0" encoding="ISO-8859-1"?>{text}'.encode("latin-1")
     assert load(declared)[0][0].gloss == load(declared, encoding="latin-1")[0][0].gloss == "félin"
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding`"):
         load(text.encode("latin-1"))
 
 
@@ -181,7 +182,7 @@ def test_wiktextract_gives_own_glosses_and_turns_forms_into_aliases(load):
 
 def test_one_language_is_chosen_from_a_whole_wiktionary(load):
     text = wiktextract(MOUSE, MOUSE | {"word": "souris", "lang_code": "fr"})
-    with pytest.raises(InputError, match=r"en \(1\), fr \(1\). Choose one with --lang"):
+    with pytest.raises(InputError, match=r"en \(1\), fr \(1\). Choose one with `lang`"):
         load(text, "a.jsonl")
     [entry], skipped, _ = load(text, "a.jsonl", language="fr")
     assert (entry.headwords[0].word, skipped["word of another language"]) == ("souris", 1)

@@ -174,7 +174,7 @@ def test_a_submission_is_json_or_a_zip_of_it(tmp_path):
 
 
 def test_wn_lmf_may_prefix_its_tags_and_hold_much_beside_its_records(saved, monkeypatch):
-    monkeypatch.setattr("lexicon.formats.xml_events.MAX_RECORD_BYTES", 100_000)
+    monkeypatch.setattr("lexicon.formats.xml.events.MAX_RECORD_BYTES", 100_000)
     text = f"""<w:LexicalResource xmlns:w="w"><w:Lexicon language="en">
         <w:LexicalEntry id="e"><w:Lemma writtenForm="cat"/><w:Sense id="s" synset="c"/></w:LexicalEntry>
         <w:Synset id="c"><w:Definition>a pet</w:Definition></w:Synset>

@@ -10,7 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lexicon.errors import InputError
-from lexicon.formats import ReadOptions, read, streams, write
+from lexicon.formats import ReadOptions, read, write
+from lexicon.formats.files import streams
 from lexicon.records import Alias, Entry, Headword, Metadata, Relation, Skipped
 
 CLEAN = [("bank", "keeps money,\nand lends it"), ("cat", 'a "pet"')]
@@ -82,7 +83,7 @@ def test_quotes_are_text_in_a_tsv_that_does_not_quote(table):
 def test_columns_that_cannot_be_told_apart_are_named_with_the_options(table, header):
     first, _, last = header.split(",")
     text = f"{header}\nchat,cat,a pet\n"
-    with pytest.raises(InputError, match=f"{first}.*{last}.*--word-column, --gloss-column.*--id-column"):
+    with pytest.raises(InputError, match=f"{first}.*{last}.*`word_column`, `gloss_column`.*`id_column`"):
         table(text)
     [entry] = table(text, word_column=first.lower(), gloss_column=last, id_column=2)
     assert entry == Entry("a pet", (Headword("chat"),), "cat")
@@ -126,7 +127,7 @@ def test_a_database_dump_loses_its_nulls_and_homograph_numbers(table):
 @pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-le"])
 def test_another_encoding_is_asked_for_and_then_read(table, encoding):
     content = "word,gloss\nقط,حيوان\n".encode(encoding)
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding`"):
         table(content)
     assert pairs(table(content, encoding=encoding)) == [("قط", "حيوان")]
 

@@ -7,15 +7,8 @@ import numpy as np
 import pytest
 
 from lexicon.errors import InputError
-from lexicon.formats import (
-    Query,
-    ReadOptions,
-    check,
-    json_blocks,
-    read,
-    read_task,
-    read_vectors,
-)
+from lexicon.formats import Query, ReadOptions, check, read, read_task, read_vectors
+from lexicon.formats.files import json_blocks
 from lexicon.records import Alias, Entry, Headword, Metadata
 
 
@@ -181,7 +174,7 @@ def test_a_record_past_the_limit_is_refused(file, monkeypatch):
 @pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-le", "utf-16-be"])
 def test_another_encoding_is_refused_until_it_is_named(file, encoding):
     path = file('[{"gloss": "قط"}]'.encode(encoding))
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding`"):
         entries(path)
     assert entries(path, encoding=encoding) == [Entry("قط")]
     assert read_task(path, encoding).queries[0].gloss == "قط"

@@ -96,7 +96,7 @@ def test_debians_offsets_become_princetons(folder):
 
 
 def test_omw_lemmas_are_headwords_and_their_forms_aliases(db, folder, omw):
-    with pytest.raises(InputError, match="--append"):
+    with pytest.raises(InputError, match="`append`"):
         db.import_file(omw)
     db.import_file(folder, name="wn")
     found = db.import_file(omw, name="wn", append=True)

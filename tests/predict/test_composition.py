@@ -7,8 +7,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from lexicon.arrays import unit
 from lexicon.predict.composition import Candidates, compose
-from lexicon.predict.unit import unit
 
 
 def batch(vectors, lists, glosses):

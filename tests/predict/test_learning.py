@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.sparse import random_array
 
+from lexicon.arrays import unit
 from lexicon.predict import calibration, mapping, rank_similarity
 from lexicon.predict.composition import Candidates, compose
 from lexicon.predict.features import Texts, Vocabulary, occurrences
 from lexicon.predict.ridge import Ridge
-from lexicon.predict.unit import unit
 
 
 def normal(seed, *shape):

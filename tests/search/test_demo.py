@@ -4,7 +4,7 @@ import tarfile
 
 import pytest
 
-from lexicon.api import wordnet
+from lexicon.api import demo as wordnet
 from lexicon.errors import NotFoundError
 
 

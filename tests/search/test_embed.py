@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from lexicon import encoders
-from lexicon.api import embedding
-from lexicon.api.nearest import index_spaces
+from lexicon.api.search import embed as embedding
+from lexicon.api.search.nearest import index_spaces
 from lexicon.errors import InputError, NotFoundError
-from lexicon.store import nearest
+from lexicon.store.read import nearest
 
 
 def words(matches):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexicon.search import kernels
 from lexicon.search.arrays import as_query, best, letters_of, quantise, spelled
-from lexicon.search.spelling import Spellings, edit_distances, most_edits
+from lexicon.search.spelling import most_edits, near
 
 texts = st.text("abب ", max_size=6)
 
@@ -38,18 +38,13 @@ def edits(one, other):
     return min(ways)
 
 
-@given(texts, st.lists(texts))
-def test_edit_distances_agree_with_their_definition(key, others):
-    assert edit_distances(key, others).tolist() == [edits(key, other) for other in others]
-
-
 @given(st.text("abcdefب", min_size=1, max_size=10), st.lists(st.text("abcdefب", min_size=1, max_size=10)))
 def test_near_spellings_are_all_that_are_few_enough_edits_away(key, others):
     others += [key[1:] + "x", "xy" + key[2:], "x" + key[::-1]]
-    found = Spellings("".join(other + "\n" for other in others)).near(key)
+    found = near(key, others)
     assert found == {other: edits(key, other) for other in others if edits(key, other) <= most_edits(key)}
     assert list(found.values()) == sorted(found.values())
-    assert Spellings("").near(key) == {}
+    assert near(key, []) == {}
 
 
 def test_quantised_vectors_keep_their_cosines():

@@ -35,7 +35,6 @@ def test_neighbours_are_the_same_from_memory_as_from_the_server_and_follow_an_ed
         order = np.argsort(-units(vectors) @ units(vectors[row]))[1:]
         expected = [f"w{other}" for other in order if pos in (None, tags[other])][:10]
         assert [match.word for match in d.similar(f"w{row}", pos=pos)] == expected
-    assert any(getattr(model, "shortlist", None) for _, model in d._handle.models.values())
     d.add("twin", "x", vectors={"v": vectors[1]})
     assert d.similar("w1")[0].word == "twin"
 

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lexicon.api import indexing, searching
+from lexicon.api.search import descriptions as searching
+from lexicon.api.search import index as indexing
 from lexicon.errors import InputError, NotFittedError
 from lexicon.search import meanings, ranking
 
@@ -133,7 +134,7 @@ def test_a_caller_that_cannot_build_is_told_to_fit_and_takes_any_index(english, 
         fresh(english, True).search("a young dog")
     english.search("pet", encoder="none")
     assert fresh(english, True).search("a young dog")[0].word == "puppy"
-    with pytest.raises(NotFittedError, match="--encoder some/model"):
+    with pytest.raises(NotFittedError, match="`encoder` some/model"):
         fresh(english, True).search("a young dog", encoder="some/model")
 
 

@@ -9,11 +9,12 @@ import psycopg
 import pytest
 
 import lexicon
-from lexicon.api import server as commands
-from lexicon.store import backup_file, nearest
-from lexicon.store.client import Client
+from lexicon.api import admin as commands
+from lexicon.store.admin import backup_file
+from lexicon.store.admin.upgrade import migrate, revisions
+from lexicon.store.connection.client import Client
+from lexicon.store.read import nearest
 from lexicon.store.schema import metadata
-from lexicon.store.upgrade import migrate, revisions
 
 ROWS = runpy.run_path(str(Path(__file__).parents[1] / "store" / "test_migrations.py"))["ROWS"]
 AWKWARD = [-0.0, 1e-45, 3.4028235e38]
@@ -86,7 +87,7 @@ def test_nothing_is_overwritten_unasked(db, url, saved):
     )
     changed = contents(url)
     for command in (commands.backup, commands.restore):
-        with pytest.raises(lexicon.InputError, match="--replace"):
+        with pytest.raises(lexicon.InputError, match="`replace`"):
             command(url, saved)
     assert (saved.read_bytes(), contents(url)) == (held, changed)
     commands.restore(url, saved, replace=True)

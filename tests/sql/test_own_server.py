@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 import lexicon
-from lexicon.api import server as commands
+from lexicon.api import admin as commands
 
 THEIRS = """
     select relname::text from pg_class where relnamespace = 'public'::regnamespace

@@ -8,7 +8,7 @@ import pytest
 from distributed import Client
 
 import lexicon
-from lexicon.api import server as commands
+from lexicon.api import admin as commands
 
 QUERIES = [
     "senses natural join lexicon.vectors",

@@ -6,7 +6,7 @@ from psycopg import errors
 from psycopg.conninfo import make_conninfo
 
 import lexicon
-from lexicon.api import server as commands
+from lexicon.api import admin as commands
 from lexicon.store.schema import metadata
 
 READS = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lexicon.api import server as commands
+from lexicon.api import admin as commands
 
 OBJECTS = """
     select oid::regclass::text, obj_description(oid, 'pg_class') from pg_class

@@ -88,7 +88,7 @@ def test_derived_ids_survive_a_reimport_in_another_order(db, dictionary):
 
 def test_an_existing_name_and_an_empty_file_are_refused(db, dictionary):
     found = dictionary(["dog"])
-    with pytest.raises(lexicon.InputError, match="--replace or --append"):
+    with pytest.raises(lexicon.InputError, match="`replace` or `append`"):
         dictionary(["cat"])
     with pytest.raises(lexicon.InputError, match="no senses"):
         dictionary([], replace=True)
@@ -98,7 +98,7 @@ def test_an_existing_name_and_an_empty_file_are_refused(db, dictionary):
 def test_the_language_comes_from_ids_then_glosses_or_is_asked_for(dictionary):
     assert dictionary([{"id": "fr.1", "gloss": "xq zz"}], None, "a").info.language == "fr"
     assert dictionary([{"gloss": "حيوان أليف"}], None, "b").info.language == "ar"
-    with pytest.raises(lexicon.InputError, match="--lang"):
+    with pytest.raises(lexicon.InputError, match="`lang`"):
         dictionary([{"gloss": "xqk zzv"}], None, "c")
 
 

@@ -5,9 +5,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import lexicon
-from lexicon.store.client import Client
+from lexicon.store.admin.upgrade import migrate, revisions, upgrade
+from lexicon.store.connection.client import Client
 from lexicon.store.schema import metadata
-from lexicon.store.upgrade import migrate, revisions, upgrade
 
 # What each revision's own tables can hold. A new revision adds its rows here, and its checks below.
 ROWS = {

@@ -1,6 +1,6 @@
 import re
 
-from lexicon.store.executor import SQL, queries
+from lexicon.store.connection.executor import SQL, queries
 
 
 def test_no_query_is_hidden_by_another_of_its_name():

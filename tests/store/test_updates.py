@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import lexicon
-from lexicon.store import catalog, corpus
+from lexicon.store.read import catalog, corpus
 
 ROWS = [
     ("accrual", "income that is earned but not yet received", "Ann"),
@@ -99,7 +99,7 @@ def test_links_outlast_a_replace_and_a_mapped_file_needs_link(db, dictionary, pe
         [{"id": f"ar.{a}", "enId": f"en.{e}", "arword": "x", "gloss": "y"} for a, e in [(1, 5), (2, 3)]]
     )
     for options in ({"name": "new"}, {"name": "ar"}, {"name": "ar", "append": True}):
-        with pytest.raises(lexicon.InputError, match="--link"):
+        with pytest.raises(lexicon.InputError, match="`link`"):
             db.import_file(mapped, **options)
     assert "2 links added" in cli("import", mapped, "--name", "ar", "--link", "en").stdout
     dictionary([pets[4] | {"gloss": "a feline"}], name="en", replace=True)

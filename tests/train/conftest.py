@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from lexicon.lists import Lists
-from lexicon.predict.unit import unit
+from lexicon.arrays import Lists, unit
 from lexicon.records import WordVectors
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions

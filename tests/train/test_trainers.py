@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon import InputError
-from lexicon.lists import Lists
-from lexicon.predict.unit import unit
+from lexicon.arrays import Lists, unit
 from lexicon.records import WordVectors
 from lexicon.train import TRAINERS, choose, dict2vec, glove
 from lexicon.train import job as jobs

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from lexicon import InputError, NotFoundError
-from lexicon.api import training
-from lexicon.predict.unit import unit
+from lexicon.api.training import train as training
+from lexicon.arrays import unit
 from lexicon.train import TRAINERS
 from lexicon.train import job as jobs
 
@@ -73,7 +73,7 @@ def test_relations_join_what_the_glosses_do_not(db, dictionary):
 
 def test_a_space_is_overwritten_only_when_asked(d):
     d.train("graph", "s", dimensions=8)
-    with pytest.raises(InputError, match="--replace"):
+    with pytest.raises(InputError, match="`replace`"):
         d.train("graph", "s", dimensions=4)
     assert d.info.spaces == {"s": 8}
     d.train("graph", "s", dimensions=4, replace=True)
@@ -114,7 +114,7 @@ def test_a_space_of_senses_can_be_started_from(db, dictionary, pets):
 
 def test_a_corpus_takes_the_place_of_the_definitions(db, d, tmp_path):
     (corpus := tmp_path / "corpus.txt").write_bytes(("thé vert\n" * 5 + "rare\n").encode("cp1252"))
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding`"):
         d.train("word2vec", corpus=corpus)
     summary = d.train("word2vec", corpus=corpus, encoding="cp1252", dimensions=4, epochs=1)
     assert set(stored(db, "word2vec")[0]) == {"thé", "vert"}

@@ -8,6 +8,9 @@ where dictionary = (select $1::integer) and space is not distinct from (select $
 -- name: model_settings
 select settings::text from lexicon.model where dictionary = $1::integer and kind = $2::text order by number;
 
+-- name: model_tokens
+select token::text from lexicon.model where dictionary = $1::integer;
+
 -- name: model_parts
 select name, part, dtype, shape from lexicon.model_array where model = $1::bigint order by name, part;
 

@@ -1,0 +1,1 @@
+"""Changing a dictionary: imports, links and single senses."""

@@ -1,0 +1,1 @@
+"""From a gloss to its vector."""

@@ -1,0 +1,203 @@
+"""The learned predictor on a dictionary: what it is fitted on, and what it is given."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from lexicon.api.cache import Slot
+from lexicon.api.handle import Handle
+from lexicon.api.models import Recipe, model
+from lexicon.api.prediction.maxids import Composer, is_close, state
+from lexicon.api.prediction.methods import Outcome, Predictor, composed
+from lexicon.arrays import starts_of
+from lexicon.errors import NotFoundError, option
+from lexicon.predict import learned as method
+from lexicon.predict.composition import Composition
+from lexicon.predict.features import Texts
+from lexicon.progress import track
+from lexicon.records import Arrays, Floats, Indices
+from lexicon.store.connection.executor import number_array
+from lexicon.store.read.catalog import FROM_SOURCE, Space
+from lexicon.store.read.corpus import sense_vectors
+from lexicon.store.read.query import Snapshot
+from lexicon.store.read.search import read_texts
+from lexicon.text.matching import Reading
+
+LONGEST_EXAMPLE = 2_000
+"""Characters of a stored gloss that a fit reads."""
+ENCODER = "encoder"
+_CHUNK = 20_000
+_MOST_DERIVED = 30_000  # examples from a space that was added to its dictionary, so that a first use is quick
+
+
+def learned(composer: Composer, encoder: str | None, force: bool = False) -> Predictor:
+    handle, snapshot, space = composer.handle, composer.snapshot, composer.space
+    settings = encoder_settings(encoder)
+    recipe = Recipe(
+        "learned",
+        method.FORMAT,
+        state(snapshot.header, space),
+        lambda _: _fit(Composer(handle, snapshot, space), encoder),
+        method.Model,
+        settings,
+        space,
+        is_close,
+        options_text(settings),
+    )
+    fitted = model(handle, snapshot, recipe, force)
+
+    def predict(glosses: Sequence[str]) -> Outcome:
+        first = composed(composer, glosses)
+        dense = {method.COMPOSITION: _composition(first.composition), **encoded(handle, encoder, glosses)}
+        return corrected(first, fitted, dense)
+
+    return predict
+
+
+def corrected(first: Outcome, fitted: method.Model, dense: Mapping[str, Floats]) -> Outcome:
+    """A gloss is known if it has a candidate, or a word that the dictionary's glosses use, or an encoding."""
+    reading, known = first.reading, first.known.copy()
+    prediction = fitted.predict(method.Inputs(texts(reading), dense))
+    for row in np.flatnonzero(~known):
+        places = [place for place in reading.glosses[row] if not reading.words[place].is_stop]
+        known[row] = bool(places) and (ENCODER in dense or prediction.is_familiar[places].any())
+    return replace(first, vectors=prediction.vectors, known=known, parts=prediction.parts)
+
+
+def texts(reading: Reading) -> Texts:
+    return Texts(
+        [word.key for word in reading.words],
+        np.array([word.hits[0].sense if word.hits else 0 for word in reading.words], np.int64),
+        np.fromiter(chain.from_iterable(reading.glosses), np.int64),
+        starts_of(map(len, reading.glosses)),
+    )
+
+
+def encoder_settings(encoder: str | None) -> dict[str, str]:
+    if encoder is None:
+        return {}
+    from lexicon import encoders
+
+    return {"encoder": encoders.canonical(encoder)}
+
+
+def options_text(settings: Mapping[str, str]) -> str:
+    return " ".join(f"--{name} {shlex.quote(value)}" for name, value in settings.items())
+
+
+def encoded(handle: Handle, encoder: str | None, glosses: Sequence[str]) -> dict[str, Floats]:
+    """The last large batch is kept, since each space of a dictionary asks for the same one in turn."""
+    if encoder is None:
+        return {}
+    from lexicon import encoders
+
+    def encode() -> Floats:
+        return encoders.load(encoder, download=not handle.is_passive, threads=handle.threads).encode(glosses)
+
+    return {ENCODER: handle.cache.get(Slot("last batch"), encoder, encode, hash(tuple(glosses)))}
+
+
+def fit_with_progress(
+    name: str, inputs: Callable[[], method.Inputs], targets: Floats, groups: Indices
+) -> Arrays:
+    with track(f"Fitting {name}", 100, "%") as advance:
+        done = 0.0
+
+        def report(share: float) -> None:
+            nonlocal done
+            before, done = done, done + 90 * share
+            advance(int(done) - int(before))
+
+        given = inputs()
+        advance(10)
+        return method.fit(given, targets, groups, report)
+
+
+def _composition(composition: Composition) -> Floats:
+    return np.where(composition.known[:, None], composition.vectors, np.float32(0))
+
+
+def _fit(composer: Composer, encoder: str | None) -> Arrays:
+    snapshot, space = composer.snapshot, composer.space
+    numbers, targets = _examples(snapshot, space)
+    gloss_of = {row[0]: row[3] for row in read_texts(snapshot.executor, numbers)[0]}
+    glosses = [gloss_of[number][:LONGEST_EXAMPLE] for number in numbers]
+    own = _headword_keys(snapshot, numbers)
+    keys = [own.get(number, []) for number in numbers]
+    # Senses without headwords are told to be of one word by their equal vectors.
+    names = [
+        its_keys[0] if its_keys else target.tobytes() for its_keys, target in zip(keys, targets, strict=True)
+    ]
+    group_of = {name: place for place, name in enumerate(dict.fromkeys(names))}
+    encodings = encoded(composer.handle, encoder, glosses)
+
+    def inputs() -> method.Inputs:
+        reading = composer.read(glosses)
+        reached = {hit.sense for word in reading.words for hit in word.hits}
+        reading = _without_own_headwords(reading, keys, own | _headword_keys(snapshot, reached - own.keys()))
+        parts = (_part(reading, start, start + _CHUNK) for start in range(0, len(glosses), _CHUNK))
+        composition = np.concatenate([_composition(composer.compose(part)) for part in parts])
+        return method.Inputs(texts(reading), {method.COMPOSITION: composition, **encodings})
+
+    return fit_with_progress(space.name, inputs, targets, np.array([group_of[name] for name in names]))
+
+
+def _examples(snapshot: Snapshot, space: Space) -> tuple[list[int], Floats]:
+    """The senses to learn from, in the dictionary's order, and their vectors."""
+    numbers = np.array(snapshot.executor.run("sense_numbers", snapshot.header.number), np.int64).ravel()
+    most = len(numbers) if space.origin == FROM_SOURCE else _MOST_DERIVED
+    shuffled, vectors = np.random.default_rng(0).permutation(len(numbers)), []
+    rows: list[int] = []
+    for start in range(0, len(numbers), _CHUNK):
+        chunk = shuffled[start : start + _CHUNK]
+        matrix = sense_vectors(snapshot.executor, space, numbers[chunk])
+        usable = np.flatnonzero(matrix.any(axis=1))[: most - len(rows)]
+        rows += chunk[usable].tolist()
+        vectors.append(matrix[usable])
+        if len(rows) == most:
+            break
+    if not rows:
+        raise NotFoundError(
+            f"No sense of {snapshot.header.name!r} has a vector in {space.name!r}, so there is nothing"
+            f" to learn from. Use {option('method', 'maxids')}."
+        )
+    return numbers[sorted(rows)].tolist(), np.concatenate(vectors)[np.argsort(rows)]
+
+
+def _headword_keys(snapshot: Snapshot, numbers: Iterable[int]) -> dict[int, list[str]]:
+    keys = defaultdict(list)
+    for sense, _, key in sorted(snapshot.executor.run("headword_keys", number_array(numbers))):
+        keys[sense].append(key)
+    return dict(keys)
+
+
+def _without_own_headwords(
+    reading: Reading, keys: Sequence[list[str]], keys_of: Mapping[int, list[str]]
+) -> Reading:
+    """A gloss that is to be predicted defines a word that the dictionary lacks, so the examples must too."""
+    reached: list[dict[str, set[int]]] = []  # for each word, the places of its hits by their headwords' keys
+    for word in reading.words:
+        reached.append(defaultdict(set))
+        for place, hit in enumerate(word.hits):
+            for key in keys_of.get(hit.sense, [hit.key]):
+                reached[-1][key].add(place)
+    words, glosses = list(reading.words), [list(gloss) for gloss in reading.glosses]
+    for gloss, own in zip(glosses, keys, strict=True):
+        for at, place in enumerate(gloss):
+            if not reached[place].keys().isdisjoint(own):
+                barred = set[int]().union(*(reached[place].get(key, ()) for key in own))
+                hits = [hit for number, hit in enumerate(words[place].hits) if number not in barred]
+                gloss[at] = len(words)
+                words.append(replace(words[place], hits=hits))
+    return Reading(words, glosses)
+
+
+def _part(reading: Reading, start: int, stop: int) -> Reading:
+    """Some of the glosses, with only the words that they use."""
+    glosses = reading.glosses[start:stop]
+    used = {place: new for new, place in enumerate(dict.fromkeys(chain.from_iterable(glosses)))}
+    return Reading([reading.words[place] for place in used], [[used[p] for p in gloss] for gloss in glosses])

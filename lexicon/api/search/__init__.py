@@ -1,0 +1,1 @@
+"""From a description, a word or a spelling to words."""

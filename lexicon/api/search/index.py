@@ -1,0 +1,112 @@
+"""Which search index a call uses, and keeping it in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon import encoders
+from lexicon.api.cache import Slot
+from lexicon.api.encoding import NO_ENCODER, embedded_spaces, gloss_language
+from lexicon.api.handle import Handle
+from lexicon.api.models import may_build
+from lexicon.api.search.index_builder import BASE, Builder
+from lexicon.search import weights
+from lexicon.search.index import Index
+from lexicon.search.ranking import Ranker
+from lexicon.store import models
+from lexicon.store.read import search
+from lexicon.store.read.query import Snapshot
+
+_MOST_LEMMAS = 50_000
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """An index at one revision, and what reads descriptions for it."""
+
+    ranker: Ranker
+    revision: str
+    encoder: str
+    gloss_language: str
+    stands_in: bool
+    """Whether a better index is missing. `fit` can add it without changing the revision."""
+    lemmas: dict[str, str] = field(default_factory=dict)
+    """Of the keys that descriptions have had; empty for a stop word. It spares most searches two queries."""
+
+    def lemmatise(self, snapshot: Snapshot, keys: Sequence[str]) -> dict[str, str]:
+        known = {key: self.lemmas.get(key) for key in keys}
+        if new := [key for key in keys if known[key] is None]:
+            learned = dict.fromkeys(new, "") | search.lemmas(snapshot, self.gloss_language, new)
+            if len(self.lemmas) > _MOST_LEMMAS:
+                self.lemmas.clear()
+            self.lemmas.update(learned)
+            known.update(learned)
+        return {key: lemma for key, lemma in known.items() if lemma}
+
+
+def _best_encoder(handle: Handle, snapshot: Snapshot) -> str:
+    """That of the last `embed`, else the one for English glosses."""
+    if finished := [space for space in embedded_spaces(snapshot.header) if "finished" in space.settings]:
+        return str(finished[-1].settings["encoder"])
+    return encoders.DEFAULT if gloss_language(handle, snapshot) == "en" else NO_ENCODER
+
+
+def default_encoder(handle: Handle, snapshot: Snapshot) -> str:
+    """The best one, but who cannot build takes what is there."""
+    name = _best_encoder(handle, snapshot)
+    if may_build(handle, snapshot) or name in (stored := stored_encoders(snapshot)):
+        return name
+    return stored[-1] if stored else name
+
+
+def stored_encoders(snapshot: Snapshot) -> list[str]:
+    return [
+        found["encoder"] for found in models.stored_settings(snapshot.executor, snapshot.header.number, BASE)
+    ]
+
+
+def any_searcher(handle: Handle, snapshot: Snapshot) -> Searcher:
+    """The default index if it is stored, else the newest, else one that needs no encoder."""
+    if handle.cache.peek(_slot(None)):
+        return searcher(handle, snapshot, None)
+    if default_encoder(handle, snapshot) in (stored := stored_encoders(snapshot)):
+        return searcher(handle, snapshot, None)
+    return searcher(handle, snapshot, stored[-1] if stored else NO_ENCODER)
+
+
+def searcher(
+    handle: Handle, snapshot: Snapshot, encoder: str | None, force: bool = False, is_thorough: bool = False
+) -> Searcher:
+    """The index for an encoder's name or for the default, built or brought up to date if need be."""
+    slot, revision = _slot(encoder), snapshot.header.revision
+    cached = handle.cache.peek(slot)
+    is_current = cached and cached.revision == revision and not (force or is_thorough)
+    if (
+        cached
+        and is_current
+        and (not cached.stands_in or default_encoder(handle, snapshot) == cached.encoder)
+    ):
+        return cached
+    name = encoder or default_encoder(handle, snapshot)
+    stands_in = encoder is None and name != _best_encoder(handle, snapshot)
+    earlier = cached.ranker.index.parts if cached and cached.encoder == name and not force else ()
+    builder = Builder(handle, snapshot, name, earlier, is_thorough)
+    base = builder.base(force)
+    patch = builder.stored_patch(base)
+    with handle.cache.locks[slot]:
+        if (
+            (newer := handle.cache.peek(slot)) is not cached
+            and newer
+            and newer.revision == revision
+            and not force
+        ):
+            return newer
+        if patch is not None and not builder.is_current(patch, base):
+            patch = builder.patch(base, patch)
+        ranker = Ranker(Index(base, patch or {}), weights.choose(builder.language, name != NO_ENCODER))
+        return handle.cache.put(slot, revision, Searcher(ranker, revision, name, builder.language, stands_in))
+
+
+def _slot(encoder: str | None) -> Slot[Searcher]:
+    return Slot(BASE, encoder)

@@ -1,0 +1,1 @@
+"""Learning a space from the definitions, and measuring it."""

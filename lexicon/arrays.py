@@ -1,0 +1,87 @@
+"""Unit vectors, and ragged lists of numbers held in two arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.records import Floats, Indices
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each row at length 1; zeros stay zeros. Lengths are doubles, which hold the square of any float32."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))[:, None]
+    scaled: Floats = np.divide(vectors, lengths, out=np.zeros(vectors.shape, np.float32), where=lengths > 0)
+    return scaled
+
+
+def starts_of(sizes: Iterable[int]) -> Indices:
+    """Where lists of these sizes start, and then where the last one ends."""
+    if isinstance(sizes, np.ndarray):
+        return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    return np.fromiter(chain([0], sizes), np.int64).cumsum()
+
+
+@dataclass(frozen=True)
+class Lists:
+    """Lists of numbers, end to end. List i is `items[starts[i] : starts[i + 1]]`."""
+
+    items: NDArray[np.int32]
+    starts: Indices
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[int]]) -> Lists:
+        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+        return cls.sized(np.fromiter(chain.from_iterable(lists), np.int32), sizes)
+
+    @classmethod
+    def sized(cls, items: NDArray[Any], sizes: NDArray[Any]) -> Lists:
+        return cls(items.astype(np.int32, copy=False), starts_of(sizes))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, place: int) -> NDArray[np.int32]:
+        return self.items[self.starts[place] : self.starts[place + 1]]
+
+    @property
+    def flat(self) -> tuple[Indices, NDArray[np.int32]]:
+        """As a kernel takes them."""
+        return self.starts, self.items
+
+    @property
+    def sizes(self) -> Indices:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> Indices:
+        """The list that each item is in."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @property
+    def places(self) -> Indices:
+        """The place of each item in its list."""
+        return np.arange(len(self.items)) - np.repeat(self.starts[:-1], self.sizes)
+
+    def take(self, lists: NDArray[Any]) -> Lists:
+        sizes = self.sizes[lists]
+        shifts = self.starts[lists] - (np.cumsum(sizes) - sizes)
+        return Lists.sized(self.items[np.arange(sizes.sum()) + np.repeat(shifts, sizes)], sizes)
+
+    def where(self, is_kept: NDArray[np.bool_]) -> Lists:
+        """The same lists, with some of their items."""
+        return Lists(self.items[is_kept], starts_of(is_kept)[self.starts])
+
+    def matrix(self, columns: int, weights: NDArray[Any] | None = None) -> Any:
+        """A sparse matrix with a row for each list, which counts its items or adds up their weights."""
+        from scipy.sparse import csr_array
+
+        values = np.ones(len(self.items)) if weights is None else weights
+        matrix = csr_array((values, self.items, self.starts), (len(self), columns), np.float32, copy=True)
+        matrix.sum_duplicates()
+        return matrix

@@ -1,0 +1,195 @@
+"""The table of formats, how one is chosen, and the values that callers of this room hold."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from lexicon.errors import InputError, option
+
+if TYPE_CHECKING:
+    from lexicon.records import Entry, Floats, Metadata
+
+Location: TypeAlias = str | os.PathLike[str]
+
+COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_NEVER_JSON = (
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xls",
+    ".npy",
+    ".npz",
+    ".vec",
+    ".xlsx",
+    ".xml",
+    ".bin",
+    ".zip",
+    ".tar",
+    ".tgz",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What a user says about a source. None leaves the format to be chosen, and means UTF-8."""
+
+    format: str | None = None
+    encoding: str | None = None
+    language: str | None = None
+    word_column: str | int | None = None
+    gloss_column: str | int | None = None
+    id_column: str | int | None = None
+    separator: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A gloss to predict for. `id` is as written."""
+
+    id: str | int | None
+    gloss: str
+    place: str
+
+
+class Task(NamedTuple):
+    """The glosses of a task file, and the names of the spaces that it carries."""
+
+    queries: list[Query]
+    spaces: tuple[str, ...]
+    is_mapped: bool
+
+
+class Vectors(NamedTuple):
+    """The ids of n records, and an (n, d) matrix for each space."""
+
+    ids: list[str | int | None]
+    spaces: dict[str, Floats]
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A format's file names, how its content starts, and its functions as `module.function`.
+
+    `read` takes the run of neighbouring files that are in the format, as an iterator of `Source`, since
+    some formats spread over a folder, and yields records. `write` takes entries and metadata, and yields
+    bytes.
+    """
+
+    suffixes: tuple[str, ...]
+    start: bytes
+    read: str
+    write: str | None = None
+    names: str | None = None
+    """A pattern for whole file names, where extensions do not tell."""
+
+    def load(self, role: str) -> Callable[..., Iterator[Any]]:
+        module, name = getattr(self, role).rsplit(".", 1)
+        function: Callable[..., Iterator[Any]] = getattr(import_module(f"lexicon.formats.{module}"), name)
+        return function
+
+    def evidence(self, name: str, head: bytes) -> tuple[bool, bool]:
+        """Whether the content fits, and whether the name does: the content counts for more."""
+        is_named = self.names and re.fullmatch(self.names, plain_name(name))
+        return bool(re.match(self.start, head, re.DOTALL)), bool(is_named) or suffix(name) in self.suffixes
+
+
+_XML = rb"\s*(?:<[?!].*?)?"
+_NOT_WIKTEXTRACT = rb'(?!.*"(senses"\s*:\s*\[\s*\{|head_templates"|etymology_templates"|table-tags"))'
+# A count and a dimension, or a key and numbers with fractions, or the mark of a fastText model.
+_VECTORS = (
+    rb"\s*\d+[ \t]+\d+[ \t\r]*\n"
+    rb"|[^\n]{1,200}?([ \t]+[-+]?\d*\.\d[-+\deE]*+(?=\s)){2}[-+\d.eE \t\r]*+(\n|$)"
+    rb"|\xba\x16O/"
+)
+# Too weak a sign for a file in a folder: WordNet's index.sense looks like this.
+_WHOLE_VECTORS = rb"\s*+(\S{1,200}+([ \t]++[-+]?\.?\d[-+\d.eE]*+){2,}+[ \t\r]*+(\n|$)|(?<=\n)$){2}"
+_NO_SIGN = rb"(?!)"
+_OTHER_NAMES = {"glove": "word2vec", "fasttext": "word2vec", "iso-lmf": "lmf", "kaikki": "wiktextract"}
+
+# Of formats with the same evidence the first is chosen, so a narrow one goes above a wide one.
+FORMATS = {
+    "wordnet": Format(
+        (),
+        rb"(  \d+ [^\n]*\n)*\d{8} \d\d [nvasr] [0-9a-f]{2} ",
+        "wordnet.read",
+        names=r"(data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|cntlist\.rev",
+    ),
+    "wn-lmf": Format((), _XML + rb"<LexicalResource\b(?!.*<feat\b)", "xml.wn_lmf.read"),
+    "lmf": Format((".lmf",), _XML + rb"<(LexicalResource|Lexicon)\b", "xml.iso_lmf.read"),
+    "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b", "xml.tei.read"),
+    "omw": Format((), rb"(#[^\r\n]*+|\s)*+\d{8}-[nvasr]\t", "omw.read"),
+    "json": Format((".json",), _NOT_WIKTEXTRACT + rb"\s*\[\s*[{\]]", "task.reader.read", "task.writer.array"),
+    "jsonl": Format(
+        (".jsonl", ".ndjson"), _NOT_WIKTEXTRACT + rb'\s*\{\s*"', "task.reader.read", "task.writer.lines"
+    ),
+    "wiktextract": Format((), rb'[\s\[]*\{\s*"', "wiktextract.read"),
+    "xlsx": Format(
+        (".xlsx", ".xlsm", ".xls"),
+        rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd.oasis)",
+        "tables.workbook.read",
+    ),
+    "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
+    "csv": Format((".csv",), _NO_SIGN, "tables.delimited.read", "tables.writer.write"),
+    "tsv": Format((".tsv", ".tab"), _NO_SIGN, "tables.delimited.read"),
+}
+
+
+def plain_name(name: Location) -> str:
+    """A file's name without its folder and its compression: `a.json` for `data/a.JSON.gz`."""
+    path = PurePath(os.fspath(name).lower())
+    return path.stem if path.suffix in COMPRESSED else path.name
+
+
+def suffix(name: Location) -> str:
+    return PurePath(plain_name(name)).suffix
+
+
+def named(name: str) -> Format:
+    if (key := _OTHER_NAMES.get(name.lower(), name.lower())) not in FORMATS:
+        raise InputError(
+            f"There is no format {name!r}. Give {option('format')} one of: {', '.join(FORMATS)}."
+        )
+    return FORMATS[key]
+
+
+def recognised(name: str, head: bytes) -> Format | None:
+    best = max(FORMATS.values(), key=lambda format: format.evidence(name, head))
+    return best if any(best.evidence(name, head)) else None
+
+
+def guessed(name: str, head: bytes) -> Format | None:
+    """The format of a file that a user named and that nothing else fits: a table, if it has a delimiter."""
+    if re.match(_WHOLE_VECTORS, head):
+        return FORMATS["word2vec"]
+    is_table = suffix(name) != ".xml" and not head.lstrip().startswith(b"<") and re.search(rb"[\t;,|]", head)
+    return FORMATS["csv"] if is_table else None
+
+
+def wants_vectors(path: Location, name: str | None) -> bool:
+    """Whether an export is of a space's words."""
+    return name.lower() == "word2vec" if name else suffix(path) in (".vec", ".txt")
+
+
+def check_submission_name(path: Location) -> None:
+    if suffix(path) in _NEVER_JSON and not os.fspath(path).lower().endswith(".zip"):
+        raise InputError(f"Cannot write {path}: a submission is JSON. End the name in .json, .jsonl or .zip.")
+
+
+def writer_for(path: Location, name: str | None) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes]]:
+    """The writer that was asked for, else the one that the file's name suggests, else JSON's."""
+    writable = {key: format for key, format in FORMATS.items() if format.write}
+    if name is None:
+        ending = suffix(path)
+        default = ending[1:] if ending in _NEVER_JSON else "json"
+        name = next((key for key, format in writable.items() if ending in format.suffixes), default)
+    if name.lower() not in writable:
+        raise InputError(
+            f"Cannot write {path} as {name}. Give {option('format')} one of: {', '.join(writable)}, word2vec."
+        )
+    return writable[name.lower()].load("write")

@@ -1,0 +1,1 @@
+"""Dictionaries with a row for each sense: CSV, TSV and workbooks."""

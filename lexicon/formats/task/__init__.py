@@ -1,0 +1,1 @@
+"""The JSON files of KSAA-RD and CODWOE, whose layout exports have too."""

@@ -1,0 +1,1 @@
+"""Looking after a database: its schema, its roles and its backups."""

@@ -1,0 +1,209 @@
+"""Backups: one snapshot's rows in COPY's binary form, after a manifest. They hold no SQL.
+
+The catalog says which tables and sequences there are, so a new migration needs nothing here.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import orjson
+import psycopg
+from psycopg.abc import Buffer
+from psycopg.sql import SQL, Composed, Identifier
+
+from lexicon.errors import DatabaseError, InputError, NotFoundError, option
+from lexicon.formats.files.output import save
+from lexicon.formats.registry import Location
+from lexicon.progress import track
+from lexicon.store.admin import backup_file, objects, upgrade
+from lexicon.store.connection.client import Client, driver_of
+from lexicon.store.connection.session import Connection, Session
+from lexicon.store.read import catalog, nearest
+
+if TYPE_CHECKING:
+    import sqlalchemy
+
+_TABLES = """
+    select relname::text,
+        array(
+            select attname::text from pg_attribute
+            where attrelid = c.oid and attnum > 0 and not attisdropped and attgenerated = '' order by attnum
+        ),
+        array(
+            select p.relname::text from pg_constraint join pg_class p on p.oid = confrelid
+            where conrelid = c.oid and p.oid <> c.oid
+        )
+    from pg_class c
+    where relnamespace = to_regnamespace('lexicon') and relkind = 'r' and relname <> 'alembic_version'
+    order by 1
+"""
+_SEQUENCES = """
+    select s.relname::text
+    from pg_class s join pg_depend on classid = s.tableoid and objid = s.oid and deptype in ('a', 'i')
+    join pg_class t on t.oid = refobjid
+    where s.relkind = 'S' and t.relnamespace = 'lexicon'::regnamespace and t.relname = any (%s)
+    order by 1
+"""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a backup holds, or what was restored from it."""
+
+    schema: str
+    dictionaries: list[str]
+
+
+def back_up(client: Client, output: Location) -> Contents:
+    with client.transaction("read only") as session:
+        if upgrade.stored_revision(session.connection) is None:
+            raise NotFoundError("The database holds nothing of Lexicon's, so there is nothing to back up.")
+    with client.reading() as session, track("Backing up", None, "B") as advance:
+        connection = session.connection
+        revision, tables = str(upgrade.stored_revision(connection)), _own_tables(connection)
+        following = "select last_value + is_called::integer from {}"
+        sequences = {
+            name: connection.execute(SQL(following).format(_names([name]))).fetchall()[0][0]
+            for (name,) in connection.execute(_SEQUENCES, [list(tables)]).fetchall()
+        }
+        manifest = orjson.dumps({"schema": revision, "tables": tables, "sequences": sequences})
+
+        def chunks() -> Iterator[bytes]:
+            rows = (_rows(connection, *table) for table in tables.items())
+            for chunk in backup_file.framed(chain([[manifest]], rows)):
+                advance(len(chunk))
+                yield chunk
+
+        save(output, chunks())
+        return Contents(revision, _dictionaries(connection))
+
+
+def restore(client: Client, source: Location, replace: bool) -> Contents:
+    """Migrate to the backup's revision, copy its rows and upgrade, in one transaction."""
+    with backup_file.opened(source) as sections:
+        try:
+            manifest = orjson.loads(b"".join(sections.next()))
+            revision = str(manifest["schema"])
+            tables = {name: list(map(str, columns)) for name, columns in manifest["tables"].items()}
+            sequences = {name: int(value) for name, value in manifest["sequences"].items()}
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise sections.damaged() from None
+        upgrade.check_known(revision, "backup")
+        with upgrade.locked(client) as connection, track("Restoring", None, "B") as advance:
+            driver = driver_of(connection)
+            with upgrade.upgrading(connection):
+                own = _empty_tables(connection, revision, replace)
+                if not own <= tables.keys():
+                    raise sections.damaged()
+                for table, columns in tables.items():
+                    if table not in own:  # a user's own, which no migration makes
+                        deque(sections.next(), 0)
+                        continue
+                    with driver.cursor().copy(_copy(table, columns, "from stdin (format binary)")) as copy:
+                        for frame in sections.next():
+                            copy.write(frame)
+                            advance(len(frame))
+                sections.finish()
+                for (name,) in driver.execute(_SEQUENCES, [list(own)]).fetchall():
+                    # Unlike setval, this is undone with the transaction.
+                    restart = SQL("alter sequence {} restart with {}")
+                    driver.execute(restart.format(_names([name]), sequences.get(name, 1)))
+                driver.execute(SQL("analyze {}").format(_names(own)))
+            for header in catalog.headers(writer := Session(driver)):
+                for space in header.spaces.values():
+                    if "index" in space.settings:
+                        nearest.build_indexes(writer, space)
+            return Contents(revision, _dictionaries(driver))
+
+
+def _names(tables: Iterable[str]) -> Composed:
+    return SQL(", ").join(Identifier("lexicon", table) for table in tables)
+
+
+def _copy(table: str, columns: list[str], how: str) -> Composed:
+    return SQL("copy {} ({}) {}").format(_names([table]), SQL(", ").join(map(Identifier, columns)), SQL(how))
+
+
+def _dictionaries(connection: Connection) -> list[str]:
+    return [
+        name
+        for (name,) in connection.execute('select name from lexicon.dictionary order by name collate "C"')
+    ]
+
+
+def _tables(connection: Connection) -> dict[str, list[str]]:
+    """The columns of each table in the schema. A table comes after those that it refers to."""
+    rows = connection.execute(_TABLES).fetchall()
+    columns = {name: its_columns for name, its_columns, _ in rows}
+    order = TopologicalSorter({name: parents for name, _, parents in rows}).static_order()
+    return {name: columns[name] for name in order if name in columns}
+
+
+def _own_tables(connection: Connection) -> dict[str, list[str]]:
+    """Without any that a user put in the schema. Only the present revision's can be told from those."""
+    from lexicon.store.schema import metadata
+
+    is_present = upgrade.stored_revision(connection) == upgrade.revisions()[-1]
+    tables = _tables(connection).items()
+    return {
+        name: columns for name, columns in tables if not is_present or f"lexicon.{name}" in metadata.tables
+    }
+
+
+def _rows(connection: Connection, table: str, columns: list[str]) -> Iterator[Buffer]:
+    with connection.cursor().copy(_copy(table, columns, "to stdout (format binary)")) as copy:
+        yield from copy
+
+
+def _lock_out_others(connection: Connection) -> None:
+    """Step out of the queue now and then. A reader that we wait for may be storing a model on a second
+    connection, which queues behind us: a deadlock that the server cannot see."""
+    [(patience,)] = connection.execute("show lock_timeout")
+    if patience != "0":  # the user's own limit ends it too
+        connection.execute("lock table lexicon.dictionary")
+        return
+    while True:
+        with suppress(psycopg.errors.LockNotAvailable), connection.transaction():
+            connection.execute(
+                "set local lock_timeout = '1500ms'; lock table lexicon.dictionary; set local lock_timeout = 0"
+            )
+            return
+
+
+def _empty_tables(connection: sqlalchemy.Connection, revision: str, replace: bool) -> set[str]:
+    """Leave the tables of a revision, with no rows, and return their names."""
+    driver, newest = driver_of(connection), upgrade.revisions()[-1]
+    if upgrade.stored_revision(driver):
+        _lock_out_others(driver)
+        if (held := _dictionaries(driver)) and not replace:
+            raise InputError(
+                f"The database holds dictionaries ({', '.join(held)}), which a restore would remove."
+                f" Give {option('replace')} to allow that, or restore into another database."
+            )
+        upgrade.migrate(connection, newest)
+        own = _own_tables(driver)
+        if revision == newest:
+            driver.execute(SQL("truncate {}").format(_names(own)))
+            if driver.execute("select to_regproc('lexicon._unindex_spaces')").fetchall() != [(None,)]:
+                Session(driver).run("unindex_spaces")  # the backup's spaces may reuse the numbers
+            return set(own)
+        objects.drop(driver)
+        try:
+            driver.execute(SQL("drop table {}").format(_names([*own, "alembic_version"])))
+        except psycopg.errors.DependentObjectsStillExist as error:
+            raise DatabaseError(
+                "The backup has an older schema, so Lexicon's tables must be made again, but objects of your"
+                " own depend on them. Drop those, or restore into another database.\n"
+                + str(error.diag.message_detail)
+            ) from None
+    others = _tables(driver)
+    upgrade.migrate(connection, revision)
+    driver.execute(SQL("truncate {}").format(_names(made := _tables(driver).keys() - others)))
+    return made

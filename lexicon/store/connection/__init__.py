@@ -1,0 +1,1 @@
+"""Reaching the server, and running named queries on it."""

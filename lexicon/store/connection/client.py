@@ -1,0 +1,164 @@
+"""A client's transactions: on the embedded server, at a URL, or through the caller's own engine."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+
+from lexicon import embedded
+from lexicon.errors import DatabaseError, InputError, UnavailableError
+from lexicon.store.connection import waits
+from lexicon.store.connection.pool import EnginePool, OwnPool
+from lexicon.store.connection.session import Connection, Session
+from lexicon.store.connection.urls import libpq_url
+
+if TYPE_CHECKING:
+    import sqlalchemy
+
+_CONNECT_SECONDS = 10
+# Without these, a server that vanishes in a failover holds its callers for a quarter of an hour or more.
+_KEEPALIVES = {
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
+}
+# The lock comes before the snapshot: the tables that a restore fills would look empty to an older one.
+_BEGIN_READING = (
+    b"begin isolation level repeatable read, read only; lock table lexicon.dictionary in access share mode"
+)
+
+
+class Client:
+    """The connections to one database. A path is the home of an embedded server."""
+
+    in_server = False
+
+    def __init__(self, target: str | Path | sqlalchemy.Engine) -> None:
+        self.home = target if isinstance(target, Path) else None
+        self._pool: OwnPool | EnginePool
+        if isinstance(target, str | Path):
+            self.url = embedded.start(target) if isinstance(target, Path) else libpq_url(target)
+            # A pooler may stand before a server of the user's, and lose prepared statements.
+            self._pool = OwnPool(partial(_connect, self.url, self.home), prepare=self.home is not None)
+        elif target.dialect.driver == "psycopg":
+            self.url = libpq_url(target.url.render_as_string(hide_password=False))
+            self._pool = EnginePool(target)
+        else:
+            raise InputError("Lexicon needs an engine on psycopg 3: its URL starts postgresql+psycopg://.")
+
+    def __reduce__(self) -> tuple[type[Client], tuple[str | Path]]:
+        return Client, (self.home or self.url,)
+
+    def close(self) -> None:
+        if isinstance(self._pool, OwnPool):
+            self._pool.clear()
+
+    @contextmanager
+    def glancing(self) -> Iterator[Session]:
+        with _translated_errors(), self._pool.lend() as session:
+            yield session
+
+    def reading(self) -> AbstractContextManager[Session]:
+        return self._begin(_BEGIN_READING)
+
+    def writing(self) -> AbstractContextManager[Session]:
+        return self.transaction("isolation level read committed")
+
+    @contextmanager
+    def transaction(self, mode: str = "") -> Iterator[Session]:
+        """One that needs no schema, and says whom it waits for."""
+        with self._begin(f"begin {mode}".encode()) as session, self._watched(session.connection):
+            yield session
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlalchemy.Connection]:
+        """The same, for SQLAlchemy and Alembic."""
+        with _translated_errors(), self._pool.engine().connect() as connection:
+            connection.execution_options(isolation_level="READ COMMITTED")
+            with connection.begin(), self._watched(driver_of(connection)):
+                try:
+                    yield connection
+                except BaseException:
+                    connection.invalidate()  # psycopg refuses to roll back if Ctrl-C fell in a savepoint
+                    raise
+
+    @contextmanager
+    def _begin(self, statement: bytes) -> Iterator[Session]:
+        with _translated_errors():
+            for is_retry in (False, True):
+                with self._pool.lend() as session:
+                    try:
+                        session.connection.execute(statement, prepare=False)
+                    except psycopg.OperationalError:
+                        if is_retry or not session.connection.broken:
+                            raise
+                        self._pool.clear()  # the server restarted: every idle connection is dead
+                        continue
+                    yield session
+                    session.connection.commit()
+                    return
+
+    def _watched(self, connection: Connection) -> AbstractContextManager[None]:
+        if isinstance(self._pool, EnginePool):  # it may have no second connection to give
+            return nullcontext()
+        process = connection.info.backend_pid
+        if not self.home:  # a pooler makes up that number
+            [(process,)] = connection.execute("select pg_backend_pid()")
+        return waits.reported(connection, process, partial(_connect, self.url, None))
+
+
+def driver_of(connection: sqlalchemy.Connection) -> Connection:
+    return connection.connection.driver_connection  # type: ignore[return-value]
+
+
+def _connect(url: str, home: Path | None) -> Connection:
+    options: dict[str, Any] = {"client_encoding": "utf8", "fallback_application_name": "lexicon"}
+    if "connect_timeout" not in url and "PGCONNECT_TIMEOUT" not in os.environ:
+        options["connect_timeout"] = _CONNECT_SECONDS
+    if home is None:
+        options["prepare_threshold"] = None
+        given = psycopg.conninfo.conninfo_to_dict(url)
+        options |= {name: value for name, value in _KEEPALIVES.items() if name not in given}
+    try:
+        return psycopg.connect(url, **options)
+    except psycopg.OperationalError:
+        if home is None:
+            raise
+    return psycopg.connect(embedded.start(home), **options)
+
+
+@contextmanager
+def _translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if isinstance(cause := getattr(error, "orig", error), psycopg.Error):  # SQLAlchemy wraps them
+            raise _translated(cause) from error
+        raise
+
+
+def _translated(error: psycopg.Error) -> DatabaseError:
+    if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
+        cause = str(error).splitlines()[0].rstrip(".")
+        return UnavailableError(
+            f"The database cannot be reached: {cause}. Nothing is left half done."
+            " Try again; `lexicon db status` says more."
+        )
+    message = error.diag.message_primary or str(error)
+    message = re.sub(r"^(lexicon|plpy)\.\w*Error: ", "", message)  # a procedure's
+    remedy = error.diag.message_hint
+    if isinstance(error, psycopg.errors.DiskFull):
+        remedy = "The server's disk is full. Free some space, and try again."
+    elif isinstance(error, psycopg.errors.InsufficientPrivilege):
+        remedy = "The role lexicon_reader may read Lexicon's schema, and lexicon_writer may change it."
+    elif isinstance(error, psycopg.errors.UndefinedFunction) and " lexicon." in message:
+        remedy = f"{remedy or ''} `lexicon db status` says what this server lacks.".lstrip()
+    return DatabaseError(f"{message.rstrip('.')}. {remedy}" if remedy else message)

@@ -1,0 +1,132 @@
+"""Where a client's connections come from: a pool of its own, or the caller's SQLAlchemy engine.
+
+SQLAlchemy's pool would serve for both, but importing it takes longer than all the rest of a lookup.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from lexicon.store.connection.session import Connection, Session
+
+if TYPE_CHECKING:
+    import sqlalchemy
+
+_MOST_THREADS = 16
+_pools: weakref.WeakSet[OwnPool | EnginePool] = weakref.WeakSet()
+
+
+def _forget_connections() -> None:
+    """A forked child must neither use its parent's connections nor close them."""
+    for pool in _pools:
+        pool.forget()
+
+
+os.register_at_fork(after_in_child=_forget_connections)
+
+
+class OwnPool:
+    """Threads take turns. One that holds a connection gets a second at once, or all might wait for ever."""
+
+    def __init__(self, connect: Callable[[], Connection], prepare: bool) -> None:
+        self._connect, self._prepare = connect, prepare
+        self.forget()
+        _pools.add(self)
+
+    def forget(self) -> None:
+        self._idle: deque[Session] = deque()
+        self._turns = threading.Semaphore(_MOST_THREADS)
+        self._holders: set[int] = set()
+
+    def clear(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().connection.close()
+
+    @contextmanager
+    def lend(self) -> Iterator[Session]:
+        """In autocommit mode."""
+        with self._turn():
+            try:
+                session = self._idle.pop()
+            except IndexError:
+                session = Session(self._connect(), self._prepare)
+                session.connection.autocommit = True
+            try:
+                yield session
+            finally:
+                if _reset(session.connection) and len(self._idle) < _MOST_THREADS:
+                    self._idle.append(session)
+                else:
+                    session.connection.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        if (thread := threading.get_ident()) in self._holders:
+            yield
+            return
+        with self._turns:
+            try:
+                self._holders.add(thread)
+                yield
+            finally:
+                self._holders.discard(thread)
+
+    def engine(self) -> sqlalchemy.Engine:
+        import sqlalchemy
+
+        return sqlalchemy.create_engine(
+            "postgresql+psycopg://",
+            creator=self._connect,
+            poolclass=sqlalchemy.NullPool,
+            use_native_hstore=False,
+        )
+
+
+class EnginePool:
+    """Gives each connection back as it found it."""
+
+    def __init__(self, engine: sqlalchemy.Engine) -> None:
+        self._engine = engine
+        _pools.add(self)
+
+    def forget(self) -> None:
+        self._engine.dispose(close=False)
+
+    def clear(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def lend(self) -> Iterator[Session]:
+        pooled = self._engine.raw_connection()
+        connection: Connection = pooled.driver_connection  # type: ignore[assignment]
+        autocommit = connection.autocommit
+        try:
+            connection.autocommit = True
+            yield Session(connection)
+        finally:
+            if _reset(connection):
+                connection.autocommit = autocommit
+            else:
+                pooled.invalidate()
+            pooled.close()
+
+    def engine(self) -> sqlalchemy.Engine:
+        return self._engine
+
+
+def _reset(connection: Connection) -> bool:
+    """End any transaction, and say whether the connection can serve again. One left in a COPY cannot."""
+    if connection.pgconn.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+        with suppress(psycopg.Error):
+            connection.rollback()
+    return connection.pgconn.transaction_status == TransactionStatus.IDLE

@@ -1,0 +1,1 @@
+"""Reading one revision of a dictionary. Rows become records here."""

@@ -1,0 +1,1 @@
+"""Changing a dictionary, in the caller's transaction."""

@@ -1,0 +1,260 @@
+"""Importing a stream of records into a dictionary, in the caller's transaction."""
+
+import dataclasses
+import unicodedata
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import chain
+from typing import Any, Literal
+
+from lexicon.errors import InputError, option
+from lexicon.formats.task.mapped import is_mapped
+from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, Skipped, WordVectors
+from lexicon.store.batches import BATCH
+from lexicon.store.connection.executor import Writer
+from lexicon.store.read import catalog
+from lexicon.store.write.changes import Changes, Placed
+from lexicon.store.write.identity import Ids, digest
+from lexicon.store.write.lemmas import Words
+from lexicon.store.write.merge import Merge
+from lexicon.text import RULES_VERSION
+from lexicon.text.detection import detect_language
+from lexicon.text.languages import language_code
+
+Mode = Literal["new", "append", "replace"]
+_BATCH_BYTES = 16 << 20
+
+
+def import_records(
+    writer: Writer, records: Iterable[Record], name: str, mode: Mode, language: str | None, source: str
+) -> ImportSummary:
+    marker = str(uuid.uuid4())
+    is_new = writer.run("claim_dictionary", name, RULES_VERSION, marker) == [(marker,)]
+    if mode == "new" and not is_new:
+        raise InputError(
+            f"A dictionary named {name!r} exists. Use {option('replace')} or {option('append')},"
+            f" or choose another {option('name')}."
+            f" To add word vectors to it, give {option('space')}; to add a mapped file's links,"
+            f" give {option('link')}."
+        )
+    stream = _Stream(records, name, may_mix=language is not None)
+    batches = stream.batches()
+    first = next(batches, [])
+    if not first and (is_new or not stream.lemmas):
+        raise stream.emptiness(source)
+
+    before = catalog.header(writer, name)
+    keeps = not is_new and (mode == "append" or not first)
+    if not first or (not language and (keeps or (not is_new and _is_update(writer, before, first)))):
+        language = before.language
+    language = language or _language(stream.metadata, first, before, source)
+    changes = Changes(writer, dataclasses.replace(before, language=language))
+    if not is_new and (language != before.language or before.rules != RULES_VERSION):
+        changes.rebuild_keys()
+    merge = Merge(changes, replaces=mode != "append" or is_new)
+    if first:
+        for batch in chain([first], batches):
+            merge.take(batch)
+        merge.finish()
+    if stream.lemmas and (absent := merge.add_lemmas(stream.lemmas, source)):
+        stream.skipped["word for a sense that the dictionary lacks"] = absent
+    changes.finish()
+
+    # The terms of added words hold for as long as the words stay.
+    keeps = keeps or (not is_new and changes.has_added_words())
+    license = _joined(before.license if keeps else None, stream.licenses, "\n")
+    source = _joined(before.source if keeps else None, source.split(", "), ", ") or source
+    writer.run("describe_dictionary", before.number, language, source, license)
+    return dataclasses.replace(
+        _summary(changes, "analyze_senses", stream.skipped, merge.counts), columns=stream.columns
+    )
+
+
+def import_vectors(
+    writer: Writer, records: Iterable[Record], name: str, space: str, mode: Mode, source: str
+) -> ImportSummary:
+    """Store word vectors as a space of a dictionary. Of a repeated word, the first vector is kept."""
+    changes = Changes.to(writer, name)
+    old = changes.spaces.get(space)
+    if old and mode == "new":
+        raise InputError(
+            f"{name!r} has a space named {space!r}. Use {option('replace')},"
+            f" or choose another {option('space')}."
+        )
+    if old and mode == "append" and old.space.origin != catalog.IMPORTED:
+        raise InputError(
+            f"The space {space!r} did not come from a word-vector file. Choose another {option('space')}."
+        )
+    target = old if mode == "append" else None
+    stored = {word for _, word in writer.run("space_words", target.space.number)} if target else set()
+    seen: set[str] = set()
+    skipped: Counter[str] = Counter()
+    for record in records:
+        if isinstance(record, Skipped):
+            skipped[record.reason] += 1
+        elif isinstance(record, Entry | Lemma):
+            raise InputError(
+                f"{record.place}: this is a dictionary, not word vectors. Leave out {option('space')}."
+            )
+        elif isinstance(record, WordVectors):
+            dimensions = record.vectors.shape[1]
+            target = target or changes.create_space(space, dimensions, catalog.IMPORTED, {"source": source})
+            if dimensions != target.space.dimensions:
+                raise InputError(
+                    f"{record.place}: the vectors have {dimensions} dimensions, but the space {space!r}"
+                    f" has {target.space.dimensions}. Choose another {option('space')}."
+                )
+            rows = []
+            for row, word in enumerate(record.words):
+                if word in seen:
+                    skipped["repeat of a word"] += 1
+                elif word not in stored:
+                    rows.append(row)
+                seen.add(word)
+            target.add_words([record.words[row] for row in rows], record.vectors[rows])
+    if not seen:
+        raise InputError(f"{source} holds no vectors, so nothing was imported.")
+    changes.finish()
+    removed = old.space.words + old.space.senses if old and mode == "replace" else 0
+    counts = {"added": len(seen - stored), "changed": 0, "removed": removed, "unchanged": len(seen & stored)}
+    return _summary(changes, "analyze_words", skipped, counts)
+
+
+def add_entry(changes: Changes, entry: Entry) -> str:
+    """Add one sense, and return its id."""
+    id = Ids(lambda id: changes.number_of(id) is not None).next(entry)
+    changes.insert([Placed(changes.new_numbers(1)[0], id, changes.new_positions(1)[0], digest(entry), entry)])
+    return id
+
+
+def _summary(
+    changes: Changes, analysis: str, skipped: Counter[str], counts: Mapping[str, Any]
+) -> ImportSummary:
+    changes.writer.run("sample_statistics")
+    changes.writer.run(analysis)
+    after = catalog.header(changes.writer, changes.header.name).info()
+    return ImportSummary(
+        after.name, after.language, after.senses, after.spaces, changes.aliases, dict(skipped), **counts
+    )
+
+
+def _joined(old: str | None, new: Iterable[str], separator: str) -> str | None:
+    parts = [part for text in (old or "", *new) for part in text.split(separator) if part]
+    return separator.join(dict.fromkeys(parts)) or None
+
+
+def _code(tag: str | None) -> str | None:
+    """A file may name its language in a way that Lexicon does not know."""
+    with suppress(InputError):
+        return language_code(tag or "")
+    return None
+
+
+def _is_update(writer: Writer, before: catalog.Header, entries: list[Entry]) -> bool:
+    """Whether a source is a new version of what is stored, whose language the user may have chosen."""
+    return bool(writer.run("any_digest", before.number, [digest(entry).hex() for entry in entries]))
+
+
+def _language(metadata: Metadata, entries: list[Entry], before: catalog.Header, source: str) -> str:
+    """That of the headwords. The glosses tell it best, unless they are in another script."""
+    if found := _code(metadata.language):
+        return found
+    glosses = [entry.gloss for entry in entries]
+    words = [headword.word for entry in entries for headword in entry.headwords[:1]]
+    found = detect_language(glosses)
+    if not found or (words and _script(words) not in (None, _script(glosses))):
+        found = detect_language(words if found else [*words, *glosses])
+    if found := found or before.language:
+        return found
+    raise InputError(
+        f"The language of {source} is not clear. Give it with {option('lang')}, as in {option('lang', 'en')}."
+    )
+
+
+def _script(texts: list[str]) -> str | None:
+    """The script that most texts start in. Capitals alone say nothing: every language borrows acronyms."""
+    letters = (next(filter(str.isalpha, text), "") for text in texts if not text.isupper())
+    names = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in letters if letter)
+    return max(names, key=names.__getitem__, default=None)
+
+
+class _Stream:
+    """Sorts a reader's records: entries go on in batches, and the rest is noted."""
+
+    def __init__(self, records: Iterable[Record], name: str, may_mix: bool) -> None:
+        self._records, self._name, self._may_mix = records, name, may_mix
+        self._other_language: str | None = None
+        self.metadata = Metadata()
+        self.licenses: dict[str, None] = {}
+        self.columns: dict[str, list[str]] = {}
+        self.skipped: Counter[str] = Counter()
+        self.lemmas: dict[str, dict[str, Words]] = {}
+
+    def batches(self) -> Iterator[list[Entry]]:
+        batch: list[Entry] = []
+        size = 0
+        for record in self._records:
+            if isinstance(record, Entry):
+                if "enId" in record.extra:
+                    self._refuse_mapped(record)
+                if self._other_language and record.vectors:
+                    raise InputError(
+                        f"{record.place} is in {self._other_language} and earlier senses are in"
+                        f" {self.metadata.language}, so their vectors cannot share a space. Import each"
+                        f" language under a {option('name')} of its own or, if they do share it,"
+                        f" give {option('lang')}."
+                    )
+                batch.append(record)
+                size += len(record.gloss) + 4 * sum(map(len, record.vectors.values()))
+                if len(batch) == BATCH or size > _BATCH_BYTES:
+                    yield batch
+                    batch, size = [], 0
+            elif isinstance(record, Skipped):
+                self.skipped[record.reason] += 1
+            elif isinstance(record, Metadata):
+                self.metadata = Metadata(self.metadata.language or record.language)
+                if not self._may_mix and _code(record.language) not in (None, _code(self.metadata.language)):
+                    self._other_language = record.language
+                self.licenses[record.license or ""] = None
+                for role, names in record.columns.items():
+                    self.columns[role] = list(dict.fromkeys(self.columns.get(role, []) + names))
+            elif isinstance(record, Lemma):
+                self._take_lemma(record)
+            else:
+                raise InputError(
+                    f"{record.place} holds word vectors. Add them to a dictionary as a space, with"
+                    f" {option('name', 'DICTIONARY')} {option('space', 'NAME')}."
+                )
+        if batch:
+            yield batch
+
+    def emptiness(self, source: str) -> InputError:
+        if self.lemmas:
+            return InputError(
+                f"{source} only gives words for the senses of a wordnet, and there is no dictionary"
+                f" {self._name!r}. Import that wordnet,"
+                f" then this file with {option('name', 'WORDNET')} {option('append')}."
+            )
+        left_out = ", ".join(f"{count:,} × {reason}" for reason, count in self.skipped.items())
+        return InputError(
+            f"{source} holds no senses, so nothing was imported.{left_out and f' Left out: {left_out}.'}"
+        )
+
+    def _take_lemma(self, lemma: Lemma) -> None:
+        words = self.lemmas.setdefault(lemma.id, {}).setdefault(_code(lemma.language) or "und", {})
+        if lemma.via is None:
+            words[lemma.word] = words.pop(lemma.word, [])
+        elif words:
+            words[next(reversed(words))].append((lemma.word, lemma.via))
+        else:
+            self.skipped["form that follows no lemma"] += 1
+
+    def _refuse_mapped(self, entry: Entry) -> None:
+        if is_mapped(entry.extra):
+            raise InputError(
+                f"{entry.place}: this is a mapped file, which links Arabic senses to English ones. Import"
+                " both dictionaries,"
+                f" then this file with {option('name', 'ARABIC')} {option('link', 'ENGLISH')}."
+            )
