@@ -70,9 +70,10 @@ class Metadata:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """Something that a reader left out. The summary counts these by `reason`."""
+    """Some things of one kind that a reader left out. The summary adds these up by `reason`."""
 
     reason: str
+    count: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,11 +134,23 @@ class DictionaryInfo:
 
 
 @dataclass(frozen=True, slots=True)
+class SampleSense:
+    """One of a source's first senses, as it was understood. `id` is the source's own."""
+
+    id: str | int | None
+    words: list[str]
+    pos: str | None
+    gloss: str
+    aliases: list[str]
+
+
+@dataclass(frozen=True, slots=True)
 class ImportSummary:
     """What an import did. `senses` and `spaces` are what the dictionary now has; `aliases` were written.
 
     `added` to `unchanged` count senses; or vectors, in an import of a space; or links, in an import of links.
     `columns` names those of a table that were taken for the words, the definitions and so on.
+    `extra` has the other columns and fields, each with the number of senses that keep it in their `extra`.
     """
 
     name: str
@@ -151,3 +164,5 @@ class ImportSummary:
     removed: int
     unchanged: int
     columns: Mapping[str, list[str]] = field(default_factory=dict)
+    extra: Mapping[str, int] = field(default_factory=dict)
+    sample: list[SampleSense] = field(default_factory=list)

@@ -38,6 +38,7 @@ GIVEN = {
         ("python", "dask = stack.enter_context(Client(processes=False, dashboard_address=None))"),
     ],
     "formats.md": [("sh", WORDNET)],
+    "formats-dictionaries.md": [("sh", WORDNET)],
     "prediction.md": [("sh", f"{ARABIC} && {ENGLISH}")],
     "sql.md": [("sh", f"{ENGLISH} && lexicon fit")],
     "training.md": [("sh", f"{WORDNET} && {TERMS}")],

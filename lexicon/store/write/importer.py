@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from lexicon.errors import InputError, option
 from lexicon.formats.task.mapped import is_mapped
-from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, Skipped, WordVectors
+from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, SampleSense, Skipped, WordVectors
 from lexicon.store.batches import BATCH
 from lexicon.store.connection.executor import Writer
 from lexicon.store.read import catalog
@@ -25,6 +25,7 @@ from lexicon.text.languages import language_code
 
 Mode = Literal["new", "append", "replace"]
 _BATCH_BYTES = 16 << 20
+_SAMPLE_SENSES = 3
 
 
 def import_records(
@@ -67,9 +68,9 @@ def import_records(
     license = _joined(before.license if keeps else None, stream.licenses, "\n")
     source = _joined(before.source if keeps else None, source.split(", "), ", ") or source
     writer.run("describe_dictionary", before.number, language, source, license)
-    return dataclasses.replace(
-        _summary(changes, "analyze_senses", stream.skipped, merge.counts), columns=stream.columns
-    )
+    summary = _summary(changes, "analyze_senses", stream.skipped, merge.counts)
+    sample = list(map(_sampled, first[:_SAMPLE_SENSES]))
+    return dataclasses.replace(summary, columns=stream.columns, extra=dict(stream.extra), sample=sample)
 
 
 def import_vectors(
@@ -93,7 +94,7 @@ def import_vectors(
     skipped: Counter[str] = Counter()
     for record in records:
         if isinstance(record, Skipped):
-            skipped[record.reason] += 1
+            skipped[record.reason] += record.count
         elif isinstance(record, Entry | Lemma):
             raise InputError(
                 f"{record.place}: this is a dictionary, not word vectors. Leave out {option('space')}."
@@ -138,6 +139,11 @@ def _summary(
     return ImportSummary(
         after.name, after.language, after.senses, after.spaces, changes.aliases, dict(skipped), **counts
     )
+
+
+def _sampled(entry: Entry) -> SampleSense:
+    words, aliases = [each.word for each in entry.headwords], [each.text for each in entry.aliases]
+    return SampleSense(entry.id, words, entry.pos, entry.gloss, aliases)
 
 
 def _joined(old: str | None, new: Iterable[str], separator: str) -> str | None:
@@ -189,6 +195,7 @@ class _Stream:
         self.metadata = Metadata()
         self.licenses: dict[str, None] = {}
         self.columns: dict[str, list[str]] = {}
+        self.extra: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.lemmas: dict[str, dict[str, Words]] = {}
 
@@ -197,6 +204,8 @@ class _Stream:
         size = 0
         for record in self._records:
             if isinstance(record, Entry):
+                for field in record.extra:
+                    self.extra[field] += 1
                 if "enId" in record.extra:
                     self._refuse_mapped(record)
                 if self._other_language and record.vectors:
@@ -212,7 +221,7 @@ class _Stream:
                     yield batch
                     batch, size = [], 0
             elif isinstance(record, Skipped):
-                self.skipped[record.reason] += 1
+                self.skipped[record.reason] += record.count
             elif isinstance(record, Metadata):
                 self.metadata = Metadata(self.metadata.language or record.language)
                 if not self._may_mix and _code(record.language) not in (None, _code(self.metadata.language)):
