@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -151,6 +151,7 @@ class ImportSummary:
     `added` to `unchanged` count senses; or vectors, in an import of a space; or links, in an import of links.
     `columns` names those of a table that were taken for the words, the definitions and so on.
     `extra` has the other columns and fields, each with the number of senses that keep it in their `extra`.
+    `refitted` names what was made again, and `outdated` says what is left to run.
     """
 
     name: str
@@ -166,3 +167,5 @@ class ImportSummary:
     columns: Mapping[str, list[str]] = field(default_factory=dict)
     extra: Mapping[str, int] = field(default_factory=dict)
     sample: list[SampleSense] = field(default_factory=list)
+    refitted: Sequence[str] = ()
+    outdated: Sequence[str] = ()

@@ -44,10 +44,10 @@ class Cache:
         value: T = kept.value
         return value
 
-    def peek(self, slot: Slot[T]) -> T | None:
-        """Whichever version is kept."""
+    def peek(self, slot: Slot[T], source: str | None = None) -> T | None:
+        """Whichever version is kept, from that source or from any."""
         kept = self._kept.get(slot)
-        return kept.value if kept else None
+        return kept.value if kept and source in (None, kept.source) else None
 
     def put(self, slot: Slot[T], source: str, value: T) -> T:
         self._kept[slot] = _Kept(value, None, source)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import dataclasses
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -95,6 +96,7 @@ class Lexicon:
         encoding: str | None = None,
         append: bool = False,
         replace: bool = False,
+        fit: bool = True,
         space: str | None = None,
         link: str | None = None,
         word_column: str | int | None = None,
@@ -107,8 +109,10 @@ class Lexicon:
         The name defaults to the first source's, up to its first dot. An existing name needs `append` or
         `replace`. With `space`, the sources are word vectors, which become that space of the dictionary.
         With `link`, they are mapped files, which link its senses to those of that other dictionary.
+        Models and `graph` spaces that the import outdates are made again, unless `fit` is False.
         The result's `summary` says what was done.
         """
+        from lexicon.api.editing.update import updating
         from lexicon.api.search.nearest import index_spaces
         from lexicon.store.connection.write_behind import write_behind
         from lexicon.store.write.importer import Mode, import_records, import_vectors
@@ -142,15 +146,17 @@ class Lexicon:
         with (
             closing(formats.read(sources, options)) as records,
             self._client.writing() as session,
+            updating(session, name, fit) as update,
             write_behind(session) as writer,
         ):
             if space is None:
                 summary = import_records(writer, records, name, mode, language, ", ".join(names))
             else:
                 summary = import_vectors(writer, records, name, space, mode, ", ".join(names))
-        if replace or space is not None:
-            index_spaces(handle)
-        return Dictionary(handle, summary)
+        index_spaces(handle)
+        return Dictionary(
+            handle, dataclasses.replace(summary, refitted=update.refitted, outdated=update.outdated)
+        )
 
     def drop(self, name: str, *, space: str | None = None) -> None:
         """Remove a dictionary with all that it holds, or only one of its spaces."""
@@ -170,7 +176,7 @@ class Lexicon:
 
     def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Rows:
         """Run and commit SQL, with the schema `lexicon` on the search path. Placeholders are psycopg's."""
-        from lexicon.store.connection.statements import run_statement
+        from lexicon.store.admin.statements import run_statement
 
         check_text(query, "the query", "")
         return run_statement(self._client, query, parameters)

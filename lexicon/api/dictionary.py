@@ -246,13 +246,16 @@ class Dictionary:
         `settings` are the method's, such as `dimensions` and `epochs`. A call that was interrupted
         resumes when it is made again.
         """
+        from lexicon.api.search.nearest import index_spaces
         from lexicon.api.training.train import Inputs, train
 
         inputs = Inputs(from_, corpus, split, relations)
         name = method if space is None else space
-        return train(
+        summary = train(
             self._handle, method, name, inputs, settings, seed=seed, may_replace=replace, encoding=encoding
         )
+        index_spaces(self._handle)
+        return summary
 
     def similarity(
         self, files: Location | Iterable[Location], space: str | None = None, *, encoding: str | None = None

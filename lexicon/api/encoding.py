@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from lexicon import encoders
 from lexicon.api.handle import Handle
 from lexicon.api.models import Basis, Recipe, model
-from lexicon.errors import NotFittedError
+from lexicon.errors import EncoderError, NotFittedError
 from lexicon.records import Arrays
 from lexicon.search import rows
 from lexicon.store.read import search
@@ -21,12 +22,25 @@ NO_ENCODER = "none"
 _MOST_DRIFT = 0.1
 
 
-def encoder_name(encoder: str) -> str:
-    return NO_ENCODER if str(encoder).lower() == NO_ENCODER else encoders.canonical(encoder)
+def encoder_name(handle: Handle, encoder: str) -> str:
+    """A caller that only reads may be a stranger to the machine, so its choice is not sought on disk."""
+    return (
+        NO_ENCODER
+        if str(encoder).lower() == NO_ENCODER
+        else encoders.canonical(encoder, not handle.is_passive)
+    )
 
 
-def load_encoder(handle: Handle, name: str) -> encoders.Encoder:
-    return encoders.load(name, download=not handle.is_passive, threads=handle.threads, quantised=True)
+def load_encoder(handle: Handle, name: str, quantised: bool = True) -> encoders.Encoder:
+    return encoders.load(name, download=not handle.is_passive, threads=handle.threads, quantised=quantised)
+
+
+def fingerprint(handle: Handle, name: str, quantised: bool = True) -> str | None:
+    """None where the files cannot be had. Whatever needs them will say so."""
+    with suppress(EncoderError):
+        if name != NO_ENCODER:
+            return encoders.fingerprint(name, download=not handle.is_passive, quantised=quantised)
+    return None
 
 
 def gloss_language(handle: Handle, snapshot: Snapshot) -> str:

@@ -1,11 +1,15 @@
 """Writing a dictionary, or one of its spaces, to a file."""
 
+import warnings
+
 from lexicon import formats
 from lexicon.api.handle import Handle
+from lexicon.errors import InputError, Note, option
 from lexicon.formats.registry import Location, wants_vectors
 from lexicon.records import Metadata
-from lexicon.store.read.catalog import FROM_SOURCE
-from lexicon.store.read.entries import read_entries, read_words
+from lexicon.store.read.catalog import FROM_SOURCE, Space
+from lexicon.store.read.entries import count_other_words, read_entries, read_words
+from lexicon.store.read.query import Snapshot
 
 
 def export(handle: Handle, output: Location, space: str | None, format: str | None) -> int:
@@ -16,6 +20,19 @@ def export(handle: Handle, output: Location, space: str | None, format: str | No
         spaces = (
             [header.space(space)] if space else [s for s in header.spaces.values() if s.origin == FROM_SOURCE]
         )
+        if space and spaces[0].words:
+            _check_words(snapshot, spaces[0])
         entries = (entry for _, entry in read_entries(snapshot.executor, header, spaces))
         formats.write(output, entries, Metadata(header.language, header.license), format)
         return header.senses
+
+
+def _check_words(snapshot: Snapshot, space: Space) -> None:
+    """A sense is written with its headword's vector, which leaves out the vectors of other words."""
+    others = count_other_words(snapshot.executor, snapshot.header, space)
+    remedy = f"To write the space's words, give {option('format', 'word2vec')}."
+    if others == space.words and not space.senses:
+        raise InputError(f"No headword has a vector in the space {space.name!r}. {remedy}")
+    if others:
+        message = f"{others:,} words of the space {space.name!r} are no headwords, and are left out. {remedy}"
+        warnings.warn(Note(message), stacklevel=4)

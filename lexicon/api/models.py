@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
-from lexicon.errors import NotFittedError, option
+from lexicon.errors import NotFittedError
 from lexicon.records import Arrays
 from lexicon.store import models
 from lexicon.store.connection.executor import Executor
@@ -40,17 +40,23 @@ class Recipe(Generic[T]):
     """Whether a model built from the first basis will do for the second."""
     options: str = ""
     """What `lexicon fit -d NAME` needs beside, to build it."""
+    is_usable: Callable[[Basis, Basis], bool] = lambda then, now: True
+    """Whether one that is not fresh still answers rightly, for a caller that cannot build it again."""
+    fingerprint: Callable[[], str | None] = lambda: None
+    """Of the encoder that it rests on; None if there is none, or its files are not here."""
 
 
 def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = False) -> T:
-    """The model, built first if it is absent or stale. A caller that cannot write uses what is stored."""
+    """The model, built first if it is absent or stale. A caller that cannot build it is told who can."""
     space = recipe.space.number if recipe.space else None
     key = models.Key(snapshot.header.number, space, recipe.kind, models.to_json(recipe.settings))
     slot = Slot[T]("model", key)
 
     def usable(executor: Executor) -> models.Stored | None:
         stored = models.find(executor, key)
-        return stored if stored and stored.format == recipe.format else None
+        if not stored or stored.format != recipe.format or not recipe.is_usable(stored.basis, recipe.basis):
+            return None
+        return stored if recipe.fingerprint() in (None, stored.basis.get("fingerprint")) else None
 
     def loaded(executor: Executor, stored: models.Stored) -> T:
         return handle.cache.get(slot, stored.token, lambda: recipe.load(models.read_arrays(executor, stored)))
@@ -61,20 +67,32 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
     if not may_build(handle, snapshot):
         if stored and not force:
             return loaded(snapshot.executor, stored)
-        command = f"lexicon fit {option('dictionary')} {shlex.quote(handle.name)} {recipe.options}".strip()
+        command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
         which = f" for {recipe.space.name!r}" if recipe.space else ""
+        is_outdated = models.find(snapshot.executor, key) is not None
         raise NotFittedError(
-            f"The dictionary {handle.name!r} has no {recipe.kind} model{which} yet. Procedures, the web"
-            f" server and read-only users never build one. Run `{command}` with the right to write."
+            f"The dictionary {handle.name!r} has no {recipe.kind} model{which}"
+            f" {'that fits its present vectors and encoder' if is_outdated else 'yet'}."
+            " SQL functions, the web server and read-only users cannot build a model."
+            f" Run `{command}` as a user who may write."
         )
     with handle.database.writing() as writer:
         writer.run("lock_model", repr(key))
         newer = usable(writer)
         if newer and not force and recipe.is_fresh(newer.basis, recipe.basis):
             return loaded(writer, newer)
+        basis = {**recipe.basis, "fingerprint": recipe.fingerprint()}
         arrays = recipe.build(lambda: models.read_arrays(writer, newer) if newer and not force else None)
-        models.write(writer, key, recipe.format, token := str(uuid.uuid4()), recipe.basis, arrays)
+        models.write(writer, key, recipe.format, token := str(uuid.uuid4()), basis, arrays)
     return handle.cache.put(slot, token, recipe.load(arrays))
+
+
+def token_of(snapshot: Snapshot, kind: str, settings: Mapping[str, Any]) -> str | None:
+    """Of a stored model that belongs to no space."""
+    stored = models.find(
+        snapshot.executor, models.Key(snapshot.header.number, None, kind, models.to_json(settings))
+    )
+    return stored.token if stored else None
 
 
 def may_build(handle: Handle, snapshot: Snapshot) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lexicon.api.database import Lexicon
 from lexicon.api.dictionary import Dictionary
+from lexicon.api.fit import renew_spaces
 from lexicon.api.handle import Handle
 from lexicon.api.prediction.methods import Options
 from lexicon.api.prediction.predict import predict_all
@@ -79,6 +80,7 @@ class Service:
             handle = self._handles[info.name]
             dictionary, threads = Dictionary(handle), handle.threads
             handle.is_passive, handle.threads = not fit, None
+            renew_spaces(handle, lambda error: report(f"Note: {error.message}"))
             with _reported(report, "search is not ready"):
                 descriptions.fit(handle)
             for space in info.spaces:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,9 +20,6 @@ from lexicon.cli.output import count, note, show, show_records, show_rows
 from lexicon.display import cell
 from lexicon.errors import InputError
 
-if TYPE_CHECKING:
-    from lexicon.api.dictionary import Dictionary
-
 
 def _spaces(spaces: Mapping[str, int]) -> str:
     return ", ".join(f"{name} ({dimensions})" for name, dimensions in spaces.items())
@@ -36,6 +33,7 @@ def _spaces(spaces: Mapping[str, int]) -> str:
 @encoding_option
 @click.option("--append", is_flag=True, help="Add to an existing dictionary, skipping identical senses.")
 @click.option("--replace", is_flag=True, help="Replace an existing dictionary. Readers see it until the end.")
+@click.option("--fit/--no-fit", default=True, help="Refit the models and graph spaces that this outdates.")
 @click.option("--space", metavar="NAME", help="The sources are word vectors: store them as this space.")
 @click.option("--link", metavar="NAME", help="The sources are mapped files: link senses to this one's.")
 @click.option("--word-column", metavar="COLUMN", help="A table's column of words, by name or number.")
@@ -87,20 +85,9 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     if used := [f"{role}: {cell(', '.join(names))}" for role, names in summary.columns.items()]:
         lines.append(f"  columns   {'; '.join(used)}")
     lines += [f"  left out  {number:,} × {reason}" for reason, number in summary.skipped.items()]
+    lines += [f"  refitted  {what}" for what in summary.refitted]
+    lines += [f"  to do     {what}" for what in summary.outdated]
     show(summary, "\n".join(lines))
-    is_update = (options["append"] or options["replace"]) and options["space"] is options["link"] is None
-    if is_update and (summary.added or summary.changed):
-        _note_derived_spaces(imported)
-
-
-def _note_derived_spaces(dictionary: "Dictionary") -> None:
-    from lexicon.store.read.catalog import ENCODED, TRAINED
-
-    with dictionary._handle.snapshot() as snapshot:
-        spaces = snapshot.header.spaces.values()
-    for space in spaces:
-        if command := {ENCODED: "embed", TRAINED: "train … --replace"}.get(space.origin):
-            note(f"New and reworded senses have no vector in {space.name} until `lexicon {command}` runs.")
 
 
 @click.command("list")
@@ -137,7 +124,7 @@ def drop(name: str, space: str | None, yes: bool) -> None:
     with database[name]._handle.snapshot() as snapshot:
         info = snapshot.header.info()
         if space is not None:
-            snapshot.header.space(space)  # before the question, not after it
+            snapshot.header.any_space(space)  # before the question, not after it
     what = name if space is None else f"the space {space} of {name}"
     holding = f", with its {count(info.senses, 'sense')}" if space is None else ""
     try:

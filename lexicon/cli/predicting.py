@@ -96,7 +96,9 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
       lexicon evaluate en.dev.json -d en --rank-similarity --second-pass    # adds a row for each
     """
     rows = open_dictionary(dictionary).evaluate(gold, **options)
-    columns = [column for column in rows[0] if column not in ("n", "in_dictionary")]
+    columns = [
+        column for column in rows[0] if column not in ("n", "in_dictionary") and "distinct" not in column
+    ]
     show_rows(
         rows,
         [column.replace("glosses_per_s", "per s") for column in columns],

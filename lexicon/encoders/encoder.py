@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Protocol
 
 import numpy as np
 
 from lexicon.cores import mapped
+from lexicon.encoders.prompts import Prompts
 from lexicon.progress import track
 from lexicon.records import Floats
 
@@ -29,19 +30,27 @@ class Network(Protocol):
 
     def tokens(self, text: str) -> list[int]: ...
 
-    def run(self, tokens: Sequence[list[int]]) -> Floats:
-        """The vectors of texts that have equally many tokens."""
+    def run(self, tokens: Sequence[list[int]], skip: int = 0) -> Floats:
+        """The vectors of texts that have equally many tokens, of which the first `skip` are not pooled."""
 
 
 @dataclass(frozen=True)
 class Encoder:
     name: str
+    fingerprint: str
     network: Network
+    prompts: Prompts
     threads: int
+    reads_queries: bool = False
 
     @property
     def dimensions(self) -> int:
         return self.network.dimensions
+
+    @property
+    def for_queries(self) -> "Encoder":
+        """For descriptions. The encoder itself is for what they are compared with."""
+        return replace(self, reads_queries=True)
 
     def encode(self, texts: Sequence[str], advance: Callable[[int], object] | None = None) -> Floats:
         """A unit row for each text. A long job shows a progress bar, unless it is given one to `advance`."""
@@ -54,10 +63,12 @@ class Encoder:
         return vectors
 
     def _fill(self, vectors: Floats, texts: Sequence[str], advance: Callable[[int], object] | None) -> None:
-        tokens = [self.network.tokens(text[:_LONGEST_TEXT]) for text in texts]
+        prompt = self.prompts.query if self.reads_queries else self.prompts.document
+        tokens = [self.network.tokens(prompt + text[:_LONGEST_TEXT]) for text in texts]
+        skip = len(self.network.tokens(prompt)) - 1 if prompt and not self.prompts.are_pooled else 0
 
         def fill(places: list[int]) -> None:
-            output = self.network.run([tokens[place] for place in places])
+            output = self.network.run([tokens[place] for place in places], skip)
             vectors[places] = output / np.maximum(np.linalg.norm(output, axis=1, keepdims=True), 1e-12)
             if advance:
                 advance(len(places))

@@ -1,7 +1,9 @@
 """Finding a model's files: in a folder, in the hub's cache, or on the hub."""
 
+import hashlib
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,22 +13,38 @@ import orjson
 from lexicon.errors import EncoderError, InputError
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_REVISIONS = {
+    DEFAULT: "751bff37182d3f1213fa05d7196b954e230abad9",
+    MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 _GRAPHS = ("onnx/model.onnx", "model.onnx")
 _QUANTISED_GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_DECIDING = (
+    "tokenizer.json",
+    "vocab.txt",
+    "config.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+)
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _SMALL_FILE = re.compile(r"(\d+_\w+/)?[\w.-]+\.(json|txt|model)|\d+_\w+/model\.safetensors")
 _ONNX_MODULES = {"Transformer", "Pooling", "Normalize"}
 _WITHOUT = "`lexicon search --encoder none` works without one."
 
 
-def canonical(name: str) -> str:
-    """The name by which a model is remembered: a folder's absolute path, or a full name on the hub."""
+def canonical(name: str, may_look: bool = True) -> str:
+    """The name by which a model is remembered: a folder's absolute path, or a full name on the hub.
+
+    Unless it `may_look` at the file system, the result tells nothing of it.
+    """
     if isinstance(name, str) and 0 < len(name) < 250 and "\0" not in name:
-        if (folder := Path(name).expanduser()).is_dir():
+        if may_look and (folder := Path(name).expanduser()).is_dir():
             return str(folder.resolve())
-        if folder.is_absolute():  # it may be there on another machine
-            return name
+        if Path(name).is_absolute():  # it may be there on another machine
+            return str(Path(name))
         if _HUB_NAME.fullmatch(name):
             if name == DEFAULT.partition("/")[2]:
                 return DEFAULT
@@ -34,18 +52,82 @@ def canonical(name: str) -> str:
     raise InputError(f"The encoder {name!r:.80} is neither a folder nor a hub name such as {DEFAULT}.")
 
 
-def locate(name: str, quantised: bool, download: bool) -> tuple[Path, Path | None]:
-    """The model's folder, and its ONNX graph if it can run as one."""
+@dataclass(frozen=True)
+class Files:
+    """A model as it was found on disk."""
+
+    folder: Path
+    main: Path
+    states: tuple[tuple[Path, int, int], ...]
+    """Each file that decides a vector, with its size and the time of its last change."""
+
+    @property
+    def is_graph(self) -> bool:
+        return self.main.suffix == ".onnx"
+
+    def is_unchanged(self) -> bool:
+        return self.states == _states(path for path, _, _ in self.states)
+
+
+def locate(name: str, quantised: bool, download: bool) -> Files:
+    """The model's main file is its ONNX graph if it can run as one, and else its weights."""
     graphs = _QUANTISED_GRAPHS + _GRAPHS if quantised else _GRAPHS
     if Path(name).is_absolute():
-        folder = Path(name)
+        folder, pointers = Path(name), []
         if not (main := _main_file(folder, graphs, _files_in(folder))):
             raise EncoderError(f"The folder {name} holds no ONNX or sentence-transformers model. {_WITHOUT}")
     else:
         folder, main = _cached(name, graphs) or _fetch(name, graphs, download)
+        pointers = [folder.parent.parent / "refs" / "main"]
     if main in _WEIGHTS:
         _need_extra(name)
-    return folder, None if main in _WEIGHTS else folder / main
+    paths = [
+        *(folder / file for file in (main, f"{main}_data", *_DECIDING)),
+        *_module_files(folder),
+        *pointers,
+    ]
+    return Files(folder, folder / main, _states(paths))
+
+
+def digest(files: Files) -> str:
+    """The same for the same model on any machine."""
+    whole = hashlib.sha256()
+    for path, size, _ in files.states:
+        if size >= 0 and path.is_relative_to(files.folder):
+            whole.update(_sha256(path).encode())
+    return whole.hexdigest()[:32]
+
+
+def _sha256(path: Path) -> str:
+    blob = path.resolve()
+    if (
+        blob.parent.name == "blobs" and len(blob.name) == 64
+    ):  # the hub's cache names a large file by its digest
+        return blob.name
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _states(paths: Iterable[Path]) -> tuple[tuple[Path, int, int], ...]:
+    def state(path: Path) -> tuple[Path, int, int]:
+        try:
+            found = path.stat()
+        except OSError:
+            return path, -1, 0
+        return path, found.st_size, max(found.st_ctime_ns, found.st_mtime_ns)
+
+    return tuple(map(state, paths))
+
+
+def _module_files(folder: Path) -> list[Path]:
+    modules = {"1_Pooling", *(module["path"] for module in settings(folder / "modules.json"))} - {""}
+    return [folder / module / file for module in sorted(modules) for file in ("config.json", *_WEIGHTS)]
+
+
+def pooling(folder: Path) -> Any:
+    modules = settings(folder / "modules.json")
+    path = next((module["path"] for module in modules if module["type"].endswith(".Pooling")), "1_Pooling")
+    return settings(folder / path / "config.json")
 
 
 def settings(path: Path) -> Any:
@@ -75,9 +157,9 @@ def _cached(name: str, graphs: tuple[str, ...]) -> tuple[Path, str] | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     repository = Path(HF_HUB_CACHE, "models--" + name.replace("/", "--"))
-    if not (reference := repository / "refs" / "main").is_file():
+    if name not in _REVISIONS and not (reference := repository / "refs" / "main").is_file():
         return None
-    folder = repository / "snapshots" / reference.read_text().strip()
+    folder = repository / "snapshots" / (_REVISIONS.get(name) or reference.read_text().strip())
     main = _main_file(folder, graphs, _files_in(folder))
     return (folder, main) if main else None
 
@@ -85,8 +167,9 @@ def _cached(name: str, graphs: tuple[str, ...]) -> tuple[Path, str] | None:
 def _fetch(name: str, graphs: tuple[str, ...], download: bool) -> tuple[Path, str]:
     if not download:
         raise EncoderError(
-            f"The encoder {name} is not on this machine, and this caller may not download it."
-            f" Run `lexicon fit` here, as the user that it runs as. {_WITHOUT}"
+            f"The encoder {name} is not on this machine,"
+            " and SQL functions and the web server download nothing."
+            f" Run `lexicon fit` on this machine, as the user that the server runs as. {_WITHOUT}"
         )
     from huggingface_hub import hf_hub_download, list_repo_files
 
@@ -107,7 +190,7 @@ def _fetch(name: str, graphs: tuple[str, ...], download: bool) -> tuple[Path, st
 
 def _from_hub(name: str, request: Callable[..., Any], *arguments: str) -> Any:
     try:
-        return request(name, *arguments)
+        return request(name, *arguments, revision=_REVISIONS.get(name))
     except Exception as error:  # the client lets through the errors of whichever HTTP library it is on
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
         raise EncoderError(

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from lexicon.encoders.files import settings
+from lexicon.encoders.files import pooling, settings
 from lexicon.errors import EncoderError
 from lexicon.records import Floats
 
@@ -54,18 +54,16 @@ class OnnxNetwork:
         # `encode_batch` would leave a pool of threads behind.
         return self._tokenizer.encode(text.lower() if self._lowers else text).ids or [0]
 
-    def run(self, tokens: Sequence[list[int]]) -> Floats:
+    def run(self, tokens: Sequence[list[int]], skip: int = 0) -> Floats:
         ids = np.array(tokens, np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output: Floats = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        return output if output.ndim == 2 else np.hstack([pool(output) for pool in self._poolings])
+        return output if output.ndim == 2 else np.hstack([pool(output[:, skip:]) for pool in self._poolings])
 
 
 def _poolings(folder: Path) -> list[Callable[[Floats], Floats]]:
     """As the model's settings have it, in either of their layouts; the mean where it has none."""
-    modules = settings(folder / "modules.json")
-    path = next((module["path"] for module in modules if module["type"].endswith(".Pooling")), "1_Pooling")
-    chosen = settings(folder / path / "config.json")
+    chosen = pooling(folder)
     modes = chosen.get("pooling_mode") or [
         mode for mode in _POOLINGS if chosen.get(f"pooling_mode_{_OLD_NAMES.get(mode, mode)}")
     ]

@@ -50,10 +50,12 @@ class TorchNetwork:
         limit = self._model.max_seq_length
         return list(self._model.tokenizer(text, truncation=True, max_length=limit)["input_ids"]) or [0]
 
-    def run(self, tokens: Sequence[list[int]]) -> Floats:
+    def run(self, tokens: Sequence[list[int]], skip: int = 0) -> Floats:
         import torch
 
         ids = torch.tensor(tokens)
         with torch.inference_mode():
-            output = self._model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
+            output = self._model(
+                {"input_ids": ids, "attention_mask": torch.ones_like(ids), "prompt_length": skip}
+            )
         return np.asarray(output["sentence_embedding"].float())

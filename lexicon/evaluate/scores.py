@@ -12,48 +12,49 @@ from lexicon.errors import InputError
 from lexicon.records import Floats, Indices
 
 EQUAL_COSINE = 1 - 1e-6
-"""Two vectors are equal, as targets and as candidates, at this cosine or more."""
+"""Two vectors are equal, as distinct targets go, at this cosine or more."""
 
 _TIE = 1e-12  # a matrix product rounds the same cosine differently from one column to the next
 _BLOCK_CELLS = 8_000_000
 
 
 def score(predicted: Floats, targets: Floats) -> dict[str, float]:
-    """Score each row of `predicted` against the same row of `targets`.
+    """Score each row of `predicted` against the same row of `targets`, as the tasks' organisers do.
 
-    - `n`: the records scored. One whose target is all zeros has no direction to find: it is left out of
-      every score, and is no other record's neighbour.
+    - `n`: the records. A vector of all zeros has a cosine of 0 with any other.
     - `mse`: the mean squared difference of the raw components.
     - `cos`: the mean cosine.
-    - `rank`: the mean share of targets that are at least as near to a prediction as its own, itself and
-      those equal to it included. Lower is better, and chance is 0.5.
-    - `p@1`, `p@10`: the share of records whose own target is among the 1 or 10 nearest. Equal targets count
-      as one, and a tie with another target counts against the prediction, as it does in `rank`.
+    - `rank`: the mean share of targets that are at least as near to a prediction as its own, itself included.
+      Lower is better, and chance is 0.5.
+    - `p@1`, `p@10`: the share of records whose own row is among the 1 or 10 nearest. Of rows that are equally
+      near, the earlier comes first.
+    - `distinct_p@1`, `distinct_p@10`, which are Lexicon's own: the same where equal targets count as one, and
+      a tie with another target counts against the prediction. Targets of all zeros are left out.
     """
     _check(predicted, targets)
-    scored = targets.any(axis=1)
-    guesses, golds = predicted[scored].astype(np.float64), targets[scored].astype(np.float64)
-    n = len(golds)
+    guesses, golds, n = predicted.astype(np.float64), targets.astype(np.float64), len(targets)
     mse = np.mean((guesses - golds) ** 2)
-    guesses /= np.linalg.norm(guesses, axis=1, keepdims=True)
-    golds /= np.linalg.norm(golds, axis=1, keepdims=True)
+    for vectors in guesses, golds:
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        np.divide(vectors, lengths, out=vectors, where=lengths > 0)
     cosines = np.einsum("ij,ij->i", guesses, golds)
 
-    first = _first_equal(golds)
-    is_first = first == np.arange(n)
-    ranks, places = np.empty(n), np.empty(n)
+    rows, first, has_direction = np.arange(n), _first_equal(golds), targets.any(axis=1)
+    ranks, places, rivals = np.empty((3, n))
     for block in _blocks(n):
-        as_near = guesses[block] @ golds.T >= cosines[block, None] - _TIE
-        as_near |= first[block, None] == first
+        ahead = guesses[block] @ golds.T - cosines[block, None]
+        as_near = ahead >= -_TIE
         ranks[block] = np.count_nonzero(as_near, axis=1)
-        places[block] = np.count_nonzero(as_near & is_first, axis=1)
+        places[block] = np.count_nonzero((ahead > _TIE) | as_near & (rows < rows[block, None]), axis=1)
+        is_other = (first == rows) & has_direction & (first != first[block, None])
+        rivals[block] = np.count_nonzero(as_near & is_other, axis=1)
     return {
         "n": n,
         "mse": float(mse),
         "cos": float(cosines.mean()),
         "rank": float(ranks.mean() / n),
-        "p@1": float(np.mean(places <= 1)),
-        "p@10": float(np.mean(places <= 10)),
+        **{f"p@{k}": float(np.mean(places < k)) for k in (1, 10)},
+        **{f"distinct_p@{k}": float(np.mean(rivals[has_direction] < k)) for k in (1, 10)},
     }
 
 
@@ -87,13 +88,12 @@ def _check(predicted: Floats, targets: Floats) -> None:
         )
     for faulty, what, fault in (
         (~np.isfinite(predicted).all(axis=1), "prediction", "holds NaN or infinity"),
-        (~predicted.any(axis=1), "prediction", "is all zeros"),
         (~np.isfinite(targets).all(axis=1), "target", "holds NaN or infinity"),
     ):
         if faulty.any():
             raise InputError(
                 f"The {what} in row {faulty.argmax() + 1} {fault} ({faulty.sum():,} of {faulty.size:,} rows),"
-                " so it has no cosine. Replace it with a finite vector that is not zero."
+                " so it has no cosine. Replace it with a finite vector."
             )
     if not targets.any():
         raise InputError("There is nothing to score. Give at least one target that is not all zeros.")
@@ -103,7 +103,8 @@ def _first_equal(unit: NDArray[np.float64]) -> Indices:
     """For each vector, the first row of the group of vectors that it equals."""
     first = np.empty(len(unit), dtype=np.int64)
     for block in _blocks(len(unit)):
-        first[block] = np.argmax(unit[block] @ unit[: block.stop].T >= EQUAL_COSINE, axis=1)
+        is_equal = unit[block] @ unit[: block.stop].T >= EQUAL_COSINE
+        first[block] = np.where(is_equal.any(axis=1), is_equal.argmax(axis=1), np.arange(len(unit))[block])
     # Equality within a tolerance is not transitive, so a row's first equal may have an earlier one.
     while (first[first] != first).any():
         first = first[first]

@@ -71,7 +71,7 @@ def vector_rows(
     with track("Encoding", len(sense_rows) + len(term_rows) + len(examples), " texts") as advance:
         of_senses.encode(sense_rows, texts, advance)
         of_terms.encode(term_rows, [unicodedata.normalize("NFC", key) for key in keys], advance)
-        glosses = sources.encoder.encode(
+        glosses = sources.encoder.for_queries.encode(
             [senses.glosses[row] for row in index.pair_senses[examples]], advance
         )
     if not base and not maps:

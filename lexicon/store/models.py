@@ -48,6 +48,21 @@ def stored_settings(executor: Executor, dictionary: int, kind: str) -> list[dict
     return [orjson.loads(settings) for (settings,) in executor.run("model_settings", dictionary, kind)]
 
 
+class Fitted(NamedTuple):
+    """A stored model, by the names that outlast an import."""
+
+    dictionary: str
+    kind: str
+    space: str | None
+    settings: Mapping[str, Any]
+
+
+def resting_on(executor: Executor, name: str) -> list[Fitted]:
+    """The models of a dictionary, and those of others that predict its vectors, oldest first."""
+    rows = executor.run("models_resting_on", name)
+    return [Fitted(owner, kind, space, orjson.loads(settings)) for owner, kind, space, settings in rows]
+
+
 def read_arrays(executor: Executor, model: Stored) -> Arrays:
     arrays = {}
     for name, part, dtype, shape in executor.run("model_parts", model.number):

@@ -1,6 +1,6 @@
 """Bosc and Vincent's autoencoder of definitions, with its consistency penalty: CPAE, AE and Hill's model."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import NamedTuple
 
 import numpy as np
@@ -26,19 +26,6 @@ _PAPER, _QUICK = _Defaults(50, 32, 3e-4, 0), _Defaults(8, 256, 2e-3, 1_024)
 _MOST_EPOCHS_ON_A_SPLIT = 500
 _RANDOM_SPREAD, _GIVEN_SPREAD = 0.1, 0.3
 """Of the components of an embedding. With given vectors all at one length, λ means the same for any space."""
-
-
-@dataclass(frozen=True)
-class Examples:
-    """Each distinct text that defines some words. Tokens and `words` are rows of the input embeddings."""
-
-    texts: Lists
-    words: Lists
-    """Those of the words that a text defines whose embeddings it must agree with."""
-    targets: Lists
-    """Those of a text's tokens that the decoder knows, as rows of the decoder."""
-    training: Indices
-    validation: Indices
 
 
 def train(
@@ -91,7 +78,7 @@ def train(
     if alpha and not len(targets.items):
         raise InputError(f"No word occurs {min_count} times in the glosses. Lower {option('min_count')}.")
     training, validation = _parts(job, defined, text_of, words.sizes + targets.sizes > 0)
-    examples = Examples(Lists(rows[texts.items], texts.starts), words, targets, training, validation)
+    examples = descent.Examples(Lists(rows[texts.items], texts.starts), words, targets, training, validation)
 
     usual = _PAPER if len(training) <= SMALL else _QUICK
     schedule = descent.Schedule(

@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from lexicon.arrays import Lists
 from lexicon.records import Arrays, Indices
 from lexicon.train.job import Job
 from lexicon.train.network import Network, like_lengths
 
-if TYPE_CHECKING:
-    from lexicon.train.autoencoder import Examples
-
 _LONGEST_GRADIENT = 5.0
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each distinct text that defines some words. Tokens and `words` are rows of the input embeddings."""
+
+    texts: Lists
+    words: Lists
+    """Those of the words that a text defines whose embeddings it must agree with."""
+    targets: Lists
+    """Those of a text's tokens that the decoder knows, as rows of the decoder."""
+    training: Indices
+    validation: Indices
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,8 @@ def test_a_caller_that_cannot_write_uses_what_is_stored(url, dictionary):
         with pytest.raises(lexicon.NotFittedError, match="lexicon fit -d d"):
             reader["d"].predict("anything")
         before = found.predict("anything")
-        dictionary(world(50, seed=2), append=True)
+        for record in world(20, seed=2):
+            found.add(record["word"], record["gloss"])
         np.testing.assert_array_equal(reader["d"].predict("anything"), before)
 
 
@@ -125,7 +126,7 @@ def test_glosses_predict_the_vectors_of_a_linked_dictionary(db, dictionary, task
     source = dictionary(world(200), name="en")
     mapped = translated(world(200)[:120])
     dictionary([{"id": r["id"], "gloss": "", "v": r["v"]} for r in mapped], "ar", "ar")
-    with pytest.raises(lexicon.NotFoundError, match="`link`"):
+    with pytest.raises(lexicon.NotFoundError, match="--link"):
         source.predict("anything", target="ar")
     links = task_file([*mapped, mapped[0] | {"enId": "absent"}])
     summary = db.import_file(links, name="ar", link="en").summary

@@ -130,7 +130,7 @@ def test_a_task_file_that_does_not_fit_the_dictionary_is_not_answered_silently(
     found, output = dictionary(pets), tmp_path / "out.json"
     mapped = task_file([{"id": 1, "enId": "en.5", "argloss": "قط", "gloss": "cat", "v": [0.5, 1.0, 0.0]}])
     shorter = task_file([{"id": 1, "gloss": "cat", "v": [0.5, 1.0]}])
-    for path, message in ((mapped, "--target"), (shorter, "2 dimensions")):
+    for path, message in ((mapped, "`target`"), (shorter, "2 dimensions")):
         with pytest.raises(lexicon.InputError, match=message):
             found.evaluate(path, method="maxids")
     with pytest.raises(lexicon.InputError, match="`target`"):

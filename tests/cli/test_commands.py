@@ -19,6 +19,7 @@ def test_the_main_job_runs_end_to_end(cli, task_file, pets):
     assert re.search(r"language +en\n +senses +5", cli("import", "en.train.json").stdout)
     cli("predict", "en.dev.json", "--method", "maxids", "-o", "out.json")
     scores = {"n": 1, "mse": pytest.approx(1 / 3), "cos": 1, "rank": 1, "p@1": 1, "p@10": 1}
+    scores |= {"distinct_p@1": 1, "distinct_p@10": 1}
     assert json.loads(cli("score", "out.json", "en.dev.json", "--json").stdout) == {"v": scores}
     assert "0 of the 1" in cli("evaluate", "en.dev.json", "--method", "maxids").stderr
     assert json.loads(cli("explain", "cats", "--method", "maxids", "--json").stdout) == [

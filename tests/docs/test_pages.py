@@ -21,7 +21,7 @@ def test_the_architecture_page_has_every_room_in_the_order_of_the_contract():
     folders = {f"{path.parent.name}/" for path in package.glob("*/__init__.py")}
     assert sorted(listed) == sorted(folders | {path.stem for path in package.glob("[!_]*.py")})
 
-    [contract] = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    contract, _ = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
     depth = {name: n for n, layer in enumerate(contract["layers"]) for name in re.findall(r"\w+", layer)}
     depths = [depth[name.rstrip("/")] for name in listed]
     assert depths == sorted(depths, reverse=True)

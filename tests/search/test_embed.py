@@ -3,7 +3,6 @@ import pytest
 
 from lexicon import encoders
 from lexicon.api.search import embed as embedding
-from lexicon.api.search.nearest import index_spaces
 from lexicon.errors import InputError, NotFoundError
 from lexicon.store.read import nearest
 
@@ -86,16 +85,20 @@ def test_a_large_space_gets_an_index_that_keeps_its_recall(dictionary, db, monke
         for row, vector in enumerate(vectors)
     ]
     found = dictionary(records)
-    index_spaces(found._handle)
     indexes = "select indexname from pg_indexes where indexdef like '%ivfflat%'"
     assert len(db.sql(indexes)) == 1
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    for pos in None, "adverb", "verb":
-        hits = 0
-        for row in range(1, 21):
+    hits = 0
+    for row in range(1, 21):
+        near = db.sql(
+            "select word from nearest('d', 'v', %s::text::vector, 10)", [str(vectors[row].tolist())]
+        )
+        hits += len(
+            {f"w{other}" for other in np.argsort(-units @ units[row])[:10]} & {word for (word,) in near}
+        )
+        for pos in None, "adverb", "verb":  # `similar` is exact, at the first call as at the sixtieth
             ranked = [other for other in np.argsort(-units @ units[row])[1:] if pos in (None, tags[other])]
-            hits += len({f"w{other}" for other in ranked[:10]} & {*words(found.similar(f"w{row}", pos=pos))})
-        assert hits >= 0.97 * 200
+            assert words(found.similar(f"w{row}", pos=pos)) == [f"w{other}" for other in ranked[:10]]
+    assert hits >= 0.97 * 200
     dictionary([{"word": "cat", "gloss": "a pet"}], replace=True)
-    index_spaces(found._handle)
     assert not db.sql(indexes)

@@ -8,7 +8,7 @@ import pytest
 
 from lexicon import encoders
 from lexicon.encoders import files
-from lexicon.errors import EncoderError
+from lexicon.errors import EncoderError, NotFittedError
 
 TEXTS = ["a young dog", "", "a slowly moving mass of ice", "a young cat", "word " * 2_000]
 
@@ -16,9 +16,9 @@ TEXTS = ["a young dog", "", "a slowly moving mass of ice", "a young cat", "word 
 @pytest.fixture
 def folder(tmp_path):
     """The default model, as a folder of the user's."""
-    source, graph = files.locate(encoders.DEFAULT, quantised=True, download=True)
-    (tmp_path / "model.onnx").symlink_to(graph)
-    (tmp_path / "tokenizer.json").symlink_to(source / "tokenizer.json")
+    found = files.locate(encoders.DEFAULT, quantised=True, download=True)
+    (tmp_path / "model.onnx").symlink_to(found.main)
+    (tmp_path / "tokenizer.json").symlink_to(found.folder / "tokenizer.json")
     return tmp_path
 
 
@@ -66,3 +66,55 @@ encoders.load(encoders.DEFAULT, threads=1, quantised=True).encode(["a " * size f
 assert len(os.listdir("/proc/self/task")) == before and "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], env={**os.environ, "HF_HUB_OFFLINE": "1"}, check=True)
+
+
+def test_a_model_that_needs_prompts_gets_them():
+    from sentence_transformers import SentenceTransformer
+
+    ours = encoders.load("intfloat/e5-small-v2")
+    theirs = SentenceTransformer(str(files.locate(ours.name, False, False).folder), device="cpu")
+    for encoder, prompt in (ours, "passage: "), (ours.for_queries, "query: "):
+        expected = theirs.encode([prompt + TEXTS[0]], normalize_embeddings=True)
+        np.testing.assert_allclose(encoder.encode(TEXTS[:1]), expected, atol=1e-5)
+
+
+def test_a_search_reads_descriptions_and_senses_after_the_models_own_prompts(folder, english, monkeypatch):
+    prompts = {"prompts": {"query": "find: ", "passage": "entry: "}}
+    (folder / "config_sentence_transformers.json").write_text(json.dumps(prompts))
+    network, read = encoders.load(str(folder), quantised=True).network, []
+    tokens = network.tokens
+    monkeypatch.setattr(network, "tokens", lambda text: read.append(text) or tokens(text))
+    english.search("a baby hound", encoder=str(folder))
+    assert {"find: a baby hound", "entry: puppy: a young dog"} <= set(read)
+
+
+def test_vectors_of_an_encoders_old_files_are_never_compared_with_new_ones(folder, english, fresh, db):
+    english.embed(str(folder), "e")
+    english.fit("e", encoder=str(folder))
+    reader, stored = fresh(english, True), "select embedding from vectors where word = 'puppy'"
+    assert reader.search("doctor")[0].word == "physician"
+    [(before,)] = db.sql(stored)
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode": "max"}')
+    for call in (lambda: reader.search("doctor"), lambda: reader.predict("a dog", encoder=str(folder))):
+        with pytest.raises(NotFittedError, match="lexicon fit -d d"):
+            call()
+    english.fit()
+    [(after,)] = db.sql(stored)
+    assert after @ encoders.load(str(folder)).encode(["puppy: a young dog"])[0] > 0.97 > after @ before
+    assert reader.search("doctor") == fresh(english).search("doctor") != []
+
+
+def test_a_reader_learns_nothing_of_the_machines_files(folder, english, fresh, monkeypatch):
+    english.train("graph")
+    (folder / "link").symlink_to(folder)
+    monkeypatch.chdir(folder)
+    reader = fresh(english, True)
+    for call in reader.search, reader.predict:
+        for names in (str(folder / "link"), str(folder / "absent")), ("link", "absent"):
+            said = set()
+            for name in names:
+                with pytest.raises(NotFittedError) as raised:
+                    call("a dog", encoder=name)
+                said.add(str(raised.value).replace(name, ""))
+            assert len(said) == 1

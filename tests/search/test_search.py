@@ -134,7 +134,7 @@ def test_a_caller_that_cannot_build_is_told_to_fit_and_takes_any_index(english, 
         fresh(english, True).search("a young dog")
     english.search("pet", encoder="none")
     assert fresh(english, True).search("a young dog")[0].word == "puppy"
-    with pytest.raises(NotFittedError, match="`encoder` some/model"):
+    with pytest.raises(NotFittedError, match="--encoder some/model"):
         fresh(english, True).search("a young dog", encoder="some/model")
 
 

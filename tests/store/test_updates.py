@@ -38,7 +38,9 @@ def counts(found):
 def derive(found, space, origin):
     with found._handle.changes() as changes:
         numbers = corpus.read_corpus(changes.writer, changes.header).numbers.tolist()
-        changes.create_space(space, 2, origin).add_senses(numbers, np.ones((len(numbers), 2), np.float32))
+        changes.create_space(space, 2, origin, {"method": "glove", "encoder": "a/b"}).add_senses(
+            numbers, np.ones((len(numbers), 2), np.float32)
+        )
 
 
 @pytest.mark.parametrize(
@@ -99,7 +101,7 @@ def test_links_outlast_a_replace_and_a_mapped_file_needs_link(db, dictionary, pe
         [{"id": f"ar.{a}", "enId": f"en.{e}", "arword": "x", "gloss": "y"} for a, e in [(1, 5), (2, 3)]]
     )
     for options in ({"name": "new"}, {"name": "ar"}, {"name": "ar", "append": True}):
-        with pytest.raises(lexicon.InputError, match="`link`"):
+        with pytest.raises(lexicon.InputError, match="`link"):
             db.import_file(mapped, **options)
     assert "2 links added" in cli("import", mapped, "--name", "ar", "--link", "en").stdout
     dictionary([pets[4] | {"gloss": "a feline"}], name="en", replace=True)
@@ -132,6 +134,6 @@ def test_an_edit_that_was_appended_takes_its_id_back_at_a_replace(db, glossary):
 
 def test_an_update_says_which_spaces_lag_behind(glossary, cli, tmp_path):
     derive(glossary(ROWS), "mine", catalog.TRAINED)
-    assert "mine" not in cli("import", tmp_path / "g.csv", "--replace").stderr
+    assert "mine" not in cli("import", tmp_path / "g.csv", "--replace").stdout
     (tmp_path / "g.csv").write_text("Term,Definition\naudit,a check\n")
-    assert "no vector in mine" in cli("import", tmp_path / "g.csv", "--append").stderr
+    assert "train glove -d g --space mine" in cli("import", tmp_path / "g.csv", "--append").stdout

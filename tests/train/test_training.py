@@ -130,16 +130,16 @@ def test_neural_models_validate_on_a_split(d, tmp_path):
 def test_mistakes_name_their_remedy(d, monkeypatch):
     mistakes = [
         ("bert", {}, "Choose one of: graph"),
-        ("retrofit", {}, "Name one with --from"),
-        ("graph", {"window": 3}, "no option --window. It has: --relations"),
-        ("graph", {"corpus": "x.txt"}, "no option --corpus"),
+        ("retrofit", {}, "Name one with `from_`"),
+        ("graph", {"window": 3}, "no option `window`. It has: `relations`"),
+        ("graph", {"corpus": "x.txt"}, "no option `corpus`"),
         ("graph", {"relations": True}, "has no relations"),
-        ("graph", {"dimensions": 0}, "--dimensions must be a whole number from 1"),
-        ("graph", {"seed": -1}, "--seed must be"),
-        ("ae", {"lambda_": 2}, "no option --lambda"),
+        ("graph", {"dimensions": 0}, "`dimensions` must be a whole number from 1"),
+        ("graph", {"seed": -1}, "`seed` must be"),
+        ("ae", {"lambda_": 2}, "no option `lambda_`"),
         ("ae", {"split": "nowhere"}, "`lexicon split` wrote"),
-        ("glove", {"min_count": 1_000}, "lower --min-count"),
-        ("glove", {"learning_rate": float("nan")}, "--learning-rate must be"),
+        ("glove", {"min_count": 1_000}, "lower `min_count`"),
+        ("glove", {"learning_rate": float("nan")}, "`learning_rate` must be"),
     ]
     for method, options, message in mistakes:
         with pytest.raises(InputError, match=message):

@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from lexicon import formats
-from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
 from lexicon.checks import check_name
-from lexicon.errors import InputError, NotFoundError, option
+from lexicon.errors import InputError, option
 from lexicon.formats.registry import Location
-from lexicon.records import Entry, ImportSummary, Indices
+from lexicon.records import Entry, ImportSummary
 from lexicon.store.batches import batched
-from lexicon.store.read.catalog import Header
-from lexicon.store.read.query import Snapshot
 
 
 def import_links(
@@ -59,19 +54,3 @@ def import_links(
     return ImportSummary(
         info.name, info.language, info.senses, info.spaces, 0, skipped, added, 0, 0, found - added
     )
-
-
-def linked_senses(handle: Handle, snapshot: Snapshot, target: Header) -> Indices:
-    """(n, 2): the numbers of linked senses, this dictionary's first."""
-    pairs = handle.cache.get(
-        Slot[Indices]("links", target.name),
-        snapshot.header.revision,
-        lambda: np.array(snapshot.executor.run("links", snapshot.header.number, target.number), np.int64),
-        target.revision,
-    )
-    if not len(pairs):
-        raise NotFoundError(
-            f"No sense of {handle.name!r} is linked to one of {target.name!r}."
-            " Add links with `lexicon import MAPPED --name D --link E`."
-        )
-    return pairs

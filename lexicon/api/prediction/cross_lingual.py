@@ -6,18 +6,20 @@ from typing import TypeVar
 
 import numpy as np
 
-from lexicon.api.editing.links import linked_senses
+from lexicon.api.cache import Slot
+from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
 from lexicon.api.prediction import learned as learning
-from lexicon.api.prediction.maxids import Composer, is_close, state
-from lexicon.api.prediction.methods import Outcome, Predictor, composed
+from lexicon.api.prediction.freshness import is_close, is_usable, state
+from lexicon.api.prediction.maxids import Composer, Outcome, Predictor, composed
 from lexicon.arrays import unit
 from lexicon.errors import NotFoundError
 from lexicon.predict import learned as method
 from lexicon.predict import mapping
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.store.read.catalog import Header, Space
-from lexicon.store.read.corpus import read_corpus, sense_vectors
+from lexicon.store.read.corpus import links, read_corpus, sense_vectors
+from lexicon.store.read.query import Snapshot
 
 T = TypeVar("T")
 
@@ -87,7 +89,7 @@ def _model(
 ) -> T:
     """`build` gets the linked senses of the source, and the vectors at the other ends."""
     handle, snapshot = composers[0].handle, composers[0].snapshot
-    pairs = linked_senses(handle, snapshot, target)
+    pairs = _linked_senses(handle, snapshot, target)
 
     def from_links(_: object) -> Arrays:
         targets = sense_vectors(snapshot.executor, space, pairs[:, 1])
@@ -95,7 +97,7 @@ def _model(
             raise NotFoundError(f"No linked sense of {target.name!r} has a {space.name} vector.")
         return build(pairs[usable, 0], targets[usable])
 
-    options = {"target": target.name, **learning.encoder_settings(encoder)}
+    options = {"target": target.name, **learning.encoder_settings(handle, encoder)}
     recipe = Recipe(
         kind,
         format,
@@ -110,5 +112,23 @@ def _model(
         space,
         lambda then, now: all(is_close(then[part], now[part]) for part in now),
         learning.options_text(options),
+        lambda then, now: all(is_usable(then[part], now[part]) for part in ("source", "target")),
+        lambda: learning.fingerprint(handle, options),
     )
     return model(handle, snapshot, recipe, force)
+
+
+def _linked_senses(handle: Handle, snapshot: Snapshot, target: Header) -> Indices:
+    """(n, 2): the numbers of linked senses, this dictionary's first."""
+    pairs = handle.cache.get(
+        Slot[Indices]("links", target.name),
+        snapshot.header.revision,
+        lambda: links(snapshot.executor, snapshot.header, target),
+        target.revision,
+    )
+    if not len(pairs):
+        raise NotFoundError(
+            f"No sense of {handle.name!r} is linked to one of {target.name!r}."
+            " Add links with `lexicon import MAPPED --name D --link E`."
+        )
+    return pairs

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lexicon.api.handle import Handle
-from lexicon.api.prediction.maxids import chosen_hits
-from lexicon.api.prediction.methods import Options, Outcome, predictor
+from lexicon.api.prediction.maxids import Outcome, chosen_hits
+from lexicon.api.prediction.methods import Options, predictor
 from lexicon.checks import check_gloss
 from lexicon.display import cell, html_table, text_table
 from lexicon.records import Floats, Sense

@@ -11,8 +11,8 @@ import numpy as np
 from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
-from lexicon.api.prediction.maxids import Composer, is_close, state
-from lexicon.api.prediction.methods import Outcome, Predictor, composed
+from lexicon.api.prediction.freshness import is_close, is_usable, state
+from lexicon.api.prediction.maxids import Composer, Outcome, Predictor, composed
 from lexicon.arrays import starts_of
 from lexicon.errors import NotFoundError, option
 from lexicon.predict import learned as method
@@ -36,7 +36,7 @@ _MOST_DERIVED = 30_000  # examples from a space that was added to its dictionary
 
 def learned(composer: Composer, encoder: str | None, force: bool = False) -> Predictor:
     handle, snapshot, space = composer.handle, composer.snapshot, composer.space
-    settings = encoder_settings(encoder)
+    settings = encoder_settings(handle, encoder)
     recipe = Recipe(
         "learned",
         method.FORMAT,
@@ -47,6 +47,8 @@ def learned(composer: Composer, encoder: str | None, force: bool = False) -> Pre
         space,
         is_close,
         options_text(settings),
+        is_usable,
+        lambda: fingerprint(handle, settings),
     )
     fitted = model(handle, snapshot, recipe, force)
 
@@ -77,12 +79,20 @@ def texts(reading: Reading) -> Texts:
     )
 
 
-def encoder_settings(encoder: str | None) -> dict[str, str]:
+def encoder_settings(handle: Handle, encoder: str | None) -> dict[str, str]:
     if encoder is None:
         return {}
-    from lexicon import encoders
+    from lexicon.api.encoding import encoder_name
 
-    return {"encoder": encoders.canonical(encoder)}
+    return {"encoder": encoder_name(handle, encoder)}
+
+
+def fingerprint(handle: Handle, settings: Mapping[str, str]) -> str | None:
+    if "encoder" not in settings:
+        return None
+    from lexicon.api import encoding
+
+    return encoding.fingerprint(handle, settings["encoder"], quantised=False)
 
 
 def options_text(settings: Mapping[str, str]) -> str:
@@ -93,12 +103,13 @@ def encoded(handle: Handle, encoder: str | None, glosses: Sequence[str]) -> dict
     """The last large batch is kept, since each space of a dictionary asks for the same one in turn."""
     if encoder is None:
         return {}
-    from lexicon import encoders
+    from lexicon.api.encoding import encoder_name, load_encoder
 
-    def encode() -> Floats:
-        return encoders.load(encoder, download=not handle.is_passive, threads=handle.threads).encode(glosses)
-
-    return {ENCODER: handle.cache.get(Slot("last batch"), encoder, encode, hash(tuple(glosses)))}
+    loaded = load_encoder(handle, encoder_name(handle, encoder), quantised=False).for_queries
+    slot = Slot[Floats]("last batch")
+    return {
+        ENCODER: handle.cache.get(slot, loaded.fingerprint, lambda: loaded.encode(glosses), tuple(glosses))
+    }
 
 
 def fit_with_progress(

@@ -1,37 +1,40 @@
 """Taylor's method on a dictionary: read glosses, fetch their candidates, choose among them, and add up."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
+from lexicon.api.prediction.freshness import is_close, is_usable, state
 from lexicon.arrays import starts_of
 from lexicon.predict import rank_similarity
 from lexicon.predict.composition import Candidates, Composition, compose
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.store.read import vectors
-from lexicon.store.read.catalog import Header, Space
+from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
 from lexicon.text.matching import Hit, Reading, Word
 
-_STALE_SHARE = 0.05
-_FEW_CHANGES = 10
+
+@dataclass(frozen=True)
+class Outcome:
+    """The predictions for a batch, and how they came about."""
+
+    vectors: Floats
+    known: NDArray[np.bool_]
+    reading: Reading
+    composition: Composition
+    parts: Mapping[str, Floats] = field(default_factory=dict)
 
 
-def state(header: Header, space: Space) -> dict[str, int]:
-    """The basis of a model that is fitted on a space."""
-    return {"size": space.senses or space.words, "senses": header.changes, "vectors": space.changes}
-
-
-def is_close(then: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
-    """Whether too little has changed to matter: a twentieth, or in a small dictionary a few senses."""
-    allowed = min(max(_STALE_SHARE * then["size"], _FEW_CHANGES), then["size"] / 2)
-    return all(abs(now[count] - then[count]) <= allowed for count in now)
+class Predictor(Protocol):
+    def __call__(self, glosses: Sequence[str]) -> Outcome: ...
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Composer:
 
         basis = state(self.snapshot.header, self.space)
         recipe = Recipe(
-            "rank-similarity", 1, basis, build, dict, {}, self.space, is_close, "--rank-similarity"
+            "rank-similarity", 1, basis, build, dict, {}, self.space, is_close, "--rank-similarity", is_usable
         )
         return model(self.handle, self.snapshot, recipe, force)
 
@@ -112,6 +115,12 @@ class Composer:
             ]
             tied[place] = Word(synonym.token, synonym.key, aliases or synonym.hits, synonym.cut)
         return Reading(tied, reading.glosses)
+
+
+def composed(composer: Composer, glosses: Sequence[str]) -> Outcome:
+    reading = composer.read(glosses)
+    composition = composer.compose(reading)
+    return Outcome(composition.vectors, composition.known, reading, composition)
 
 
 def chosen_hits(reading: Reading, composition: Composition) -> list[Hit | None]:

@@ -1,22 +1,14 @@
 """The methods, each ready to turn glosses into the vectors of one space."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol
-
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
 
 from lexicon.api.handle import Handle
-from lexicon.api.prediction.maxids import Composer
+from lexicon.api.prediction.maxids import Composer, Predictor, composed
 from lexicon.checks import check_name, check_text
 from lexicon.errors import InputError, option
-from lexicon.predict.composition import Composition
-from lexicon.records import Floats
 from lexicon.store.read import catalog
 from lexicon.store.read.catalog import Header, Space
 from lexicon.store.read.query import Snapshot
-from lexicon.text.matching import Reading
 
 METHODS = ("learned", "maxids")
 
@@ -54,21 +46,6 @@ class Options:
         return snapshot.header if is_own else catalog.header(snapshot.executor, self.target)
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The predictions for a batch, and how they came about."""
-
-    vectors: Floats
-    known: NDArray[np.bool_]
-    reading: Reading
-    composition: Composition
-    parts: Mapping[str, Floats] = field(default_factory=dict)
-
-
-class Predictor(Protocol):
-    def __call__(self, glosses: Sequence[str]) -> Outcome: ...
-
-
 def predictor(
     handle: Handle, snapshot: Snapshot, space: Space, options: Options, force: bool = False
 ) -> Predictor:
@@ -81,22 +58,15 @@ def predictor(
         # The space of the same name comes first, and is the one that maxids works in.
         given = [source for source in own.values() if source.origin == catalog.FROM_SOURCE]
         sources = sorted(given or own.values(), key=lambda source: source.name != space.name)
-        sources = sources or [snapshot.header.space(None)]
+        sources = [snapshot.header.space(s.name) for s in sources] or [snapshot.header.space(None)]
     composers = [Composer(handle, snapshot, s, options.rank_similarity, options.second_pass) for s in sources]
 
     if options.method == "maxids" and target is snapshot.header:
         return lambda glosses: composed(composers[0], glosses)
-    from lexicon.api.prediction import cross_lingual
-    from lexicon.api.prediction import learned as learning
+    from lexicon.api.prediction import cross_lingual, learned
 
     if target is snapshot.header:
-        return learning.learned(composers[0], options.encoder, force)
+        return learned.learned(composers[0], options.encoder, force)
     if options.method == "maxids":
         return cross_lingual.mapped(composers[0], target, space, force)
     return cross_lingual.learned(composers, target, space, options.encoder, force)
-
-
-def composed(composer: Composer, glosses: Sequence[str]) -> Outcome:
-    reading = composer.read(glosses)
-    composition = composer.compose(reading)
-    return Outcome(composition.vectors, composition.known, reading, composition)

@@ -19,7 +19,7 @@ def score(
 @overload
 def score(predictions: Floats, gold: Floats) -> dict[str, float]: ...
 def score(predictions: Any, gold: Any, *, encoding: str | None = None) -> dict[str, Any]:
-    """The task's scores: `n`, `mse`, `cos`, `rank`, `p@1` and `p@10`.
+    """The task's scores: `n`, `mse`, `cos`, `rank`, `p@1`, `p@10` and their `distinct_` forms.
 
     Two files give them for each space that both have. Two (n, d) arrays are scored row by row.
     """

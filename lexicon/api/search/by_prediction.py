@@ -65,7 +65,7 @@ def by_prediction(
 def _helping_spaces(header: Header) -> list[Space]:
     """Those that came with the senses, or else one that the user added."""
     spaces = [
-        space for space in header.spaces.values() if space.origin != ENCODED and space.senses + space.words
+        s for s in header.spaces.values() if s.origin != ENCODED and s.senses + s.words and not s.is_outdated
     ]
     return [space for space in spaces if space.origin == FROM_SOURCE][:_MOST_PREDICTORS] or spaces[:1]
 

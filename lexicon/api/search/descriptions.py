@@ -13,7 +13,6 @@ from lexicon.api.handle import Handle
 from lexicon.api.search import index as indexing
 from lexicon.api.search.by_prediction import by_prediction, predicted_words
 from lexicon.api.search.index import Searcher
-from lexicon.api.search.nearest import index_spaces
 from lexicon.checks import (
     check_count,
     check_description,
@@ -46,7 +45,7 @@ def search(
         check_description(description, "" if single else f"Description {place + 1}")
     if single and not texts[0].strip():
         raise InputError("The description is empty. Say what the word means.")
-    n, encoder = check_count(n), None if encoder is None else encoding.encoder_name(encoder)
+    n, encoder = check_count(n), None if encoder is None else encoding.encoder_name(handle, encoder)
     found: list[list[Match]] = []
     with handle.snapshot() as snapshot:
         chosen = None if space is None else snapshot.header.space(check_name(space, "space"))
@@ -105,7 +104,7 @@ def describe(
     if searcher.encoder == NO_ENCODER:
         predicted = predicted_words(handle, snapshot, texts)
         return [Description(its, lemmas, None, near) for its, near in zip(words, predicted, strict=True)]
-    encoder = encoding.load_encoder(handle, searcher.encoder)
+    encoder = encoding.load_encoder(handle, searcher.encoder).for_queries
     # One at a time: with a quantised model, a batch would change each description's answer a little.
     vectors = mapped(lambda text: encoder.encode([text])[0], texts, handle.threads)
     return [Description(its, lemmas, vector) for its, vector in zip(words, vectors, strict=True)]
@@ -143,9 +142,9 @@ def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
         return store.matches(snapshot.executor, [dict(zip(index.named(pairs), scores, strict=True))])[0]
 
 
-def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list[str]:
+def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> str:
     """Build what `search`, `similar` and `words` would build at first use, and say what is now there."""
-    encoder = None if encoder is None else encoding.encoder_name(encoder)
+    encoder = None if encoder is None else encoding.encoder_name(handle, encoder)
     with handle.snapshot() as snapshot:
         try:
             searcher = indexing.searcher(handle, snapshot, encoder, force)
@@ -158,5 +157,4 @@ def fit(handle: Handle, force: bool = False, encoder: str | None = None) -> list
             searcher = indexing.searcher(handle, snapshot, NO_ENCODER, force)
         # A search fits the predictors that it uses, and compiles its kernels.
         by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*"))
-    indexed = [] if handle.is_passive else index_spaces(handle)
-    return [f"search index ({searcher.encoder})", *(f"pgvector index ({name})" for name in indexed)]
+    return f"search index ({searcher.encoder})"

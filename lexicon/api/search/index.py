@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lexicon import encoders
 from lexicon.api.cache import Slot
-from lexicon.api.encoding import NO_ENCODER, embedded_spaces, gloss_language
+from lexicon.api.encoding import NO_ENCODER, embedded_spaces, fingerprint, gloss_language
 from lexicon.api.handle import Handle
 from lexicon.api.models import may_build
 from lexicon.api.search.index_builder import BASE, Builder
@@ -26,8 +26,8 @@ class Searcher:
     """An index at one revision, and what reads descriptions for it."""
 
     ranker: Ranker
-    revision: str
     encoder: str
+    fingerprint: str | None
     gloss_language: str
     stands_in: bool
     """Whether a better index is missing. `fit` can add it without changing the revision."""
@@ -80,32 +80,24 @@ def searcher(
 ) -> Searcher:
     """The index for an encoder's name or for the default, built or brought up to date if need be."""
     slot, revision = _slot(encoder), snapshot.header.revision
-    cached = handle.cache.peek(slot)
-    is_current = cached and cached.revision == revision and not (force or is_thorough)
+    cached = None if force or is_thorough else handle.cache.peek(slot, revision)
     if (
         cached
-        and is_current
+        and cached.fingerprint == fingerprint(handle, cached.encoder)
         and (not cached.stands_in or default_encoder(handle, snapshot) == cached.encoder)
     ):
         return cached
     name = encoder or default_encoder(handle, snapshot)
     stands_in = encoder is None and name != _best_encoder(handle, snapshot)
-    earlier = cached.ranker.index.parts if cached and cached.encoder == name and not force else ()
-    builder = Builder(handle, snapshot, name, earlier, is_thorough)
-    base = builder.base(force)
-    patch = builder.stored_patch(base)
-    with handle.cache.locks[slot]:
-        if (
-            (newer := handle.cache.peek(slot)) is not cached
-            and newer
-            and newer.revision == revision
-            and not force
-        ):
-            return newer
-        if patch is not None and not builder.is_current(patch, base):
-            patch = builder.patch(base, patch)
-        ranker = Ranker(Index(base, patch or {}), weights.choose(builder.language, name != NO_ENCODER))
-        return handle.cache.put(slot, revision, Searcher(ranker, revision, name, builder.language, stands_in))
+    builder = Builder(handle, snapshot, name, is_thorough)
+    patch = builder.patch(base := builder.base(force))
+    version = name, fingerprint(handle, name), stands_in, int(base["token"][0])
+
+    def make() -> Searcher:
+        ranker = Ranker(Index(base, patch), weights.choose(builder.language, name != NO_ENCODER))
+        return Searcher(ranker, name, version[1], builder.language, stands_in)
+
+    return handle.cache.get(slot, revision, make, version)
 
 
 def _slot(encoder: str | None) -> Slot[Searcher]:

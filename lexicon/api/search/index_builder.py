@@ -13,11 +13,20 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon import encoders
-from lexicon.api.encoding import NO_ENCODER, embedded_spaces, gloss_language, is_close, load_encoder
+from lexicon.api.cache import Slot
+from lexicon.api.encoding import (
+    NO_ENCODER,
+    embedded_spaces,
+    fingerprint,
+    gloss_language,
+    is_close,
+    load_encoder,
+)
 from lexicon.api.handle import Handle
-from lexicon.api.models import Basis, Recipe, model
+from lexicon.api.models import Basis, Recipe, model, token_of
 from lexicon.errors import NotFittedError
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
@@ -29,18 +38,24 @@ from lexicon.store.read import search, vectors
 from lexicon.store.read.query import Snapshot
 
 BASE, PATCH = "search", "search patch"
-_FORMAT = 2
+_FORMAT = 3
 
 
-def _stamp(text: str) -> Arrays:
-    return {"revision": np.frombuffer(text.encode(), np.uint8)}
+def _array(text: str) -> NDArray[np.uint8]:
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+def _text(array: NDArray[np.uint8]) -> str:
+    return array.tobytes().decode()
+
+
+def _is_same(then: Basis, now: Basis) -> bool:
+    return all(then[name] == now[name] for name in now)
 
 
 class Builder:
-    def __init__(
-        self, handle: Handle, snapshot: Snapshot, encoder: str, earlier: Sequence[Arrays], is_thorough: bool
-    ) -> None:
-        self._handle, self._snapshot, self._encoder, self._earlier = handle, snapshot, encoder, earlier
+    def __init__(self, handle: Handle, snapshot: Snapshot, encoder: str, is_thorough: bool) -> None:
+        self._handle, self._snapshot, self._encoder = handle, snapshot, encoder
         self._header = snapshot.header
         self._spaces = embedded_spaces(self._header, encoder)
         self._is_thorough = is_thorough or any("finished" in space.settings for space in self._spaces)
@@ -52,7 +67,7 @@ class Builder:
         def build(stale: Callable[[], Arrays | None]) -> Arrays:
             earlier = [] if force else [stale(), self._last_patch()]
             arrays = self._rows(search.digests(self._snapshot)[0], None, earlier)
-            return {**arrays, **_stamp(header.revision), "token": np.array([secrets.randbits(62)])}
+            return {**arrays, "revision": _array(header.revision), "token": np.array([secrets.randbits(62)])}
 
         basis = {
             "language": header.language,
@@ -63,23 +78,27 @@ class Builder:
         }
         return model(self._handle, self._snapshot, self._recipe(BASE, basis, build, is_close), force)
 
-    def stored_patch(self, base: Arrays) -> Arrays | None:
-        """None where the base is current. For a caller that cannot write, it may be stale or empty."""
-        if base["revision"].tobytes().decode() == self._header.revision:
-            return None
+    def patch(self, base: Arrays) -> Arrays:
+        """What has changed since the base was built."""
+        if _text(base["revision"]) == self._header.revision:
+            return {}
         basis = {"base": str(base["token"][0]), "revision": self._header.revision}
-        recipe = self._recipe(PATCH, basis, lambda stale: self.patch(base, stale()), lambda a, b: a == b)
+        recipe = self._recipe(PATCH, basis, lambda stale: self._patch(base, [stale()]), _is_same)
+        stored: Arrays = {}
         with suppress(NotFittedError):
-            return model(self._handle, self._snapshot, recipe)
-        return {}
+            stored = model(self._handle, self._snapshot, recipe)
+        if stored and _text(stored["of"]) == self._patch_name(base):
+            return stored
+        cache, slot = self._handle.cache, Slot[Arrays](PATCH, self._encoder)
+        source = token_of(self._snapshot, BASE, {"encoder": self._encoder}) or self._header.revision
+        return cache.get(
+            slot, source, lambda: self._patch(base, [stored, cache.peek(slot)]), self._patch_name(base)
+        )
 
-    def is_current(self, patch: Arrays, base: Arrays) -> bool:
-        return bool(patch) and patch["of"].tobytes().decode() == self._patch_name(base)
-
-    def patch(self, base: Arrays, stale: Arrays | None) -> Arrays:
+    def _patch(self, base: Arrays, earlier: Sequence[Arrays | None]) -> Arrays:
         gone, numbers = rows.differences(base, *search.digests(self._snapshot))
-        name = np.frombuffer(self._patch_name(base).encode(), np.uint8)
-        return {**self._rows(numbers, base, [stale, base]), "gone": gone, "of": name}
+        name = _array(self._patch_name(base))
+        return {**self._rows(numbers, base, [*earlier, base]), "gone": gone, "of": name}
 
     def _patch_name(self, base: Arrays) -> str:
         return f"{base['token'][0]} {self._header.revision}"
@@ -93,7 +112,10 @@ class Builder:
     ) -> Recipe[Arrays]:
         is_default = self._encoder == (encoders.DEFAULT if self.language == "en" else NO_ENCODER)
         options = "" if is_default or self._is_thorough else f"--encoder {shlex.quote(self._encoder)}"
-        return Recipe(kind, _FORMAT, basis, build, dict, {"encoder": self._encoder}, None, is_fresh, options)
+        settings, of_encoder = {"encoder": self._encoder}, partial(fingerprint, self._handle, self._encoder)
+        return Recipe(
+            kind, _FORMAT, basis, build, dict, settings, None, is_fresh, options, fingerprint=of_encoder
+        )
 
     def _last_patch(self) -> Arrays | None:
         key = models.Key(self._header.number, None, PATCH, models.to_json({"encoder": self._encoder}))
@@ -113,16 +135,18 @@ class Builder:
             advance(2 * len(numbers))
         if encoder is None:
             return arrays
-        known = [arrays for arrays in (*earlier, *self._earlier) if arrays]
-        known = [arrays for arrays in known if arrays["codes"].shape[1] == encoder.dimensions]
-        sources = Sources(known, self._stored, encoder, self._is_thorough)
+        known = [arrays for arrays in earlier if arrays and _text(arrays["encoder"]) == encoder.fingerprint]
+        sources = Sources(known, partial(self._stored, encoder), encoder, self._is_thorough)
         text = {name: array for name, array in (base or {}).items() if name in arrays}
         index = Index(text, arrays)
-        return arrays | vector_rows(
-            index, senses, keys, base, sources, self.language != self._header.language
+        return (
+            arrays
+            | {"encoder": _array(encoder.fingerprint)}
+            | vector_rows(index, senses, keys, base, sources, self.language != self._header.language)
         )
 
-    def _stored(self, numbers: Indices) -> tuple[Indices, Floats]:
-        if not self._spaces:
+    def _stored(self, encoder: encoders.Encoder, numbers: Indices) -> tuple[Indices, Floats]:
+        spaces = [space for space in self._spaces if space.settings.get("fingerprint") == encoder.fingerprint]
+        if not spaces:
             return numbers[:0], np.empty((0, 0), np.float32)
-        return vectors.fetch(self._snapshot.executor, self._spaces[-1], numbers.tolist())
+        return vectors.fetch(self._snapshot.executor, spaces[-1], numbers.tolist())

@@ -1,8 +1,7 @@
-"""The words nearest to a vector: by pgvector at first, and from memory for a handle that keeps asking."""
+"""The words nearest to a vector, exactly; and the index through which SQL's `nearest` finds them."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import count
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,11 +15,12 @@ from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
 
 _MOST_COMPONENTS = 500_000_000
+_SCANS_WORTH_A_SKETCH = 10
 
 
 @dataclass
 class _Demand:
-    calls: Iterator[int] = field(default_factory=lambda: count(1))
+    scans: int = 0
     shortlist: nearest.Shortlist | None = None
 
 
@@ -40,11 +40,11 @@ def nearest_words(
 
 
 def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shortlist | None:
-    """A space is read into memory once the calls at one revision have cost about as much as that does."""
+    """A handle that keeps asking reads the space into memory. That spares scans, and changes no answer."""
     demand = handle.cache.get(Slot("sketch", space.name), snapshot.header.revision, _Demand)
     size = space.senses + space.words
-    is_due = next(demand.calls) == 5 + 100_000 // (size + 1_000)
-    if is_due and 0 < size * space.dimensions <= _MOST_COMPONENTS:
+    demand.scans += 1
+    if demand.scans == _SCANS_WORTH_A_SKETCH and 0 < size * space.dimensions <= _MOST_COMPONENTS:
         from lexicon.search.sketch import Sketch
 
         mean = (np.array(space.total) / size).astype(np.float32)

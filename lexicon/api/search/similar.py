@@ -1,5 +1,6 @@
 """The words near a word in meaning."""
 
+import shlex
 import warnings
 
 import numpy as np
@@ -9,7 +10,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.search.nearest import nearest_words
 from lexicon.api.search.suggest import unknown
 from lexicon.checks import MAX_DESCRIPTION, check_count, check_name, check_word
-from lexicon.errors import NotFoundError, option
+from lexicon.errors import NotFittedError, NotFoundError, option
 from lexicon.records import Floats, Match
 from lexicon.search.filters import Filter, identity
 from lexicon.store.read import vectors
@@ -80,8 +81,14 @@ def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> t
 def _encoded(handle: Handle, snapshot: Snapshot, space: Space, numbers: list[int]) -> Floats:
     from lexicon.api import encoding
 
+    encoder = encoding.load_encoder(handle, space.settings["encoder"])
+    if encoder.fingerprint != space.settings.get("fingerprint"):
+        raise NotFittedError(
+            f"The space {space.name!r} was not made with the present files of {encoder.name}."
+            f" Run `lexicon fit -d {shlex.quote(handle.name)}`."
+        )
     texts = encoding.sense_texts(snapshot, numbers, encoding.gloss_language(handle, snapshot))
-    return encoding.load_encoder(handle, space.settings["encoder"]).encode([texts[n][1] for n in numbers])
+    return encoder.encode([texts[n][1] for n in numbers])
 
 
 def _unstored(handle: Handle, snapshot: Snapshot, space: Space) -> tuple[list[int], Floats]:

@@ -12,7 +12,6 @@ import numpy as np
 
 from lexicon import train as trainers
 from lexicon.api.handle import Handle
-from lexicon.api.search.nearest import index_spaces
 from lexicon.api.training import split as splitting
 from lexicon.api.training import word_vectors
 from lexicon.api.training.checkpoints import CheckpointFile
@@ -26,6 +25,7 @@ from lexicon.progress import track
 from lexicon.store.read import catalog
 from lexicon.store.read.corpus import Corpus, read_corpus
 from lexicon.store.read.query import Snapshot
+from lexicon.text.spelling import normalized, normalized_all
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions
 from lexicon.train.job import Checkpoint, Job, Trained
@@ -98,9 +98,16 @@ def train(
     used = {name.rstrip("_"): value for name, value in used.items()}
     counts = _store(handle, space, trained, used, senses, revision, may_replace)
     file.discard()
-    index_spaces(handle)
     seconds = round(time.perf_counter() - started, 1)
     return TrainingSummary(space, trained.vectors.shape[1], *counts, seconds, bool(checkpoint.state), used)
+
+
+def train_again(handle: Handle, space: catalog.Space) -> None:
+    """With the settings that a `graph` space was trained with."""
+    was = space.settings
+    given = {name: was[name] for name in ("dimensions", "steps")}
+    inputs = Inputs(None, None, None, was.get("relations", False))
+    train(handle, "graph", space.name, inputs, given, seed=was["seed"], may_replace=True, encoding=None)
 
 
 def read_definitions(snapshot: Snapshot, senses: Corpus) -> Definitions:
@@ -150,14 +157,23 @@ def _store(
     with handle.changes() as changes:
         _check_free(changes.header, name, may_replace)
         rows = np.flatnonzero(trained.senses.any(axis=1)) if trained.senses is not None else np.arange(0)
-        if len(rows) and changes.header.revision != revision:  # senses may have gone, or changed
+        is_kept = trained.vectors.any(axis=1) & np.array([len(w) <= _LONGEST_WORD for w in trained.words])
+        if changes.header.revision != revision:  # senses may have gone, or changed
             now = read_corpus(changes.writer, changes.header)
-            glosses = dict(zip(now.numbers.tolist(), now.glosses, strict=True))
-            rows = rows[[glosses.get(senses.numbers[row]) == senses.glosses[row] for row in rows.tolist()]]
+            current = dict(
+                zip(now.numbers.tolist(), zip(now.glosses, now.headwords, strict=True), strict=True)
+            )
+            given = zip(senses.numbers.tolist(), senses.glosses, senses.headwords, strict=True)
+            is_stale = np.array([current.get(number) != (gloss, words) for number, gloss, words in given])
+            stale = {
+                normalized(word)
+                for row in np.flatnonzero(is_stale).tolist()
+                for word in senses.headwords[row]
+            }
+            rows = rows[~is_stale[rows]]
+            is_kept &= [key not in stale for key in normalized_all(trained.words)]
         space = changes.create_space(name, trained.vectors.shape[1], catalog.TRAINED, settings)
-        words = np.flatnonzero(
-            trained.vectors.any(axis=1) & np.array([len(word) <= _LONGEST_WORD for word in trained.words])
-        )
+        words = np.flatnonzero(is_kept)
         with track("storing", len(words) + len(rows), " vectors") as advance:
             for at in range(0, len(words), _BATCH):
                 batch = words[at : at + _BATCH]

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from lexicon.errors import InputError, NotFoundError, option
+from lexicon.errors import InputError, NotFittedError, NotFoundError, option
 from lexicon.records import DictionaryInfo, Floats
 from lexicon.store.connection.executor import Executor, Row
 
@@ -31,6 +31,16 @@ class Space:
     @classmethod
     def of(cls, row: Row) -> "Space":
         return cls(*row[:-1], settings=orjson.loads(row[-1]))  # type: ignore[misc]
+
+    @property
+    def edition(self) -> int:
+        """How many imports have changed its vectors."""
+        return int(self.settings.get("edition", 0))
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an import changed the definitions that it was trained on, and did not train it again."""
+        return bool(self.settings.get("outdated"))
 
     @cached_property
     def mean_direction(self) -> Floats:
@@ -69,7 +79,15 @@ class Header:
         return DictionaryInfo(self.name, self.language, self.senses, spaces, self.source, self.license)
 
     def space(self, name: str | None) -> Space:
-        """The space of that name, or the only one."""
+        """The space of that name, or the only one, to answer from."""
+        if (found := self.any_space(name)).is_outdated:
+            raise NotFittedError(
+                f"The space {found.name!r} was trained before the last import changed {self.name!r}."
+                f" Run `lexicon fit -d {shlex.quote(self.name)}` to train it again."
+            )
+        return found
+
+    def any_space(self, name: str | None) -> Space:
         if not (spaces := self.whole_spaces if name is None else self.spaces):
             raise NotFoundError(
                 f"The dictionary {self.name!r} has no vectors. Learn some from its definitions with"

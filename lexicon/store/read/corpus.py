@@ -45,3 +45,8 @@ def word_vectors(executor: Executor, space: Space) -> tuple[list[str], Floats]:
     rows = executor.run("space_words", space.number)
     found, places = vectors.gather(executor, space, [~position for position, _ in rows])
     return [word for _, word in rows], found[places]
+
+
+def links(executor: Executor, source: Header, target: Header) -> Indices:
+    """(n, 2): the numbers of linked senses, the source's first."""
+    return np.array(executor.run("links", source.number, target.number), np.int64)

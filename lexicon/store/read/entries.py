@@ -24,7 +24,7 @@ def read_entries(executor: Executor, header: Header, spaces: Iterable[Space]) ->
 
 
 def read_words(executor: Executor, header: Header, space: Space) -> WordVectors:
-    """The words with vectors of their own in a space; then headwords, each with the mean of its senses."""
+    """The words with vectors of their own; then headwords, with their senses' mean direction and length."""
     words, matrix = corpus.word_vectors(executor, space)
     if not space.senses:
         return WordVectors(words, matrix)
@@ -37,8 +37,15 @@ def read_words(executor: Executor, header: Header, space: Space) -> WordVectors:
                 rows[word].append(row)
     means = np.empty((len(rows), space.dimensions), np.float32)
     for mean, its_rows in zip(means, rows.values(), strict=True):
-        mean[:] = given[its_rows].mean(axis=0, dtype=np.float64)
+        lengths = np.linalg.norm(given[its_rows].astype(np.float64), axis=1, keepdims=True)
+        direction = (given[its_rows] / lengths).mean(axis=0)
+        mean[:] = direction * lengths.mean() / (np.linalg.norm(direction) or 1)
     return WordVectors([*words, *rows], np.concatenate([matrix, means]))
+
+
+def count_other_words(executor: Executor, header: Header, space: Space) -> int:
+    """How many of a space's words are no headwords."""
+    return int(executor.run("count_other_words", space.number, header.number)[0][0])
 
 
 def entries_of(executor: Executor, batch: list[int], spaces: Iterable[Space] = ()) -> dict[int, Entry]:
@@ -55,6 +62,13 @@ def entries_of(executor: Executor, batch: list[int], spaces: Iterable[Space] = (
     embeddings: dict[int, dict[str, Floats]] = defaultdict(dict)
     for space in spaces:
         owners, matrix = vectors.fetch(executor, space, batch)
+        if space.words:  # a sense with no vector of its own has its headword's
+            rest = np.setdiff1d(batch, owners)
+            has_one = (of_words := corpus.sense_vectors(executor, space, rest)).any(axis=1)
+            owners, matrix = (
+                np.concatenate([owners, rest[has_one]]),
+                np.concatenate([matrix, of_words[has_one]]),
+            )
         for sense, vector in zip(owners.tolist(), matrix, strict=True):
             embeddings[sense][space.name] = vector
     return {

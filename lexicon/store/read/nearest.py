@@ -53,7 +53,7 @@ def nearest_words(
         found = among_shortlist(depth := (4 if allowed else 1) * n + 4)
     else:
         depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
-        found = run("nearest_names", space.number, query, depth)
+        found = run("probe_space", space.number, query, depth, 0)
     while True:
         cosines = {name: 1 - distance for name, distance in found}
         least = min(cosines.values()) if len(found) == depth else -math.inf

@@ -124,12 +124,19 @@ class Changes:
 
     def delete(self, numbers: Sequence[int]) -> None:
         for batch in batched(numbers):
+            self.forget_words(batch)
             self.writer.run("delete_links", number_array(batch))
             self.writer.run("delete_senses", number_array(batch))
             for space in self.spaces.values():
                 space.delete_senses(batch)
         self._growth -= len(numbers)
         self._changed += len(numbers)
+
+    def forget_words(self, numbers: Sequence[int]) -> None:
+        """Before senses go or are reworded: what training learned of their headwords no longer holds."""
+        for space in self.spaces.values() if numbers else ():
+            if space.space.origin == catalog.TRAINED:
+                space.delete_headwords(numbers)
 
     def create_space(
         self, name: str, dimensions: int, origin: str, settings: Mapping[str, Any] | None = None
@@ -215,7 +222,7 @@ class Changes:
 
 def drop_space(writer: Writer, name: str, space: str) -> None:
     changes = Changes.to(writer, name)
-    changes.delete_space(changes.header.space(space).name)
+    changes.delete_space(changes.header.any_space(space).name)
     changes.finish()
 
 

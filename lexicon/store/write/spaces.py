@@ -58,6 +58,14 @@ class SpaceChanges:
         matrix = vectors.unpack([packed for (packed,) in rows], self.space.dimensions)
         self._senses -= self._count(matrix, -1).count(False)
 
+    def delete_headwords(self, senses: Sequence[int]) -> None:
+        rows = self._writer.run("delete_headword_vectors", self.space.number, number_array(senses))
+        matrix = vectors.unpack([packed for (packed,) in rows], self.space.dimensions)
+        self._words -= self._count(matrix, -1).count(False)
+
+    def amend(self, settings: Mapping[str, Any]) -> None:
+        self._writer.run("amend_space", self.space.number, to_json(settings))
+
     def finish(self) -> None:
         if self._changes:
             total = self._total if self._senses or self._words else np.zeros_like(self._total)

@@ -16,6 +16,11 @@ begin
         raise undefined_object using message = format(
             'The dictionary %L has no space %L. The view lexicon.spaces lists them.', dictionary, space
         );
+    elsif chosen.settings ? 'outdated' then
+        raise object_not_in_prerequisite_state using message = format(
+            'The space %L was trained before the last import changed %L. Run `lexicon fit -d %2$s` to train it again.',
+            space, dictionary
+        );
     elsif vector_dims(vector) <> chosen.dimensions then
         raise invalid_parameter_value using message = format(
             'The vector has %s numbers, but the space %L has %s dimensions.',

@@ -11,6 +11,15 @@ select settings::text from lexicon.model where dictionary = $1::integer and kind
 -- name: model_tokens
 select token::text from lexicon.model where dictionary = $1::integer;
 
+-- name: models_resting_on
+select owner.name as dictionary, m.kind, s.name as space, m.settings::text
+from lexicon.dictionary d
+cross join lexicon.model m
+join lexicon.dictionary owner on owner.number = m.dictionary
+left join lexicon.space s on s.number = m.space
+where d.name = $1::text and d.number in (m.dictionary, s.dictionary)
+order by m.number;
+
 -- name: model_parts
 select name, part, dtype, shape from lexicon.model_array where model = $1::bigint order by name, part;
 

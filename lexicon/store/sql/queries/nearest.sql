@@ -1,6 +1,3 @@
--- name: nearest_names
-select name, distance from lexicon._nearest($1::integer, lexicon._vector($2::text), $3::integer);
-
 -- name: nearest_among
 select name, lexicon._cosine_distance(embedding, (select lexicon._vector($2::text))) as distance
 from (
@@ -14,6 +11,7 @@ order by 2, 1
 limit $3::integer;
 
 -- name: probe_space
+-- With no probes, the scan is exact.
 select name, distance from lexicon._probe($1::integer, lexicon._vector($2::text), $3::integer, $4::integer)
 order by distance, name
 limit $3::integer;

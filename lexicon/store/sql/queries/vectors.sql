@@ -49,11 +49,24 @@ select sense, position from lexicon.headword where sense = any ((select $1::text
 -- name: space_words
 select position, word from lexicon.word_vector where space = $1::integer order by position;
 
+-- name: count_other_words
+select count(*) from lexicon.word_vector v
+where space = $1::integer and not is_zero
+    and not exists (select from lexicon.wordform w where w.key = v.key and w.dictionary = $2::integer and w.step = 0);
+
 -- name: next_word_position
 select coalesce(max(position) + 1, 0) from lexicon.word_vector where space = $1::integer;
 
 -- name: delete_vectors
 delete from lexicon.sense_vector where sense = any ($2::text::bigint[]) and space = $1::integer
+returning lexicon.packed(embedding) as embedding;
+
+-- name: delete_headword_vectors
+delete from lexicon.word_vector
+where space = $1::integer and (
+    word = any (array(select word from lexicon.headword where sense = any ($2::text::bigint[])))
+    or key = any (array(select key from lexicon.wordform where sense = any ($2::text::bigint[]) and step = 0 and key <> ''))
+)
 returning lexicon.packed(embedding) as embedding;
 
 -- name: all_vector_names
