@@ -3,11 +3,10 @@
 import tempfile
 from pathlib import Path
 
-import descriptions
-from common import parser, report, scratch_database
-from search import words_of
-from search_baselines import Baselines
-
+from benchmarks.running import parser, report, scratch_database
+from benchmarks.search import descriptions
+from benchmarks.search.baselines import Baselines
+from benchmarks.search.english import words_of
 from lexicon.api.search.embed import MULTILINGUAL
 
 
@@ -30,9 +29,9 @@ def measure(db, sets, english):
 def main():
     options = parser(__doc__).parse_args()
     with scratch_database() as db, tempfile.TemporaryDirectory() as folder:
-        sets, headwords = descriptions.arabic(options.shared, source := Path(folder, "ar.csv"))
+        sets, headwords = descriptions.arabic(options.data, source := Path(folder, "ar.csv"))
         db.import_file(source, name="ar", separator="|")
-        measure(db, sets, descriptions.english_for_arabic(options.files, headwords))
+        measure(db, sets, descriptions.english_for_arabic(options.data, headwords))
 
 
 if __name__ == "__main__":

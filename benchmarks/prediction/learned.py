@@ -8,18 +8,17 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import (
-    LEXICON,
-    command,
+
+from benchmarks.prediction.tasks import (
+    SPACES,
+    baseline_scores,
+    files,
     glosses_of,
-    median_ms,
+    import_tasks,
     parser,
-    report,
-    scratch_database,
-    seconds,
     speed_beside_baseline,
 )
-
+from benchmarks.running import LEXICON, command, median_ms, report, scratch_database, seconds
 from lexicon import formats
 from lexicon.api.prediction.maxids import Composer
 from lexicon.evaluate.scores import score
@@ -27,7 +26,6 @@ from lexicon.predict import rank_similarity
 from lexicon.predict.ridge import Ridge
 from lexicon.text.matching import Reading
 
-SPACES = ("sgns", "electra")
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 GAINS = (1, 1.5, 2, 3, 5)
 
@@ -38,7 +36,7 @@ def brief(scores):
 
 def fitting(db, options):
     """Whole `fit` commands for both English spaces, on half of the senses and on all of them."""
-    records = json.loads((options.files / "en.train.json").read_bytes())
+    records = json.loads(options.data.path("en.train.json").read_bytes())
     with tempfile.TemporaryDirectory() as folder:
         (half := Path(folder, "half.json")).write_text(json.dumps(records[::2]))
         db.import_file(half)
@@ -51,13 +49,12 @@ def fitting(db, options):
 
 def speed(db, options):
     rows = []
-    for language in ("en", "ar"):
+    for language in options.languages:
+        _, dev = files(options, language)
         for space in SPACES:
             db[language].fit(space)
             ours, theirs = speed_beside_baseline(options, language, space, "learned", rounds=3)
-            one = median_ms(
-                partial(db[language].predict, space=space), glosses_of(options.files / f"{language}.dev.json")
-            )
+            one = median_ms(partial(db[language].predict, space=space), glosses_of(dev))
             rows.append([language, space, ours, theirs, ours / theirs, one])
     report("learned", "language, space, glosses/s, baseline, ratio, ms for one", rows)
     vectors = np.random.default_rng(0).standard_normal((45_000, 300), np.float32)
@@ -102,21 +99,34 @@ def ablation(dictionary, dev, space):
         }
 
 
+def headline(db, options):
+    """The default predictor beside the two baselines."""
+    rows = []
+    for language in options.languages:
+        train, dev = files(options, language)
+        ours = {row["space"]: row for row in db[language].evaluate(dev, method="learned")}
+        for space, curve in tfidf_ridge(train, dev).items():
+            theirs = curve[GAINS.index(3)], baseline_scores(options, language, space)
+            rows.append([language, space, *map(brief, (ours[space], *theirs))])
+    report("Rank / cosine / MSE", "language, space, learned, TF-IDF and ridge, plain Taylor", rows)
+
+
 def quality(db, options):
     table, curves = {}, {}
-    for language in ("en", "ar"):
-        train, dev = (options.files / f"{language}.{part}.json" for part in ("train", "dev"))
+    for language in options.languages:
+        train, dev = files(options, language)
         for space, curve in tfidf_ridge(train, dev).items():
             curves[language, space] = curve
             table[language, space] = {"TF-IDF and ridge, gain 3": curve[GAINS.index(3)]}
             table[language, space] |= ablation(db[language], dev, space)
         for row in db[language].evaluate(dev, rank_similarity=True, second_pass=True):
             table[language, row["space"]][row["method"]] = row
-    for row in db["en"].evaluate(options.files / "en.dev.json", method="learned", encoder=ENCODER):
-        table["en", row["space"]]["learned, with the encoder"] = row
+        if language == "en":
+            for row in db["en"].evaluate(dev, method="learned", encoder=ENCODER):
+                table["en", row["space"]]["learned, with the encoder"] = row
     rows = [
         [method, *(brief(column[method]) if method in column else "" for column in table.values())]
-        for method in table["en", "sgns"]
+        for method in next(iter(table.values()))
     ]
     report("Rank / cosine / MSE", ", ".join(["method", *map(" ".join, table)]), rows)
     if options.plot:
@@ -126,7 +136,7 @@ def quality(db, options):
 def plot(table, curves, path):
     from matplotlib import pyplot
 
-    figure, panels = pyplot.subplots(1, 4, figsize=(12, 3.4), layout="constrained")
+    figure, panels = pyplot.subplots(1, len(table), figsize=(3 * len(table), 3.4), layout="constrained")
     marks = {"maxids": "s", "learned": "o", "learned, with the encoder": "D"}
     for panel, (name, column) in zip(panels, table.items(), strict=True):
         ranks, cosines = ([point[key] for point in curves[name]] for key in ("rank", "cos"))
@@ -141,8 +151,8 @@ def plot(table, curves, path):
 
 
 def cross_lingual(db, options):
-    db.import_file(options.files / "ar.en.train.json", name="ar", link="en")
-    dev = options.files / "ar.en.dev.json"
+    train, dev = files(options, "ar.en")
+    db.import_file(train, name="ar", link="en")
     stored = {id for (id,) in db.sql("select id from senses where dictionary = 'ar'")}
     ids, gold = formats.read_vectors(dev)
     new, rows = np.array([id not in stored for id in ids]), []
@@ -163,7 +173,7 @@ def cross_lingual(db, options):
 def codwoe(db, options):
     """Four folds of each file of 200 senses."""
     rows = []
-    for path in sorted((options.shared / "data/codwoe").glob("*.gz")):
+    for path in sorted(options.data.path("codwoe").glob("*.gz")):
         records, results = json.loads(gzip.decompress(path.read_bytes())), {}
         for fold in range(4):
             with tempfile.TemporaryDirectory() as folder:
@@ -182,15 +192,14 @@ def codwoe(db, options):
 
 
 def main():
-    parts = {part.__name__: part for part in (fitting, speed, quality, cross_lingual, codwoe)}
+    parts = {part.__name__: part for part in (headline, fitting, speed, quality, cross_lingual, codwoe)}
     arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments.add_argument("--parts", nargs="+", choices=parts, default=["headline"])
     arguments.add_argument("--plot", type=Path, help="where to save the plot of rank against cosine")
     options = arguments.parse_args()
     with scratch_database() as db:
-        for language in ("en", "ar"):
-            db.import_file(options.files / f"{language}.train.json")
-        for name in options.only:
+        import_tasks(db, options)
+        for name in options.parts:
             parts[name](db, options)
 
 

@@ -2,7 +2,7 @@
 
 It uses the database that the command line would, where WordNet must be imported and embedded:
 
-    lexicon demo && lexicon embed -d wordnet && python benchmarks/web.py
+    lexicon demo && lexicon embed -d wordnet && python -m benchmarks.speed.web
 """
 
 import argparse
@@ -15,9 +15,8 @@ import time
 from pathlib import Path
 from urllib.parse import urlencode
 
-from common import LEXICON, report
-
 import lexicon
+from benchmarks.running import LEXICON, report
 
 # wrk counts a status over 399 as an error.
 SCRIPT = """

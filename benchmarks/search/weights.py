@@ -7,12 +7,12 @@ demotion of a description's own words within a range in which they can still be 
 import tempfile
 from pathlib import Path
 
-import descriptions
 import numpy as np
-from common import parser, report
 from scipy.optimize import minimize
 
 import lexicon
+from benchmarks.running import parser, report
+from benchmarks.search import descriptions
 from lexicon.api import encoding
 from lexicon.api.search import descriptions as searching
 from lexicon.api.search import index as indexing
@@ -80,23 +80,24 @@ def reach(found, weights):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("dictionary", help="WordNet, or the Arabic source that search_arabic.py imports")
+    arguments.add_argument("dictionary", help="WordNet, or the Arabic source that arabic.py imports")
     arguments.add_argument("--encoder")
     options = arguments.parse_args()
     with lexicon.connect() as db, tempfile.TemporaryDirectory() as folder:
         dictionary = db[options.dictionary]
         is_arabic = dictionary.info.language == "ar"
-        sets = descriptions.arabic(options.shared, Path(folder, "ar"))[0] if is_arabic else None
+        sets = descriptions.arabic(options.data, Path(folder, "ar"))[0] if is_arabic else None
         found = {}
-        for name, queries in (sets or descriptions.english(options.shared)).items():
+        for name, queries in (sets or descriptions.english(options.data)).items():
             found[name], weights = cases(dictionary, options.encoder, queries)
-    trials = {
-        "as shipped": weights,
-        "fitted on all": fit([c for its in found.values() for c in its], weights),
-    }
-    for left_out in found:
-        rest = [case for name, its in found.items() if name != left_out for case in its]
-        trials[f"fitted without {left_out}"] = fit(rest, weights)
+
+    def fitted(*left_out):
+        used = (its for name, its in found.items() if name not in (*left_out, descriptions.HELD_OUT))
+        return fit([case for its in used for case in its], weights)
+
+    trials = {"as shipped": weights, "fitted on all": fitted()}
+    if len(names := [name for name in found if name != descriptions.HELD_OUT]) > 1:
+        trials |= {f"fitted without {name}": fitted(name) for name in names}
     rows = [(label, *(reach(its, tried) for its in found.values())) for label, tried in trials.items()]
     report("Top 1 / 10 / 100", ", ".join(["weights", *found]), rows)
     print(trials["fitted on all"])

@@ -1,14 +1,15 @@
 """Search on WordNet: reach before and after `embed`, the baselines, the index's recall, and the demo."""
 
+import os
 import subprocess
 import time
 
-import descriptions
 import numpy as np
-from common import LEXICON, parser, report, scratch_database
-from search_baselines import Baselines
 
 import lexicon
+from benchmarks.running import LEXICON, parser, report, scratch_database
+from benchmarks.search import descriptions
+from benchmarks.search.baselines import Baselines
 from lexicon import encoders
 
 
@@ -47,8 +48,11 @@ def recall(db, space, **filters):
 
 
 def main():
-    sets = descriptions.english(parser(__doc__).parse_args().shared)
-    rows = []
+    arguments = parser(__doc__)
+    arguments.add_argument("--quick", action="store_true", help="only TF-IDF, and Lexicon before `embed`")
+    options = arguments.parse_args()
+    os.environ["WNSEARCHDIR"] = str(options.data.path("wordnet"))
+    sets, rows, recalls = descriptions.english(options.data), [], []
 
     def measure(label, search):
         rows.append((label, *(descriptions.reach(search, queries) for queries in sets.values())))
@@ -58,16 +62,17 @@ def main():
         wordnet = db["wordnet"]
         baselines = Baselines(db, "wordnet", drops_own=True)
         measure("TF-IDF on the gloss", baselines.tfidf(stop_words="english"))
-        measure("the encoder on the gloss", baselines.encoder(encoders.DEFAULT))
         measure("after demo", words_of(wordnet))
-        wordnet.embed(space="minilm")
-        measure("after embed", words_of(wordnet))
-        recalls = [
-            (str(f), float(recall(db, "minilm", **f))) for f in ({}, {"pos": "noun"}, {"pos": "adverb"})
-        ]
+        if not options.quick:
+            measure("the encoder on the gloss", baselines.encoder(encoders.DEFAULT))
+            wordnet.embed(space="minilm")
+            measure("after embed", words_of(wordnet))
+            filters = {}, {"pos": "noun"}, {"pos": "adverb"}
+            recalls = [(str(given), float(recall(db, "minilm", **given))) for given in filters]
     report("Top 1 / 10 / 100", ", ".join(["ranking", *sets]), rows)
     report("Once", "step, seconds", [("demo, first answer", first), ("demo", whole)])
-    report("Recall of the pgvector index", "filter, top 10", recalls)
+    if recalls:
+        report("Recall of the pgvector index", "filter, top 10", recalls)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
-"""Bosc and Vincent's Table 4 on WordNet, for every system, with times. In all it takes some hours."""
+"""Bosc and Vincent's Table 4 on WordNet, with times. `graph` takes a minute, and all systems some hours.
+
+A column is left out where its set of rated pairs is not to be had.
+"""
 
 import gzip
 import re
 import tempfile
 from pathlib import Path
 
-from common import LEXICON, command, parser, report, scratch_database, seconds
+from benchmarks.running import LEXICON, command, parser, report, scratch_database, seconds
 
 COLUMNS = {
     "SV-d": "SimVerb-500-dev.txt",
@@ -62,31 +65,49 @@ def gensim_seconds(wordnet, settings):
     return seconds(Word2Vec, lines, vector_size=300, sg=1, workers=settings["threads"], **same)
 
 
+def correlations(wordnet, space, files):
+    """ρ × 100 by column. The published SimLex-999 gives a second figure, for its 333 hardest pairs."""
+    found = {}
+    for name, path in files.items():
+        for row in wordnet.similarity(path, space):
+            found[row.file.replace(path.name, name)] = round(100 * row.rho, 1)
+    return {column: found[name] for column, name in COLUMNS.items() if name in found}
+
+
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=SYSTEMS, default=SYSTEMS, help="in order of need")
+    arguments.add_argument(
+        "systems", nargs="*", default=["graph"], help=f"in order of need, or `all`: {', '.join(SYSTEMS)}"
+    )
+    arguments.add_argument("--split", action="store_true", help="also give the paper's Table 5")
     arguments.add_argument("--gensim", action="store_true", help="also time word2vec beside gensim")
-    arguments.add_argument("--wordnet", default="/usr/share/wordnet")
     arguments.add_argument("--gcide", type=Path, default="/usr/share/dictd/gcide.dict.dz")
     options = arguments.parse_args()
+    systems = list(SYSTEMS) if options.systems == ["all"] else options.systems
+    if unknown := [name for name in systems if name not in SYSTEMS]:
+        arguments.error(f"there is no system {unknown[0]}")
+    files = {name: path for name in COLUMNS.values() if (path := options.data.find(f"wordsim/{name}"))}
     with scratch_database() as db, tempfile.TemporaryDirectory() as folder:
-        wordnet, corpus = db.import_file(options.wordnet, name="wordnet"), Path(folder, "gcide.txt")
-        command(LEXICON, "import", options.files / "word2vec-44k.txt", "--name", "wordnet", "--space", "w2v")
-        parts = [
-            (p.part, p.definitions, p.definitions_per_word, p.average_count) for p in wordnet.split(folder)
-        ]
-        report("Table 5", "part, definitions, for each word, average count", parts)
-        rows = []
-        for space in options.only:
+        wordnet = db.import_file(options.data.path("wordnet"), name="wordnet")
+        corpus, rows = Path(folder, "gcide.txt"), []
+        if any(name.startswith("w2v") for name in systems):
+            db.import_file(options.data.path("word2vec-44k.txt"), name="wordnet", space="w2v")
+        if options.split:
+            parts = [
+                (p.part, p.definitions, p.definitions_per_word, p.average_count)
+                for p in wordnet.split(folder)
+            ]
+            report("Table 5", "part, definitions, for each word, average count", parts)
+        for space in systems:
             cost, words = (None, None), (SYSTEMS[space] or "").split()
             if "GCIDE" in words:
                 corpus.write_text("\n".join(gcide_lines(options.gcide)), "utf-8")
                 words[words.index("GCIDE")] = corpus
             if words:
                 cost = command(LEXICON, "train", *words, "--space", space)
-            rho = {row.file: row.rho for row in wordnet.similarity(options.shared / "data/wordsim", space)}
-            rows.append([space, *(round(100 * rho[file], 1) for file in COLUMNS.values()), *cost])
-        report("Table 4", ", ".join(["space", *COLUMNS, "seconds", "MB"]), rows)
+            rho = correlations(wordnet, space, files)
+            rows.append([space, *rho.values(), *cost])
+        report("Table 4", ", ".join(["space", *rho, "seconds", "MB"]), rows)
         if options.gensim:
             ours = wordnet.train("word2vec", replace=True)
             theirs = gensim_seconds(wordnet, ours.settings)

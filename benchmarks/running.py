@@ -4,7 +4,6 @@ Lexicon is imported where it is used, since a peer's environment lacks it.
 """
 
 import argparse
-import json
 import os
 import statistics
 import subprocess
@@ -19,9 +18,19 @@ LEXICON = str(Path(sys.executable).with_name("lexicon"))
 
 
 def parser(description):
-    arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("shared", type=Path, help="the folder with baseline.py and data/")
-    arguments.add_argument("files", type=Path, help="the folder that data/expand.py wrote")
+    """The arguments that every benchmark takes. `options.data` is a `benchmarks.data.Data`."""
+    from benchmarks.data import Data
+
+    arguments = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawTextHelpFormatter
+    )
+    arguments.add_argument(
+        "--data",
+        type=Data.from_option,
+        default=os.environ.get("LEXICON_BENCHMARK_DATA", ""),
+        metavar="FOLDER",
+        help=f"local data, which is used before any public source; join several with '{os.pathsep}'",
+    )
     return arguments
 
 
@@ -55,7 +64,7 @@ def median_ms(function, items):
 def usual_seconds(function, items, patience=2):
     """The median over as many items as fit in some seconds, after one to warm up.
 
-    Single calls are many, and get at least 21 runs, so that a cache that fills at the fifth is counted.
+    Single calls are many, and get at least 21 runs, since the first few may fill caches.
     """
     function(items[0])
     times, end = [], time.perf_counter() + patience
@@ -82,25 +91,6 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN
 def command(*arguments):
     """A command's seconds and peak megabytes. A small parent starts it, as a child inherits the peak."""
     return tuple(map(float, subprocess.check_output([sys.executable, "-c", _MEASURE, *arguments]).split()))
-
-
-def glosses_of(path):
-    return [record["gloss"] for record in json.loads(path.read_bytes())]
-
-
-def speed_beside_baseline(options, language, space, method, rounds=5):
-    """Median glosses a second: of `predict` on handles that have not seen them, and of baseline.py."""
-    import lexicon
-
-    train, dev = (options.files / f"{language}.{part}.json" for part in ("train", "dev"))
-    glosses, ours, theirs = glosses_of(dev), [], []
-    for _ in range(rounds):
-        with lexicon.connect() as db:
-            db[language].predict("", space, method=method)  # loads the code and any model
-            ours.append(len(glosses) / seconds(db[language].predict, glosses, space, method=method))
-        printed = subprocess.check_output([sys.executable, options.shared / "baseline.py", train, dev, space])
-        theirs.append(json.loads(printed)["glosses_per_s"])
-    return statistics.median(ours), statistics.median(theirs)
 
 
 def report(title, columns, rows):

@@ -1,19 +1,16 @@
 """Bosc and Vincent's model selection: the settings of a grid that do best by SimVerb-dev + MEN-dev / 2.
 
-    python benchmarks/selection.py data/wordsim retrofit -d wordnet --from w2v
-    python benchmarks/selection.py data/wordsim cpae -d wordnet --grid lambda_=8,16 epochs=5
+    python -m benchmarks.training.selection --data data retrofit -d wordnet --from w2v
+    python -m benchmarks.training.selection --data data cpae -d wordnet --grid lambda_=8,16 epochs=5
 
 It works on your own database, and leaves the best model there as a space. No test set is read.
 """
 
-import argparse
 import itertools
 import json
-from pathlib import Path
-
-from common import report
 
 import lexicon
+from benchmarks.running import parser, report
 from lexicon.train import TRAINERS
 
 SAMPLES = [0, 0.1, 0.01, 0.001, 0.0001]
@@ -35,8 +32,7 @@ def axis(text):
 
 
 def main():
-    arguments = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    arguments.add_argument("wordsim", type=Path, help=f"the folder with {' and '.join(DEV)}")
+    arguments = parser(__doc__)
     arguments.add_argument("method", choices=TRAINERS)
     arguments.add_argument("-d", "--dictionary")
     arguments.add_argument("--space", default="selected", help="a new space, for the best model")
@@ -44,6 +40,7 @@ def main():
     arguments.add_argument("--corpus")
     arguments.add_argument("--grid", nargs="+", type=axis, metavar="NAME=A,B", help="in place of the paper's")
     options = arguments.parse_args()
+    dev = [options.data.path(f"wordsim/{file}") for file in DEV]
     is_on_corpus = options.method == "word2vec" and options.corpus
     grid = dict(options.grid or (WORD2VEC_ON_A_CORPUS if is_on_corpus else GRIDS.get(options.method, {})))
     with lexicon.connect() as db:
@@ -57,7 +54,7 @@ def main():
 
         for values in itertools.product(*grid.values()):
             seconds = train(values).seconds
-            scores = dictionary.similarity([options.wordsim / file for file in DEV], options.space)
+            scores = dictionary.similarity(dev, options.space)
             verbs, men = (100 * (score.rho or 0) for score in scores)
             rows.append((*values, seconds, verbs, men, verbs + men / 2))
         ranked = sorted(rows, key=lambda row: -row[-1])

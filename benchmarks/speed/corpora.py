@@ -1,4 +1,4 @@
-"""The three dictionaries of `speed.py`, each a folder of files that Lexicon and its peers can all read.
+"""The three dictionaries that are timed, each a folder of files that Lexicon and its peers can all read.
 
 The glossary is 200 of WordNet's senses. The million is WordNet and senses spliced from its own, under
 invented headwords, so that its glosses, polysemy and vocabulary grow as a real dictionary's do.
@@ -10,7 +10,6 @@ from collections import defaultdict
 from dataclasses import replace
 from xml.sax.saxutils import escape, quoteattr
 
-import descriptions
 import numpy as np
 
 from lexicon import formats
@@ -27,13 +26,11 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def write(folder, size, wordnet, vector_file, shared):
-    """Unless they are there. `inputs.json` comes last."""
-    if (folder / "inputs.json").exists():
-        return
+def write(folder, size, data):
     from gensim.models import KeyedVectors
 
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir()
+    wordnet, vector_file = data.path("wordnet"), data.find("word2vec-44k.txt") or data.path("spacy-44k.txt")
     chance = random.Random(0)
     senses = [record for record in formats.read([wordnet], formats.ReadOptions()) if type(record) is Entry]
     known = KeyedVectors.load_word2vec_format(vector_file)
@@ -64,7 +61,6 @@ def write(folder, size, wordnet, vector_file, shared):
         "misspellings": [word[:2] + "q" + word[2:] for word in words if len(word) > 4],
         "patterns": [word[:2] + "*" for word in words if word[:2].isalpha()],
         "glosses": unseen,
-        "descriptions": [text for queries in descriptions.english(shared).values() for text, _ in queries],
     }
     (folder / "inputs.json").write_text(json.dumps(inputs))
 

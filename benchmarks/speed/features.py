@@ -1,4 +1,4 @@
-"""What `speed.py` times, in order, and how each interface is asked for it.
+"""What the speed benchmark times, in order, and how each interface is asked for it.
 
 As a program, it times one feature's Python call in a process of its own, and prints seconds and megabytes.
 """
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from common import peak_megabytes, seconds, usual_seconds
+from benchmarks.running import peak_megabytes, seconds, usual_seconds
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,17 @@ class Feature:
     """Takes the dictionary and an input or, for a job, the database."""
     sql: str | None = None
     http: str | None = None
-    peer: str | None = None
+    peers: tuple[str, ...] = ()
+    """Each is a program and a task, as in `PEERS` of peers.py."""
     inputs: str | None = None
     batch: int | None = None
     before: Callable | None = None
     """Takes the database, and undoes a job before it is run again."""
+    needs: tuple[str, ...] = ("import WN-LMF",)
+    """The jobs that are run for its sake, in their usual order, when only some features are timed."""
 
     def items(self):
-        found = json.loads(Path("inputs.json").read_text())[self.inputs]
+        found = json.loads(Path("inputs.json").read_text(encoding="utf-8"))[self.inputs]
         size = self.batch
         return [found[at : at + size] for at in range(0, len(found) - size + 1, size)] if size else found
 
@@ -50,14 +53,17 @@ def _edit_and_search(dictionary, gloss):
     dictionary.search(gloss)
 
 
+_ENCODERS = ("sentence-transformers encode", "onnxruntime encode")
+_INDEX, _VECTORS, _MODEL = ("fit search",), ("import binary vectors",), ("fit learned",)
 _SEARCH = Feature(
     "search, after embed",
     "search -- {}",
     lambda d, text: d.search(text),
     "select * from search('d', %s)",
     "/api/search?q={}",
-    "sentence-transformers search",
+    ("sentence-transformers search", "onnxruntime search"),
     "descriptions",
+    needs=("embed",),
 )
 
 FEATURES = [
@@ -65,7 +71,7 @@ FEATURES = [
         "import WN-LMF",
         "import senses.xml --name d",
         lambda db: db.import_file("senses.xml", name="d"),
-        peer="wn import",
+        peers=("wn import",),
         before=_drop(),
     ),
     Feature(
@@ -79,14 +85,14 @@ FEATURES = [
         lambda d, word: d.lookup(word),
         "select * from lookup('d', %s)",
         "/api/lookup?word={}",
-        "wn lookup",
+        ("wn lookup",),
         "words",
     ),
     Feature(
         "lookup, 1,000 words",
         python=lambda d, words: d.lookup(words),
         sql="select found.* from unnest(%s::text[]) word, lookup('d', word) found",
-        peer="wn lookup",
+        peers=("wn lookup",),
         inputs="words",
         batch=1_000,
     ),
@@ -97,28 +103,29 @@ FEATURES = [
         "fit search",
         "fit --force",
         lambda db: db["d"].fit(force=True),
-        peer="sentence-transformers encode",
+        peers=_ENCODERS,
     ),
-    replace(_SEARCH, name="search, before embed", peer=None),
+    replace(_SEARCH, name="search, before embed", peers=(), needs=_INDEX),
     Feature(
         "words by pattern",
         python=lambda d, pattern: d.words(pattern),
         http="/words?max=10&sp={}",
         inputs="patterns",
+        needs=_INDEX,
     ),
     Feature(
         "import text vectors",
         "import vectors.txt --name d --space text",
         lambda db: db.import_file("vectors.txt", name="d", space="text"),
-        peer="gensim text",
+        peers=("gensim text",),
         before=_drop("text"),
     ),
-    Feature("drop a space", "drop d --space text --yes"),
+    Feature("drop a space", "drop d --space text --yes", needs=("import text vectors",)),
     Feature(
         "import binary vectors",
         "import vectors.bin --name d --space v",
         lambda db: db.import_file("vectors.bin", name="d", space="v"),
-        peer="gensim binary",
+        peers=("gensim binary",),
         before=_drop("v"),
     ),
     Feature(
@@ -127,10 +134,11 @@ FEATURES = [
         lambda d, word: d.similar(word, "v"),
         "select * from similar_words('d', %s, 'v')",
         "/api/similar?space=v&word={}",
-        "gensim neighbours",
+        ("gensim neighbours",),
         "words with vectors",
+        needs=_VECTORS,
     ),
-    Feature("fit learned", "fit --space v --force", lambda db: db["d"].fit("v", force=True)),
+    Feature("fit learned", "fit --space v --force", lambda db: db["d"].fit("v", force=True), needs=_VECTORS),
     *(
         Feature(
             f"predict, {method}",
@@ -138,6 +146,7 @@ FEATURES = [
             sql=f"select predict('d', %s::text, 'v', method => '{method}')",
             http=f"/api/predict?space=v {method}",
             inputs="glosses",
+            needs=_MODEL,
         )
         for method in ("maxids", "learned")
     ),
@@ -148,6 +157,7 @@ FEATURES = [
         "select predict('d', %s::text[], 'v')",
         "/api/predict?space=v learned",
         inputs="glosses",
+        needs=_MODEL,
         batch=1_000,
     ),
     Feature(
@@ -157,20 +167,32 @@ FEATURES = [
         "select * from explain('d', %s, 'v')",
         "/api/explain?space=v&gloss={}",
         inputs="glosses",
+        needs=_MODEL,
     ),
-    Feature("evaluate, 1,000 glosses", "evaluate task.json", lambda db: db["d"].evaluate("task.json")),
-    Feature("score, 1,000 glosses", "score task.json task.json"),
-    Feature("similarity, 999 pairs", "similarity pairs.txt", lambda db: db["d"].similarity("pairs.txt")),
+    Feature(
+        "evaluate, 1,000 glosses",
+        "evaluate task.json",
+        lambda db: db["d"].evaluate("task.json"),
+        needs=_MODEL,
+    ),
+    Feature("score, 1,000 glosses", "score task.json task.json", needs=()),
+    Feature(
+        "similarity, 999 pairs",
+        "similarity pairs.txt",
+        lambda db: db["d"].similarity("pairs.txt"),
+        needs=_VECTORS,
+    ),
     Feature("split", "split -o parts --replace", lambda db: db["d"].split("parts", replace=True)),
     Feature("db backup", "db backup saved"),
-    Feature("drop", "drop d --yes"),
-    Feature("db restore", "db restore saved"),
+    Feature("drop", "drop d --yes", needs=("db restore",)),
+    Feature("db restore", "db restore saved", needs=("db backup", "drop")),
     Feature(
         "embed",
         "embed --space e",
         lambda db: db["d"].embed(space="e"),
-        peer="sentence-transformers encode",
+        peers=_ENCODERS,
         before=_drop("e"),
+        needs=_INDEX,
     ),
     _SEARCH,
     replace(
@@ -187,18 +209,27 @@ FEATURES = [
         sql="select remove_sense('d', add_sense('d', 'newcomer', %s))",
         inputs="glosses",
     ),
-    Feature("add, then search", python=_edit_and_search, inputs="glosses"),
+    Feature("add, then search", python=_edit_and_search, inputs="glosses", needs=("embed",)),
     Feature(
         "train graph", "train graph --space g", lambda db: db["d"].train("graph", "g"), before=_drop("g")
     ),
 ]
 
 
+BY_NAME = {feature.name: feature for feature in FEATURES}
+
+
+def with_needs(names):
+    """Some features' names, and those of all the jobs that they need."""
+    more = {need for name in names for need in BY_NAME[name].needs} - names
+    return with_needs(names | more) if more else names
+
+
 if __name__ == "__main__":
     import lexicon
 
     warnings.simplefilter("ignore", lexicon.UnknownGlossWarning)
-    [feature] = [feature for feature in FEATURES if feature.name == sys.argv[1]]
+    feature = BY_NAME[sys.argv[1]]
     with lexicon.connect() as db:
         if feature.inputs:
             took = usual_seconds(partial(feature.python, db["d"]), feature.items())

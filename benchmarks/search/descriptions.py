@@ -11,26 +11,28 @@ import numpy as np
 from lexicon.text.spelling import normalized, normalized_all
 
 DEPTHS = 1, 10, 100
+HELD_OUT = "held-out"
+"""The set that no weight may be fitted on, and no design chosen by."""
 ARABIC_SOURCE = "43"
 """The largest source of the Arabic Ontology."""
 
 
-def english(shared):
-    """By set, pairs of a description and the keys of its answers. The third set is model-written."""
-    queries = shared / "data" / "queries"
-    own = Path(__file__).with_name("phrases-names-rare.tsv")
+def english(data):
+    """By set, pairs of a description and the keys of its answers.
+
+    The sets beside this file are model-written. The two others are used if a local folder has them.
+    """
+    local = (data.find(f"queries/{name}.tsv") for name in ("model-written", "thorat-2016"))
     sets = {}
-    for path in queries / "model-written.tsv", queries / "thorat-2016.tsv", own:
+    for path in (*filter(None, local), *sorted(Path(__file__).parent.glob("*.tsv"))):
         rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
-        sets[path.stem] = [(text, {normalized(word)}) for word, text in rows]
+        sets[path.stem] = [(text, set(normalized_all(words.split("|")))) for words, text in rows]
     return sets
 
 
-def arabic(shared, dictionary_file):
+def arabic(data, dictionary_file):
     """Write one source's senses of the headwords that it shares, and give the others' glosses in halves."""
-    with gzip.open(
-        shared / "data" / "formats" / "arabic-ontology.csv.gz", "rt", encoding="utf-8-sig"
-    ) as file:
+    with gzip.open(data.path("formats/arabic-ontology.csv.gz"), "rt", encoding="utf-8-sig") as file:
         rows = [row for row in csv.DictReader(file) if row["gloss"] not in ("", "NULL")]
     for row in rows:
         row["words"] = [word for word in re.sub(r"\d", "", row["arabicSynset"]).split("|") if word.strip()]
@@ -57,10 +59,10 @@ def arabic(shared, dictionary_file):
     return sets, headwords
 
 
-def english_for_arabic(files, headwords):
+def english_for_arabic(data, headwords):
     """WordNet's glosses of the senses that Arabic WordNet gives one of some Arabic headwords."""
     records = [
-        r for part in ("train", "dev") for r in json.loads((files / f"ar.en.{part}.json").read_bytes())
+        r for part in ("train", "dev") for r in json.loads(data.path(f"ar.en.{part}.json").read_bytes())
     ]
     return [(r["gloss"], {key}) for r in records if (key := normalized(r["arword"])) in headwords]
 

@@ -6,17 +6,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from common import (
-    LEXICON,
-    command,
-    glosses_of,
-    median_ms,
-    parser,
-    report,
-    scratch_database,
-    seconds,
-    speed_beside_baseline,
-)
+from benchmarks.prediction.tasks import files, glosses_of, import_tasks, parser, speed_beside_baseline
+from benchmarks.running import LEXICON, command, median_ms, report, scratch_database, seconds
 
 
 def tenfold(source, target):
@@ -30,8 +21,7 @@ def tenfold(source, target):
         out.write("]")
 
 
-def imports(db, files):
-    train = files / "en.train.json"
+def imports(db, train):
     loads, runs = [], []
     for _ in range(3):
         with train.open() as file:
@@ -49,8 +39,8 @@ def imports(db, files):
 
 def predictions(db, options):
     rows = []
-    for language in ("en", "ar"):
-        dev = options.files / f"{language}.dev.json"
+    for language in options.languages:
+        _, dev = files(options, language)
         for scores in db[language].evaluate(dev, method="maxids"):
             space = scores["space"]
             ours, theirs = speed_beside_baseline(options, language, space, "maxids")
@@ -77,11 +67,11 @@ def long_glosses(db):
 def main():
     options = parser(__doc__).parse_args()
     with scratch_database() as db:
-        for language in ("en", "ar"):
-            db.import_file(options.files / f"{language}.train.json")
+        import_tasks(db, options)
         predictions(db, options)
-        long_glosses(db)
-        imports(db, options.files)
+        if "en" in options.languages:
+            long_glosses(db)
+            imports(db, options.data.path("en.train.json"))
 
 
 if __name__ == "__main__":

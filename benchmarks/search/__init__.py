@@ -1,0 +1,1 @@
+"""How often a description finds its word."""

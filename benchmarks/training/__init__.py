@@ -1,0 +1,1 @@
+"""How well vectors that are learned from definitions agree with people's ratings."""
