@@ -1,4 +1,4 @@
-"""How much each signal counts. `benchmarks/search_weights.py` fits these; docs/search.md names them."""
+"""How much each signal counts. `benchmarks/search/weights.py` fits these; docs/search.md names them."""
 
 from collections.abc import Mapping
 

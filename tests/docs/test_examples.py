@@ -24,7 +24,7 @@ NOT_RUN = {
     r"make |\.ci/run|pytest ": "these run the tests",
     r"pip install ": "it would change the environment under test",
     r"docker ": "it needs an engine",
-    r"python benchmarks/(?!selection)": "they take minutes, on data that is not in the repository",
+    r"python -m benchmarks\.(?!training\.selection)": "they take minutes",
     r"python fuzz/": "a fuzzer runs until it is stopped",
 }
 WORDNET, ENGLISH = "lexicon import wordnet --name wordnet", "lexicon import en.train.json"
