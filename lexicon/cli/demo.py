@@ -33,16 +33,16 @@ Try next:
   lexicon search "the smell of rain on dry ground" -d wordnet --pos noun
   lexicon lookup mice -d wordnet
   lexicon similar happy -d wordnet --space graph
-  lexicon embed -d wordnet                    # a few minutes, once: better answers, sooner
+  lexicon embed -d wordnet                    # a few minutes, once: better and faster searches
   lexicon serve                               # the same in a browser
   lexicon import glossary.xlsx --name terms   # a dictionary of your own"""
 
 
 @click.command()
-@click.option("--encoder", metavar="MODEL", help="A hub name, a folder, or none, which needs no network.")
+@click.option("--encoder", metavar="MODEL", help="A Hugging Face model, a folder, or none (works offline).")
 @db_option
 def demo(encoder: str | None) -> None:
-    """Import WordNet 3.0 as `wordnet`, and show what Lexicon does with it. What is there is not made again.
+    """Import WordNet 3.0 as `wordnet`, and show what Lexicon does with it. A second run is quick.
 
     \b
     Example:
@@ -58,7 +58,10 @@ def demo(encoder: str | None) -> None:
         note("Indexing it for search. This happens once.")
     wordnet = database[NAME]
     if wordnet.info.language != "en":
-        raise InputError(f"The dictionary {NAME!r} is not English. The demo needs that name: drop it first.")
+        raise InputError(
+            f"The demo needs the name {NAME!r}, but you have a dictionary of that name that is not English."
+            " Use another database, or export that dictionary and drop it."
+        )
 
     for text, filters in _SEARCHES:
         options = {**filters, **({"encoder": encoder} if encoder else {})}

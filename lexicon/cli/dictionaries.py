@@ -29,16 +29,16 @@ def _spaces(spaces: Mapping[str, int]) -> str:
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--name", "-d", help="The dictionary. [default: the first source's name, up to its first dot]")
 @click.option("--lang", help="A code such as en or ar. [default: from the file]")
-@click.option("--format", help="Needed only where name and content do not tell.")
+@click.option("--format", help="The file's format. [default: from its name and content]")
 @encoding_option
 @click.option("--append", is_flag=True, help="Add to an existing dictionary, skipping identical senses.")
-@click.option("--replace", is_flag=True, help="Replace an existing dictionary. Readers see it until the end.")
+@click.option("--replace", is_flag=True, help="Update an existing dictionary from the sources.")
 @click.option("--fit/--no-fit", default=True, help="Refit the models and graph spaces that this outdates.")
-@click.option("--space", metavar="NAME", help="The sources are word vectors: store them as this space.")
-@click.option("--link", metavar="NAME", help="The sources are mapped files: link senses to this one's.")
+@click.option("--space", metavar="NAME", help="Read the sources as word vectors, into this space.")
+@click.option("--link", metavar="NAME", help="Read mapped files, and link senses to this dictionary.")
 @click.option("--word-column", metavar="COLUMN", help="A table's column of words, by name or number.")
-@click.option("--gloss-column", metavar="COLUMN", help="Its column of definitions.")
-@click.option("--id-column", metavar="COLUMN", help="Its column of ids.")
+@click.option("--gloss-column", metavar="COLUMN", help="A table's column of definitions.")
+@click.option("--id-column", metavar="COLUMN", help="A table's column of ids.")
 @click.option("--separator", metavar="TEXT", help="What stands between several words in one cell.")
 @json_option
 @db_option

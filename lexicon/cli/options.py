@@ -27,9 +27,11 @@ db_option = click.option(
 json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_remember, help="Print the result as JSON."
 )
-dictionary_option = click.option("-d", "--dictionary", metavar="NAME", help="Needed where there are several.")
-space_option = click.option("--space", metavar="NAME", help="Needed where the dictionary has several.")
-encoding_option = click.option("--encoding", help="Of the files read, such as cp1256. [default: utf-8]")
+dictionary_option = click.option(
+    "-d", "--dictionary", metavar="NAME", help="Which dictionary, if there are several."
+)
+space_option = click.option("--space", metavar="NAME", help="Which space, if there are several.")
+encoding_option = click.option("--encoding", help="The input's encoding, such as cp1256. [default: utf-8]")
 output_option = click.option(
     "-o", "--output", required=True, metavar="FILE", help="The file to write; - for standard output."
 )

@@ -20,13 +20,18 @@ from lexicon.cli.output import count, is_terminal, note, show, show_rows
 
 _method_option = click.option("--method", help="learned or maxids. [default: learned]")
 _spaces_option = click.option(
-    "--space", metavar="NAME", multiple=True, help="May be repeated. [default: those of the task file]"
+    "--space",
+    metavar="NAME",
+    multiple=True,
+    help="A space to predict. May be repeated. [default: the task file's]",
 )
 _SETTINGS = [
-    click.option("--encoder", metavar="MODEL", help="A pretrained sentence encoder, by hub name or folder."),
+    click.option(
+        "--encoder", metavar="MODEL", help="A pretrained sentence encoder, on Hugging Face or in a folder."
+    ),
     click.option("--target", metavar="NAME", help="Predict the vectors of this linked dictionary."),
     click.option("--rank-similarity", is_flag=True, help="Compare senses by rank, not by angle."),
-    click.option("--second-pass", is_flag=True, help="Let maxids tie one-word glosses to senses."),
+    click.option("--second-pass", is_flag=True, help="Choose a sense for one-word glosses too."),
 ]
 
 
@@ -82,7 +87,7 @@ def score(predictions: str, gold: str, encoding: str | None) -> None:
 @click.argument("gold")
 @dictionary_option
 @_spaces_option
-@click.option("--method", multiple=True, help="May be repeated. [default: all]")
+@click.option("--method", multiple=True, help="Only this space. May be repeated. [default: all]")
 @_settings
 @encoding_option
 @json_option
@@ -107,7 +112,7 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
     seen = rows[0]["in_dictionary"]
     note(
         f"{seen:,} of the {count(rows[0]['n'], 'gold record')} are in the dictionary itself"
-        + (", which flatters the scores." if seen else ".")
+        + (", so the scores are too good." if seen else ".")
     )
 
 
@@ -117,7 +122,7 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
 @space_option
 @_method_option
 @_settings
-@click.option("--details", is_flag=True, help="With --json: add every candidate, and the parts.")
+@click.option("--details", is_flag=True, help="With --json, add all candidates and each part's share.")
 @json_option
 @db_option
 def explain(gloss: tuple[str, ...], dictionary: str | None, details: bool, **options: Any) -> None:
@@ -134,18 +139,22 @@ def explain(gloss: tuple[str, ...], dictionary: str | None, details: bool, **opt
 
 @click.command()
 @dictionary_option
-@click.option("--space", metavar="NAME", multiple=True, help="May be repeated. [default: all]")
+@click.option(
+    "--space", metavar="NAME", multiple=True, help="Only this space. May be repeated. [default: all]"
+)
 @_settings
 @click.option(
-    "--search/--no-search", default=None, help="Prepare search too. [default: unless options narrow it]"
+    "--search/--no-search",
+    default=None,
+    help="Build the search index too. [default: yes, if no option of prediction is given]",
 )
-@click.option("--force", is_flag=True, help="Build again what is stored and fresh.")
+@click.option("--force", is_flag=True, help="Rebuild even what is up to date.")
 @json_option
 @db_option
 def fit(dictionary: str | None, **options: Any) -> None:
-    """Build now what predictions and searches would build at first use.
+    """Build the models and the search index now, so that their first use need not.
 
-    SQL procedures and read-only users cannot build anything, so they need this first.
+    SQL procedures and read-only users only use what is stored, so run this before they search or predict.
 
     \b
     Examples:

@@ -25,7 +25,7 @@ from lexicon.records import Match
 _LINES = 2_000
 _count_option = click.option("-n", default=10, show_default=True, help="How many words.")
 _pos_option = click.option("--pos", help="Only this part of speech, such as noun, v or adj.")
-_pattern_option = click.option("--pattern", help="Only words spelled so: * is any letters, and ? is one.")
+_pattern_option = click.option("--pattern", help="Only words that fit this: * is any letters, and ? is one.")
 
 
 def show_matches(matches: Sequence[Match]) -> None:
@@ -39,8 +39,8 @@ def show_matches(matches: Sequence[Match]) -> None:
 @_pos_option
 @_pattern_option
 @click.option("--space", metavar="NAME", help="Rank by the description's predicted vector in this space.")
-@click.option("--encoder", metavar="MODEL", help="A hub name, a folder, or none, which needs no network.")
-@click.option("--batch", metavar="FILE", help="Read a description a line; - for standard input.")
+@click.option("--encoder", metavar="MODEL", help="A Hugging Face model, a folder, or none (works offline).")
+@click.option("--batch", metavar="FILE", help="A file with a description on each line; - is standard input.")
 @encoding_option
 @json_option
 @db_option
@@ -55,7 +55,7 @@ def search(
     batch: str | None,
     encoding: str | None,
 ) -> None:
-    """Find the word that a description means. The first search builds what it needs.
+    """Find the word that a description means. The first search builds an index.
 
     \b
     Examples:
@@ -122,7 +122,7 @@ def similar(
 
 @click.command()
 @dictionary_option
-@click.option("--encoder", metavar="MODEL", help="A hub name or a folder. [default: suits the glosses]")
+@click.option("--encoder", metavar="MODEL", help="A Hugging Face model or a folder. [default: by language]")
 @click.option("--space", metavar="NAME", help="Where the vectors go. [default: the encoder's name]")
 @json_option
 @db_option

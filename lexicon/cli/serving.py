@@ -7,19 +7,31 @@ from lexicon.cli.output import note, show
 
 
 @click.command()
+@click.option("-d", "--dictionary", metavar="NAME", help="The dictionary for requests that name none.")
 @click.option(
-    "-d", "--dictionary", metavar="NAME", help="For requests that name none. [default: the only one]"
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="The port; 0 takes any free one.",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
-)
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
-@click.option("--token", envvar="LEXICON_TOKEN", help="What requests must present. [default: LEXICON_TOKEN]")
-@click.option(
-    "--allow-host", metavar="NAME", multiple=True, help="Another name to answer to. May be repeated."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Any but loopback needs --token.",
 )
 @click.option(
-    "--allow-origin", metavar="URL", multiple=True, help="A site whose pages may call. May be repeated."
+    "--token", envvar="LEXICON_TOKEN", help="A secret that every request must carry. [default: LEXICON_TOKEN]"
+)
+@click.option(
+    "--allow-host", metavar="NAME", multiple=True, help="Another host name to answer to. May be repeated."
+)
+@click.option(
+    "--allow-origin",
+    metavar="URL",
+    multiple=True,
+    help="A site whose pages may call the API. May be repeated.",
 )
 @click.option("--fit/--no-fit", default=True, help="Build missing models before serving. [default: fit]")
 @json_option

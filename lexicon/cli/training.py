@@ -34,7 +34,9 @@ def _settings_options(command: Any) -> Any:
 @dictionary_option
 @click.option("--space", metavar="NAME", help="The space to make. [default: the method's name]")
 @click.option("--from", "from_", metavar="NAME", help="The space to start from.")
-@click.option("--corpus", metavar="FILE", help="word2vec, glove, dict2vec: text. [default: the definitions]")
+@click.option(
+    "--corpus", metavar="FILE", help="word2vec, glove, dict2vec: text to train on. [default: the definitions]"
+)
 @click.option("--split", metavar="DIR", help="ae, cpae, hill: train on a split, and stop early.")
 @click.option("--relations", is_flag=True, help="graph: use the relations between senses too.")
 @click.option("--replace", is_flag=True, help="Overwrite a space of that name.")

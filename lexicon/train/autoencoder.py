@@ -48,12 +48,12 @@ def train(
 
     if not alpha and not (lambda_ and job.start):
         raise InputError(
-            f"There is nothing to learn. Give {option('alpha')} above 0,"
-            f" or {option('from_')} and {option('lambda_')} above 0."
+            f"With these settings the model has nothing to learn. Set {option('alpha')} above 0, or name a"
+            f" space with {option('from_')} and set {option('lambda_')} above 0."
         )
     if init == "graph" and job.start:
         raise InputError(
-            f"With {option('from_')}, the embeddings are that space's. Leave out {option('init')}."
+            f"{option('from_')} and {option('init')} both choose the vectors to start from. Give only one."
         )
     # The graph is of all the definitions, so it would let those that a split holds out leak in.
     init = init or ("graph" if lambda_ and not (job.start or job.split) else "random")
@@ -102,7 +102,10 @@ def _texts(definitions: Definitions, longest: int) -> tuple[Indices, Indices, Li
     joined = definitions.joined(longest)
     defined = np.flatnonzero(joined.sizes)
     if not len(defined):
-        raise InputError("No headword has a gloss, and this model needs both. `train graph` does not.")
+        raise InputError(
+            "No headword has a gloss, so this model has nothing to learn from. `train graph` also works on"
+            " senses without headwords."
+        )
     numbers: dict[bytes, int] = {}
     text_of = np.array([numbers.setdefault(joined[w].tobytes(), len(numbers)) for w in defined.tolist()])
     return defined, text_of, joined.take(defined[np.unique(text_of, return_index=True)[1]])
@@ -134,6 +137,7 @@ def _parts(job: Job, defined: Indices, text_of: Indices, is_useful: np.ndarray) 
         parts.append(texts[is_useful[texts]])
     if job.split and not all(map(len, parts)):
         raise InputError(
-            "A set of the split has no headword to learn from. Is it a split of this dictionary?"
+            "The split's training set or validation set has no usable headword of this dictionary. Check that"
+            " `lexicon split` made it from the same dictionary."
         )
     return parts[0], parts[1]

@@ -113,7 +113,7 @@ def links_among(words: Sequence[str], definitions: Definitions) -> Any:
     links.eliminate_zeros()
     if not links.nnz:
         raise InputError(
-            "No word is defined by another among the words to train. Is the text, or the space to start from,"
-            " in the dictionary's language?"
+            "None of the words to train occurs in the definition of another. Check that the text, or the"
+            " space to start from, is in the dictionary's language."
         )
     return links.tocsr()

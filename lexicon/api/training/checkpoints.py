@@ -60,7 +60,9 @@ class CheckpointFile:
                 folder.mkdir(0o700, parents=True, exist_ok=True)
             save(self._path, [buffer.getvalue()])
         except (OSError, InputError) as error:
-            warnings.warn(f"Training goes on with no checkpoint. {error}", stacklevel=2)
+            warnings.warn(
+                f"Training goes on, but cannot be resumed if it is interrupted. {error}", stacklevel=2
+            )
 
     def discard(self) -> None:
         if self._exists():

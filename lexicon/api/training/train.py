@@ -74,7 +74,7 @@ def train(
     seed = SEED.checked("seed", seed)
     check_name(space, "space")
     if handle.is_passive:
-        raise InputError("Nothing may be trained through this connection. Run `lexicon train`.")
+        raise InputError("This connection only uses what is stored, and cannot train. Run `lexicon train`.")
     with handle.snapshot() as snapshot:
         _check_free(snapshot.header, space, may_replace)
         if inputs.from_:
@@ -113,9 +113,7 @@ def train_again(handle: Handle, space: catalog.Space) -> None:
 def read_definitions(snapshot: Snapshot, senses: Corpus) -> Definitions:
     definitions = Definitions.of(senses.numbers, senses.headwords, snapshot.read(senses.glosses))
     if not len(definitions.glosses.items):
-        raise InputError(
-            f"The dictionary {snapshot.header.name!r} has no glosses to learn from. Import some."
-        )
+        raise InputError(f"The dictionary {snapshot.header.name!r} has no definitions to learn from.")
     return definitions
 
 

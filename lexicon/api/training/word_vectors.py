@@ -30,7 +30,7 @@ def of_space(snapshot: Snapshot, name: str, senses: corpus.Corpus) -> WordVector
         matrix = _means(corpus.sense_vectors(snapshot.executor, space, senses.numbers), list(rows.values()))
     kept = np.flatnonzero(matrix.any(axis=1))
     if not len(kept):
-        raise InputError(f"No word has a vector in the space {name!r}. Choose another.")
+        raise InputError(f"No word has a vector in the space {name!r}. Choose another space.")
     return WordVectors([words[row] for row in kept.tolist()], matrix[kept])
 
 
