@@ -134,6 +134,6 @@ def test_an_edit_that_was_appended_takes_its_id_back_at_a_replace(db, glossary):
 
 def test_an_update_says_which_spaces_lag_behind(glossary, cli, tmp_path):
     derive(glossary(ROWS), "mine", catalog.TRAINED)
-    assert "mine" not in cli("import", tmp_path / "g.csv", "--replace").stdout
+    assert "to do" not in cli("import", tmp_path / "g.csv", "--replace").stdout
     (tmp_path / "g.csv").write_text("Term,Definition\naudit,a check\n")
     assert "train glove -d g --space mine" in cli("import", tmp_path / "g.csv", "--append").stdout
