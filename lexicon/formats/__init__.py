@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -35,7 +36,7 @@ def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> G
     from lexicon.formats.files.sources import identified
     from lexicon.records import Entry, Lemma, Metadata, Skipped
 
-    skipped: list[str] = []
+    skipped: Counter[str] = Counter()
     found = (file for location in sources for file in identified(location, options, skipped))
     for format, files in groupby(found, key=itemgetter(0)):
         for record in format.load("read")(source for _, source in files):
@@ -46,7 +47,7 @@ def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> G
             elif isinstance(record, Metadata):
                 check_text(f"{record.language} {record.license}", "the file's language or licence", "")
             yield record
-    yield from (Skipped("file in no known format") for _ in skipped)
+    yield from (Skipped(reason, count) for reason, count in skipped.items())
 
 
 def read_task(source: Location, encoding: str | None = None) -> Task:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
@@ -18,21 +18,7 @@ if TYPE_CHECKING:
 Location: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_NEVER_JSON = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".xls",
-    ".npy",
-    ".npz",
-    ".vec",
-    ".xlsx",
-    ".xml",
-    ".bin",
-    ".zip",
-    ".tar",
-    ".tgz",
-)
+_NEVER_JSON = ".csv .tsv .tab .xls .npy .npz .vec .xlsx .xml .bin .zip .tar .tgz".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +32,7 @@ class ReadOptions:
     gloss_column: str | int | None = None
     id_column: str | int | None = None
     separator: str | None = None
+    sheet: str | int | Sequence[str | int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,10 +121,17 @@ FORMATS = {
         rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd.oasis)",
         "tables.workbook.read",
     ),
+    "tabfile": Format((), rb"##\w+\t[^\t\n]*\n", "tabfile.read"),
     "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
     "csv": Format((".csv",), _NO_SIGN, "tables.delimited.read", "tables.writer.write"),
     "tsv": Format((".tsv", ".tab"), _NO_SIGN, "tables.delimited.read"),
 }
+
+
+def shown(location: Location) -> str:
+    """A location for a message. A URL loses its password, and its query, where a signed link has a secret."""
+    text = os.fspath(location)
+    return re.sub(r"://([^/]*:.*|[^/]*)@", "://", text).partition("?")[0] if "://" in text else text
 
 
 def plain_name(name: Location) -> str:

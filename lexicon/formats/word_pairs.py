@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 from lexicon.checks import MAX_NAME_BYTES, check_text, refusal
 from lexicon.errors import InputError
 from lexicon.formats.files.text_lines import text_lines
-from lexicon.formats.registry import Location
+from lexicon.formats.registry import Location, shown
 
 _DELIMITERS = ("\t", ":", ";", ",", "|", None)
 _SAMPLE_LINES = 200
@@ -52,7 +52,7 @@ def read_pairs(location: Location, encoding: str | None = None) -> Iterator[Pair
             if subset := [row for row in rows if row[1][at : at + 1] == ["1"]]:
                 yield _pairs(f"{name} (333)", subset, columns)
     if is_empty:
-        raise InputError(f"{location}: there are no word pairs in it.")
+        raise InputError(f"{shown(location)}: there are no word pairs in it.")
 
 
 def _rows(name: str, lines: list[str]) -> list[_Row]:

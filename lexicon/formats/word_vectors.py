@@ -56,8 +56,8 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             if not (finite := np.isfinite(vectors)).all():
                 row = int(finite.all(axis=1).argmin())
                 check_vector(_shown(keys[row]), vectors[row], f"{source.name}, vector {count + row + 1}")
+            yield from _records(keys, vectors, source, is_binary, count)
             count += len(keys)
-            yield from _records(keys, vectors, source, is_binary)
         if count < promised:
             cause = f"the first line promises {promised:,} vectors, but there are {count:,}: {CUT_SHORT}"
             raise refusal(source.name, f"{cause}, or correct that line")
@@ -100,19 +100,22 @@ def _is_binary(start: bytes, dimensions: int) -> bool:
     return bool(_CONTROL.search(start)) or not start.partition(b" ")[2][: 4 * dimensions].isascii()
 
 
-def _records(keys: list[bytes], vectors: Floats, source: Source, is_binary: bool) -> Iterator[Record]:
+def _records(
+    keys: list[bytes], vectors: Floats, source: Source, is_binary: bool, before: int
+) -> Iterator[Record]:
     with suppress(UnicodeDecodeError):  # the usual block, in which every key is good
         words = b"\0".join(keys).decode().split("\0")
         if len(words) == len(keys) and all(words) and max(map(len, keys)) <= MAX_NAME_BYTES:
             yield WordVectors(words, vectors, source.name)
             return
-    words, rows = [], []
+    words, rows, cut = [], [], 0
     for row, key in enumerate(keys):
         try:
             word = key.decode()
         except UnicodeDecodeError as error:
-            # word2vec cuts a long key at a count of bytes. In text, one byte after ASCII is another encoding.
-            if not is_binary and (error.end < len(key) or key[: error.start].isascii()):
+            # word2vec cuts a long key at a count of bytes. If most keys seem cut, it is another encoding.
+            cut += 1
+            if not is_binary and ("end of data" not in error.reason or 2 * cut > before + len(keys)):
                 raise refusal(f"{source.name}, the key {_shown(key)!r}", NOT_UTF8) from None
             yield Skipped("vector whose key is not whole UTF-8")
             continue

@@ -8,7 +8,7 @@ from lexicon.records import Entry
 from lexicon.text.language import Language
 from lexicon.text.lemmas import forms_by_lemma
 from lexicon.text.pos import part_of_speech
-from lexicon.text.spelling import normalized, unmarked
+from lexicon.text.spelling import HOMOGRAPH_NUMBER, normalized, unmarked
 from lexicon.text.tokens import spans, tokenize
 
 # A match takes the first step that finds anything. Headwords are step 0; a form of the word itself is
@@ -63,7 +63,7 @@ def _step(via: str) -> int:
 @lru_cache(maxsize=1 << 14)
 def _of_headword(word: str, pos: str | None, language: Language) -> list[tuple[str, int, str, str]]:
     """The headword, then each alias that brings a new key."""
-    inflections, heads = _derived(word, pos, language)
+    inflections, heads = _derived(HOMOGRAPH_NUMBER.sub("", word), pos, language)
     forms = {(key := normalized(word)): (key, 0, word, "")}
     for aliases, step, via in (inflections, FORM_STEP, "inflection"), (heads, _step("head"), "head"):
         for alias in aliases:

@@ -1,6 +1,7 @@
 """Keys for matching, and how close two spellings of one key are.
 
-Both are defined character by character, after NFKD, so that SQL can apply the same maps.
+Both are defined character by character, after NFKD, so that SQL can apply the same maps. The one
+exception is a homograph's number.
 """
 
 import re
@@ -22,6 +23,8 @@ OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
     "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe0f\ufe20-\ufe2f]"
 )
+# The digit of كتب1. It is no part of a key, but like a mark it tells spellings apart.
+HOMOGRAPH_NUMBER = re.compile("[1-9](?<=[\u0621-\u0652]{2}.)(?![^ '\n])")
 KEY_WORD = re.compile("[^ ']+(?:'[^ ']+)*")
 
 
@@ -69,16 +72,21 @@ _KEY = _Table(key_character)
 _KEY_LINES = _Table(lambda character: character if character == "\n" else key_character(character))
 
 
+def _folded(text: str, table: _Table) -> str:
+    folded = unicodedata.normalize("NFKD", text).translate(table)
+    return folded if folded.isascii() else HOMOGRAPH_NUMBER.sub("", folded)
+
+
 def normalized(text: str) -> str:
     """The key of a text: its words in lower case, without optional marks, one space apart."""
     if text.isascii() and text.replace(" ", "").isalnum():  # most headwords, and they need no table
         return " ".join(text.lower().split())
-    return " ".join(KEY_WORD.findall(unicodedata.normalize("NFKD", text).translate(_KEY)))
+    return " ".join(KEY_WORD.findall(_folded(text, _KEY)))
 
 
 def normalized_all(texts: Sequence[str]) -> list[str]:
     """The key of each text, several times faster than one by one."""
-    lines = unicodedata.normalize("NFKD", "\n".join(texts)).translate(_KEY_LINES).split("\n")
+    lines = _folded("\n".join(texts), _KEY_LINES).split("\n")
     if len(lines) != len(texts):
         return [normalized(text) for text in texts]
     return [line if line.isalnum() else " ".join(KEY_WORD.findall(line)) for line in lines]
@@ -91,12 +99,14 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _letters(text: str) -> tuple[str, ...]:
-    """What is written at each letter of the key; item 0 is whatever precedes the first letter."""
+    """What is written at each letter of the key; item 0 precedes the first. Digits count as marks."""
     letters = [""]
     for character in plain(text):
         key = _KEY[ord(character)]
         if key in " '":
             letters[-1] += character
+        elif key.isdecimal():
+            letters[-1] += key
         else:
             letters += [""] * (len(key) - 1) + [character]
     return tuple(letters)

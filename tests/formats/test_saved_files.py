@@ -76,14 +76,15 @@ def test_an_exported_table_tells_excel_that_it_is_utf8(tmp_path):
     assert path.read_bytes() == "word,gloss\r\nقط,حيوان\r\n".encode("utf-8-sig")
 
 
-def test_unicode_text_names_its_encoding_and_is_then_read_from_a_folder_too(saved, tmp_path):
-    with pytest.raises(InputError, match="utf-16 for Excel's Unicode Text"):
-        senses(saved("word\tgloss\r\nقط\tحيوان\r\n".encode("utf-16")))
-    saved("<TEI><entry><orth>قط</orth><def>حيوان</def></entry></TEI>".encode("utf-16"), "b.xml")
+def test_unicode_text_is_read_by_its_byte_order_mark(saved, tmp_path):
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert senses(saved("\ufeffword\tgloss\r\nقط\tحيوان\r\n".encode(encoding))) == [("قط", "حيوان")]
+    tei = '<?xml version="1.0" encoding="UTF-16"?><TEI><entry><orth>قط</orth><def>حيوان</def></entry></TEI>'
+    saved(tei.encode("utf-16"), "b.xml")
     saved(b"\x89PNG\r\n\0\0\xd8\0\0", "c.png")
     with zipfile.ZipFile(tmp_path / "d.docx", "w") as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")
-    assert senses(tmp_path, encoding="utf-16") == [("قط", "حيوان")]
+    assert senses(tmp_path) == senses(tmp_path, encoding="utf-16") == [("قط", "حيوان")]
 
 
 def test_an_opendocument_file_is_named_as_one(saved):

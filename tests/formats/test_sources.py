@@ -1,3 +1,4 @@
+import base64
 import bz2
 import gzip
 import io
@@ -40,7 +41,7 @@ PACKED = {
     "gzip": gzip.compress(TEXT),
     "bz2": bz2.compress(TEXT),
     "xz": lzma.compress(TEXT),
-    "zip": zipped({"a.json": TEXT, "__MACOSX/._a.json": b"\0\5"}),
+    "zip": zipped({"a.json": TEXT}),
     "tar": tarred({"./a.json": TEXT}),
     "tar.gz": gzip.compress(tarred({"a.json": TEXT})),
     "nested": tarred({"a.zip": zipped({"a.json.gz": gzip.compress(TEXT)})}),
@@ -77,9 +78,24 @@ def test_a_folder_is_read_in_order_and_other_files_are_counted(tmp_path):
     for name in ["b/c.jsonl", "a.json", ".hidden.json"]:
         (tmp_path / "d" / name).write_text('{"gloss": ""}')
     (tmp_path / "d" / "README.md").write_text("[![badge](x)](y)")
-    first, second, skipped = read([tmp_path / "d"])
+    (tmp_path / "d" / "empty.csv").touch()
+    (tmp_path / "d" / "notes").write_text("hello")
+    (tmp_path / "d" / "broken").symlink_to("gone")
+    first, second, *skipped = read([tmp_path / "d"])
     assert (first.place, second.place) == ("d/a.json, record 1", "d/b/c.jsonl, record 1")
-    assert isinstance(skipped, Skipped)
+    assert {each.reason: each.count for each in skipped} == {
+        "hidden file or folder": 1,
+        "file that is not read: Markdown": 1,
+        "empty file": 1,
+        "file in no known format": 1,
+        "link or special file": 1,
+    }
+
+
+@pytest.mark.parametrize("packed", [zipped, tarred])
+def test_an_archives_hidden_files_are_counted(saved, packed):
+    path = saved(packed({"a.json": TEXT, "__MACOSX/._a.json": b"\0\5", ".b.json": TEXT}))
+    assert list(read([path])) == [*ENTRIES, Skipped("hidden file or folder", 2)]
 
 
 def test_what_cannot_be_read_is_named(tmp_path):
@@ -124,3 +140,30 @@ def test_a_url_is_read(site, name):
 def test_a_failed_download_is_refused(site, name, cause):
     with pytest.raises(InputError, match=cause):
         list(read([f"{site}/{name}"]))
+
+
+def test_a_password_in_a_url_goes_to_its_site_alone_and_is_never_shown(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    seen, login = {}, "Basic " + base64.b64encode(b"ann:s3c/ret").decode()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen[self.path] = self.headers["Authorization"]
+            moves = {"/old": "/new", "/new": f"http://127.0.0.1:{other.server_port}/a.jsonl"}
+            self.send_response(200 if self.server is other else 302 if seen[self.path] == login else 401)
+            self.send_header("Location", moves.get(self.path, ""))
+            self.end_headers()
+            self.wfile.write(b'{"gloss": "a"}')
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as own, HTTPServer(("127.0.0.1", 0), Handler) as other:
+        for server in (own, other):
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://ann:{{}}@127.0.0.1:{own.server_port}/old"
+        [entry] = read([url.format("s3c%2Fret")])
+        assert (entry.place, seen) == ("old, record 1", {"/old": login, "/new": login, "/a.jsonl": None})
+        for password, cause in [("s3cwrong", "401.*password"), ("s3c/ret", "%2F")]:
+            with pytest.raises(InputError, match=cause) as refused:
+                list(read([url.format(password)]))
+            assert "s3c" not in str(refused.value)
+        own.shutdown()
+        other.shutdown()

@@ -117,14 +117,14 @@ def test_words_that_look_like_values_are_text(table):
     assert pairs(table(workbook(a=[("word", "gloss"), *rows]), "t.xlsx")) == rows
 
 
-def test_a_database_dump_loses_its_nulls_and_homograph_numbers(table):
+def test_a_database_dump_loses_its_nulls_and_keeps_its_digits(table):
     text = "word,gloss,note\nتَاهَ1 عن | ب12 | MP3,ضل,NULL\nNULL,شيء,x\nكتب,NULL,y\n"
     found = table(text, separator="|")
-    assert pairs(found) == [("تَاهَ عن|ب12|MP3", "ضل"), ("", "شيء")]
+    assert pairs(found) == [("تَاهَ1 عن|ب12|MP3", "ضل"), ("", "شيء")]
     assert (found[0].extra, found[2]) == ({}, Skipped("row without a definition"))
 
 
-@pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1256", "utf-16-le"])
 def test_another_encoding_is_asked_for_and_then_read(table, encoding):
     content = "word,gloss\nقط,حيوان\n".encode(encoding)
     with pytest.raises(InputError, match="`encoding`"):
@@ -153,8 +153,8 @@ def test_a_workbook_gives_its_visible_tables_as_text(table):
     assert pairs(found) == [("1984", "a novel"), ("TRUE", "not false")]
     assert [e.extra["Since"] for e in found if isinstance(e, Entry)] == ["2020-05-01", "2"]
     assert {r.reason for r in found if isinstance(r, Skipped)} == {
-        "hidden sheet",
-        "sheet 'cover', whose header fits less well",
+        "row of the sheet 'hidden', which is hidden",
+        "row of the sheet 'cover', which holds no table",
     }
     with pytest.raises(InputError, match="not a whole Excel workbook"):
         table(content[:-100], "t.xlsx")
@@ -169,7 +169,7 @@ def test_a_file_that_unpacks_without_end_is_refused(table, monkeypatch, name):
         table(file.getvalue(), name)
 
 
-texts = st.text("a|;,'=-\"\n\r\t ب1", max_size=5) | st.sampled_from(["NULL", "word", "gloss", "كتب1", "ID"])
+texts = st.text("a|;,'=-\"\n\r\t ب1", max_size=5) | st.sampled_from(["NULL", "word", "gloss", "كتب1", "ID", "1.0", "#REF!", "<b>a</b>", "&lt;", "none"])
 entries = st.builds(
     Entry,
     texts,

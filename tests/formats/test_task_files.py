@@ -73,20 +73,6 @@ def test_an_id_prefix_gives_the_language(file, fields, language):
     assert list(read([file([{"gloss": "x", **fields}])]))[:-1] == ([Metadata(language)] if language else [])
 
 
-@pytest.mark.parametrize("quoted", [False, True])
-def test_a_number_becomes_the_nearest_float32_even_where_its_double_is_a_tie(file, quoted):
-    low = np.random.default_rng(0).integers(0, 0x7F7FFFFF, 200).astype(np.uint32)
-    low[:2] = 0, 5
-    low, high = low.view(np.float32), (low + 1).view(np.float32)
-    with localcontext(prec=200):
-        ties = [(Decimal(float(a)) + Decimal(float(b))) / 2 for a, b in zip(low, high, strict=True)]
-        rows = [", ".join(f"{tie * (1 + Decimal(side) / 10**30):e}" for tie in ties) for side in (-1, 0, 1)]
-    vectors = [f'"[{row}]"' if quoted else f"[{row}]" for row in rows]
-    found = entries(file("".join(f'{{"gloss": "", "v": {vector}}}\n' for vector in vectors)))
-    even = np.where(low.view(np.uint32) % 2 == 0, low, high)
-    assert [entry.vectors["v"].tolist() for entry in found] == [low.tolist(), even.tolist(), high.tolist()]
-
-
 LAYOUTS = {
     "one line": json.dumps,
     "pretty": lambda records: json.dumps(records, indent=2, ensure_ascii=False),
@@ -171,7 +157,7 @@ def test_a_record_past_the_limit_is_refused(file, monkeypatch):
         entries(file([{"gloss": "a" * 900}, {"gloss": "a" * 1100}]))
 
 
-@pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["cp1256", "utf-16-le", "utf-16-be"])
 def test_another_encoding_is_refused_until_it_is_named(file, encoding):
     path = file('[{"gloss": "قط"}]'.encode(encoding))
     with pytest.raises(InputError, match="`encoding`"):

@@ -27,6 +27,9 @@ from lexicon.text.tokens import tokenize
         ("  'Mother-in-law'. ", "mother in law"),
         ("किताब", "किताब"),
         ("?!", ""),
+        ("تَاهَ1 عن", "تاه عن"),
+        ("بازل٢", "بازل"),
+        ("ب1 كوفيد19 MP3", "ب1 كوفيد19 mp3"),
     ],
 )
 def test_a_key_drops_what_people_type_differently(text, key):

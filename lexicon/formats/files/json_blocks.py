@@ -10,8 +10,6 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 import orjson
@@ -32,21 +30,14 @@ _DECODER = json.JSONDecoder()
 
 @dataclass
 class Block:
-    """Neighbouring records of a file, after `before` others, and the text of each or of several."""
+    """Neighbouring records of a file, after `before` others."""
 
     name: str
     before: int
     records: list[dict[str, Any]]
-    texts: list[bytes]
 
     def place(self, index: int) -> str:
         return f"{self.name}, record {self.before + index + 1}"
-
-    @cached_property
-    def exact(self) -> list[dict[str, Any]]:
-        """The same records with their numbers unrounded."""
-        records: list[dict[str, Any]] = json.loads(b"[%b]" % b",".join(self.texts), parse_float=Decimal)
-        return records
 
 
 def blocks(source: Source) -> Iterator[Block]:
@@ -71,9 +62,8 @@ class _Splitter:
             self.pending = self.pending.lstrip()
             if self.ended and not self.pending and not self.is_array and not self.fault:
                 return
-            records, texts = self._quickly() or self._carefully()
-            if records:
-                block = Block(self.source.name, self.count, records, texts)
+            if records := self._quickly() or self._carefully():
+                block = Block(self.source.name, self.count, records)
                 for index, record in enumerate(records):
                     if type(record) is not dict:
                         raise refusal(block.place(index), f"{record!r:.40} is not an object. {_LAYOUT}")
@@ -125,7 +115,7 @@ class _Splitter:
         self.is_array = first == b"["
         self.pending = self.pending.removeprefix(b"[")
 
-    def _quickly(self) -> tuple[list[Any], list[bytes]] | None:
+    def _quickly(self) -> list[Any] | None:
         if self.ended:  # the last record has no boundary after it, and belongs in this block
             return None
         try:
@@ -133,16 +123,15 @@ class _Splitter:
                 end = self._likely_end()
                 if not end or self.pending.startswith(b",") != (self.count > 0):
                     return None
-                texts = [self.pending[self.count > 0 : end]]
-                records = orjson.loads(b"[%b]" % texts[0])
+                records: list[Any] = orjson.loads(b"[%b]" % self.pending[self.count > 0 : end])
             else:
                 end = self.pending.rfind(b"\n") + 1
-                texts = [line for line in self.pending[:end].split(b"\n") if line and not line.isspace()]
-                records = [orjson.loads(line) for line in texts]
+                lines = self.pending[:end].split(b"\n")
+                records = [orjson.loads(line) for line in lines if line and not line.isspace()]
         except orjson.JSONDecodeError:
             return None
         self.pending = self.pending[end:]
-        return (records, texts) if records else None
+        return records
 
     def _likely_end(self) -> int:
         """Where the last whole record seems to end: before an object that starts as the first one does."""
@@ -158,11 +147,10 @@ class _Splitter:
                 return end + 1
         return 0
 
-    def _carefully(self) -> tuple[list[Any], list[bytes]]:
+    def _carefully(self) -> list[Any]:
         """The whole records that are pending. A fault is raised once no good record is before it."""
         text = self.pending.decode(errors="surrogateescape")
         records: list[Any] = []
-        texts: list[bytes] = []
         done = 0
         try:
             while (start := _after_space(text, done)) < len(text):
@@ -176,14 +164,14 @@ class _Splitter:
                     if text.startswith("]", start):
                         raise json.JSONDecodeError("Expecting a record after the last comma", text, start)
                 record, end = _DECODER.raw_decode(text, start)
-                texts.append(text[start:end].encode())
+                text[start:end].encode()  # it raises if the bytes were not UTF-8
                 records.append(record)
                 done = end
         except (ValueError, RecursionError) as error:
             if not records and (cause := self._cause(error)):
                 raise self._refusal(cause) from None
         self.pending = text[done:].encode(errors="surrogateescape")
-        return records, texts
+        return records
 
     def _cause(self, error: Exception) -> str | None:
         """Why the next record does not parse, or None if the reason is only that its end is missing."""

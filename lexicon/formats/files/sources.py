@@ -9,16 +9,18 @@ import shutil
 import sys
 import tarfile
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
-from lexicon.checks import ENCODINGS
+from lexicon.checks import ENCODINGS, refusal
 from lexicon.errors import InputError, option
+from lexicon.formats import unread
 from lexicon.formats.files.streams import (
     FAULTS,
     Allowance,
@@ -26,6 +28,7 @@ from lexicon.formats.files.streams import (
     Peeked,
     UnreadableError,
     as_utf8,
+    marked_encoding,
     unreadable,
     zip_archive,
 )
@@ -37,12 +40,12 @@ from lexicon.formats.registry import (
     guessed,
     named,
     recognised,
+    shown,
     suffix,
 )
 from lexicon.progress import track
 
 MAX_NESTING = 4
-TIMEOUT_SECONDS = 60
 _COMPRESSION = {rb"\x1f\x8b": "gzip", rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2", rb"\xfd7zXZ\x00": "lzma"}
 
 
@@ -63,61 +66,93 @@ class _File:
     is_member: bool
 
 
+@dataclass(frozen=True, slots=True)
+class _Passed:
+    """Something in a folder or an archive that is not read. `cause` refuses it, if nothing else is there."""
+
+    name: str
+    reason: str
+    cause: str = ""
+
+
+_Found = Iterator[_File | _Passed]
+
+
 def identified(
-    location: Location, options: ReadOptions, skipped: list[str]
+    location: Location, options: ReadOptions, skipped: Counter[str]
 ) -> Iterator[tuple[Format, Source]]:
-    """Each file of a location, with its format. Members in no known format are named in `skipped`."""
+    """Each file of a location, with its format. Every other member is counted in `skipped`."""
     wanted = named(options.format) if options.format else None
-    found = False
+    passed, found = [], False
     for file in _files(os.fspath(location)):
-        name = file.name
-        stream = _decoded(file, options.encoding)
-        seen = recognised(name, stream.head) if stream else None
-        if stream is None or (file.is_member and not (stream.head and seen)):
-            skipped.append(name)
-            continue
-        if not stream.head:
-            raise InputError(f"{name}: the file is empty.")
-        format = wanted or seen or guessed(name, stream.head)
-        if format is None:
-            raise InputError(
-                f"{name}: the format is not recognised. Give {option('format')} one of:"
-                f" {', '.join(FORMATS)}; "
-                f"or, if the text is not UTF-8, give {option('encoding')}: {ENCODINGS}."
-            )
-        found = True
-        yield format, Source(name, io.BufferedReader(stream), stream.head, options)
-    if not found:
-        held = f"It holds {', '.join(skipped[:5])}{', …' * (len(skipped) > 5)}" if skipped else "It is empty"
-        raise InputError(f"{location}: no file in it is in a known format ({', '.join(FORMATS)}). {held}.")
+        outcome = _identify(file, wanted, options) if isinstance(file, _File) else file
+        if isinstance(outcome, _Passed):
+            skipped[outcome.reason] += 1
+            passed.append(outcome)
+        else:
+            found = True
+            yield outcome
+    if found:
+        return
+    if known := [file for file in passed if file.cause]:
+        file = min(known, key=lambda file: "readme" in file.name.lower())
+        raise refusal(file.name, file.cause)
+    names = ", ".join(file.name for file in passed[:5]) + ", …" * (len(passed) > 5)
+    held = f"It holds {names}" if passed else "It is empty"
+    raise refusal(shown(location), f"no file in it is in a known format ({', '.join(FORMATS)}). {held}")
 
 
-def _decoded(file: _File, encoding: str | None) -> Peeked | None:
-    """None for what lies beside the dictionary in a folder and is no text: a picture, or a Word file."""
-    may_skip = file.is_member and not recognised(file.name, b"")
-    if _is_document(file.stream.head):
-        return None if may_skip else file.stream
-    try:
-        return as_utf8(file.name, file.stream, encoding)
-    except UnreadableError:
-        if may_skip:
-            return None
-        raise
+def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple[Format, Source] | _Passed:
+    name, stream = file.name, file.stream
+    unknown = _Passed(name, "file in no known format")
+    # Beside a dictionary may lie what is no text: a picture, or a Word file.
+    may_pass = file.is_member and not recognised(name, b"")
+    other, is_document = unread.by_content(stream.head), _is_document(stream.head)
+    if not other and not is_document:
+        options = replace(options, encoding=options.encoding or marked_encoding(stream.head))
+        try:
+            stream = as_utf8(name, stream, options.encoding)
+        except UnreadableError:
+            if may_pass:
+                return unknown
+            raise
+        other = unread.by_content(stream.head)
+    seen = recognised(name, stream.head)
+    if other := other or (None if seen or wanted else unread.by_suffix(suffix(name))):
+        if file.is_member:
+            return _Passed(name, f"file that is not read: {other.name}", unread.cause(other))
+        raise refusal(name, unread.cause(other))
+    if file.is_member and not stream.head:
+        return _Passed(name, "empty file")
+    if may_pass and (is_document or not seen):
+        return unknown
+    if not stream.head:
+        raise refusal(name, "the file is empty")
+    if (format := wanted or seen or guessed(name, stream.head)) is None:
+        raise InputError(
+            f"{name}: the format is not recognised. Give {option('format')} one of: {', '.join(FORMATS)};"
+            f" or, if the text is not UTF-8, give {option('encoding')}: {ENCODINGS}."
+        )
+    if options.sheet not in (None, ()) and format is not FORMATS["xlsx"] and not file.is_member:
+        raise refusal(name, f"this is not a workbook. Leave out {option('sheet')}")
+    return format, Source(name, io.BufferedReader(stream), stream.head, options)
 
 
 def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
     """The name and the UTF-8 bytes of each file of a location, whatever it holds."""
     for file in _files(os.fspath(location)):
-        if _is_document(file.stream.head):
+        if isinstance(file, _Passed):
+            continue
+        if _is_document(head := file.stream.head):
             raise InputError(f"{file.name}: this is a workbook or a document. Save it as plain text or CSV.")
-        yield file.name, io.BufferedReader(as_utf8(file.name, file.stream, encoding))
+        yield file.name, io.BufferedReader(as_utf8(file.name, file.stream, encoding or marked_encoding(head)))
 
 
 def _is_document(head: bytes) -> bool:
     return FORMATS["xlsx"].evidence("", head)[0]
 
 
-def _files(location: str) -> Iterator[_File]:
+def _files(location: str) -> _Found:
     if location.lower().startswith(("http://", "https://")):
         yield from _download(location)
         return
@@ -129,60 +164,61 @@ def _files(location: str) -> Iterator[_File]:
         else:
             yield from _local(Path(os.path.expanduser(location)))  # noqa: PTH111 (Path's raises on "~x")
     except FileNotFoundError as error:
-        raise InputError(f"{error.filename}: there is no such file or folder.") from None
+        raise InputError(
+            f"{shown(location) if '://' in location else error.filename}: there is no such file or folder."
+        ) from None
     except OSError as error:
         raise unreadable(error.filename or location, error) from None
 
 
-def _local(root: Path) -> Iterator[_File]:
+def _local(root: Path) -> _Found:
     is_folder = root.is_dir()
     paths = list(_walk(root, set())) if is_folder else [root]
-    with track(root.name, sum(path.stat().st_size for path in paths) or None, "B") as advance:
+    with track(
+        root.name, sum(path.stat().st_size for path in paths if path.is_file()) or None, "B"
+    ) as advance:
         for path in paths:
+            name = path.relative_to(root.parent).as_posix()
+            if is_folder and (reason := _why_passed(path.name, path.is_file())):
+                yield _Passed(name, reason)
+                continue
             with path.open("rb", buffering=0) as file:
-                name = path.relative_to(root.parent).as_posix()
                 yield from _opened(name, file, advance, is_member=is_folder)
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     seen.add(folder.resolve())
     for path in sorted(folder.iterdir()):
-        if _is_litter(path.name):
-            continue
-        if path.is_file():
-            yield path
-        elif path.is_dir() and path.resolve() not in seen:
+        if path.is_dir() and not _why_passed(path.name) and path.resolve() not in seen:
             yield from _walk(path, seen)
+        else:
+            yield path
 
 
-def _is_litter(name: str) -> bool:
-    """Whether a member is hidden, or is a copy that macOS or Excel left under a file's name."""
-    return any(re.match(r"\.[^.]|__MACOSX$|~\$", part) for part in PurePosixPath(name).parts)
+def _why_passed(name: str, is_file: bool = True) -> str | None:
+    """The copies that macOS and Excel leave under a file's name count as hidden."""
+    if any(re.match(r"\.[^.]|__MACOSX$|~\$", part) for part in PurePosixPath(name).parts):
+        return "hidden file or folder"
+    return None if is_file else "link or special file"
 
 
-def _download(url: str) -> Iterator[_File]:
-    from urllib.request import Request, urlopen
+def _download(url: str) -> _Found:
+    from lexicon.formats.files.download import opened
 
-    try:
-        name = unquote(PurePosixPath(urlsplit(url).path).name) or urlsplit(url).netloc
-        request = Request(quote(url, safe="%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "lexicon"})
-        response = urlopen(request, timeout=TIMEOUT_SECONDS)
-    except (*FAULTS, ValueError) as error:
-        # The query is left out, as a signed link keeps its secret there.
-        cause = f"the download failed ({error}). Check the address and the network"
-        raise InputError(f"{url.partition('?')[0]}: {cause}.") from None
-    with response, track(name, response.length, "B") as advance:
-        yield from _opened(name, response, advance, response.length)
+    with opened(url) as response:
+        name = unquote(PurePosixPath(urlsplit(url).path).name) or urlsplit(url).hostname or ""
+        with track(name, response.length, "B") as advance:
+            yield from _opened(name, response, advance, response.length)
 
 
 def _opened(
     name: str, file: Any, advance: Callable[[int], object], size: int | None = None, is_member: bool = False
-) -> Iterator[_File]:
+) -> _Found:
     metered = Metered(name, file, advance, size)
     return _unpacked(name, io.BufferedReader(metered), is_member, 0, metered.allowance)
 
 
-def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allowance) -> Iterator[_File]:
+def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allowance) -> _Found:
     if depth > MAX_NESTING:
         raise InputError(f"{name}: archives are nested more than {MAX_NESTING} deep. Unpack them first.")
 
@@ -194,9 +230,7 @@ def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allo
     stream = Peeked(name, read)
     head = stream.head
     codec = next((module for magic, module in _COMPRESSION.items() if re.match(magic, head)), None)
-    is_document = (
-        _is_document(head) or suffix(name) in FORMATS["xlsx"].suffixes
-    )  # a workbook is a zip file inside
+    is_document = _is_document(head) or suffix(name) in FORMATS["xlsx"].suffixes  # a zip file inside
     try:
         if codec:
             with import_module(codec).open(io.BufferedReader(stream)) as inner:
@@ -215,14 +249,17 @@ def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allo
 
 def _zip_members(
     name: str, stream: Peeked, file: IO[bytes] | None, depth: int, allowance: Allowance
-) -> Iterator[_File]:
+) -> _Found:
     with ExitStack() as stack:
         if file is None:  # a zip file's table of contents is at its end
             file = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, file)
         archive = stack.enter_context(zip_archive(name, file))
         for info in sorted(archive.infolist(), key=lambda info: info.filename):
-            if info.filename.endswith("/") or _is_litter(info.filename):
+            if info.filename.endswith("/"):
+                continue
+            if reason := _why_passed(info.filename):
+                yield _Passed(f"{name}/{info.filename}", reason)
                 continue
             try:
                 member = archive.open(info)
@@ -233,13 +270,17 @@ def _zip_members(
                 yield from _unpacked(f"{name}/{info.filename}", member, True, depth + 1, allowance)
 
 
-def _tar_members(name: str, stream: Peeked, depth: int, allowance: Allowance) -> Iterator[_File]:
+def _tar_members(name: str, stream: Peeked, depth: int, allowance: Allowance) -> _Found:
     buffered = io.BufferedReader(stream)
     with tarfile.open(fileobj=buffered, mode="r|") as archive:
         for info in archive:
-            if info.isfile() and not _is_litter(info.name):
-                member = archive.extractfile(info)
-                yield from _unpacked(f"{name}/{PurePosixPath(info.name)}", member, True, depth + 1, allowance)
+            if info.isdir():
+                continue
+            inner = f"{name}/{PurePosixPath(info.name)}"
+            if reason := _why_passed(info.name, info.isfile()):
+                yield _Passed(inner, reason)
+            else:
+                yield from _unpacked(inner, archive.extractfile(info), True, depth + 1, allowance)
         # tarfile takes a missing header for the end, and stops before the checksum of the compression.
         while buffered.read(1 << 20):
             pass

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from http.client import HTTPException, IncompleteRead
 from typing import IO, Any
 
+import webencodings
+
 from lexicon.errors import InputError, option
 
 CUT_SHORT = "the file is cut short. Copy or download it again"
@@ -136,6 +138,12 @@ class Peeked(io.RawIOBase):
         buffer[:count], self._held = data[:count], data[count:]
         self.count += count
         return count
+
+
+def marked_encoding(head: bytes) -> str | None:
+    """The encoding that a byte-order mark names, unless it is UTF-8."""
+    name: str = webencodings.decode(head[:3], webencodings.UTF8)[1].name
+    return None if name == "utf-8" else name
 
 
 def as_utf8(name: str, stream: Peeked, encoding: str | None) -> Peeked:

@@ -10,6 +10,7 @@ from statistics import median_high
 
 from lexicon.errors import InputError, option
 from lexicon.formats.registry import ReadOptions
+from lexicon.text.languages import names_a_language
 from lexicon.text.spelling import normalized
 
 DETAILS = "_details"
@@ -35,7 +36,8 @@ _NAMES = {
 }
 # These name the role only where no column has one of the names above.
 _LESSER_NAMES = {
-    "word": "name, entry, concept, phrase, expression, keyword, title, label, nom, اسم, مفهوم",
+    "word": "name, entry, concept, phrase, expression, keyword, title, label, nom, اسم, مفهوم,"
+    " full form, long form, expanded form, expansion, full name, stands for",
     "gloss": "description, explanation, def, sense, translation, erklärung, beschreibung,"
     " descripción, sens, описание, شرح, وصف",
 }
@@ -61,7 +63,9 @@ def role_of(name: str) -> tuple[str | None, int]:
     if key in _LESSER_ROLES:
         return _LESSER_ROLES[key], _LIKELY
     # "Business term" and "Definition (English)", but not "Related terms" or "Term owner".
-    words = _key(name.partition("(")[0]).split()
+    if (key := _key(name.partition("(")[0])) in _LESSER_ROLES:
+        return _LESSER_ROLES[key], _POSSIBLE
+    words = key.split()
     if 0 < len(words) <= 3 and words[0] not in ("related", "broader", "narrower", "parent", "see"):
         return _ROLES.get(words[-1]) if words[-1] != "id" else None, _POSSIBLE
     return None, 0
@@ -92,8 +96,8 @@ def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str)
     full = next(at for at, width in enumerate(widths) if width >= usual)
     # Under a row of data, one name is not enough: it may be a glossary's entry for "word".
     at = scores.index(max(scores)) if max(scores) > SURE else full
-    by_number = all(_given(role, options).isdecimal() for role in ("word", "gloss"))
-    has_header = scores[at] > SURE or not by_number
+    by_number = all(_place(role, options, max(rows, key=len)) is not None for role in ("word", "gloss"))
+    has_header = scores[at] > SURE or not by_number or _heads(rows[at], rows[at + 1 :], options)
     at = at if has_header else 0
     header = list(rows[at]) if has_header else [""] * max(map(len, rows))
     places: dict[str, list[int]] = {}
@@ -101,21 +105,28 @@ def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str)
         taken = {place for found in places.values() for place in found}
         places[role] = _candidates(["" if p in taken else n for p, n in enumerate(header)], role, options)[1]
         if not places[role] and (given := _given(role, options)):
-            if not (given.isdecimal() and 0 < int(given) <= len(header)) or int(given) - 1 in taken:
-                raise _unclear(name, f"there is no column {given!r} for --{role}-column", rows[at:])
-            places[role] = [int(given) - 1]
+            if (place := _place(role, options, header)) is None or place in taken:
+                cause = f"there is no column {given!r} for {option(f'{role}_column')}"
+                raise _unclear(name, cause, rows[at:])
+            places[role] = [place]
     taken = {place for found in places.values() for place in found}
     free = []
     for place, title in sorted(enumerate(header), key=lambda column: column[1].casefold()):
         if place not in taken and title:
             said = DETAILS if title == DETAILS else role_of(title)[0]
-            if said and said not in _OPTIONS and (said != "pos" or said not in places):
+            if said and said not in _OPTIONS and (said not in ("pos", DETAILS) or said not in places):
                 places.setdefault(said, []).append(place)
             else:
                 free.append(place)
     if not places["word"] and places["gloss"]:
         # A list of abbreviations, or a table with one other column.
-        places["word"] = places.pop("abbreviation", []) or (free if len(free) == 1 else [])
+        # Where only some rows have an abbreviation, another column must hold their words.
+        short = places.get("abbreviation", [])
+        has_gaps = any(not any(row[p : p + 1]) for p in short for row in rows[at:] if sum(map(bool, row)) > 1)
+        if short and not (has_gaps and free):
+            places["word"] = places.pop("abbreviation")
+        elif not short and len(free) == 1:
+            places["word"] = free
     for role, held in (("word", "the words"), ("gloss", "the definitions")):
         if len(places[role]) != 1:
             rivals = " or ".join(repr(header[place]) for place in places[role])
@@ -132,13 +143,35 @@ def _given(role: str, options: ReadOptions) -> str:
     return "" if value is None else str(value).strip()
 
 
+def _place(role: str, options: ReadOptions, row: Sequence[str]) -> int | None:
+    """The place of a column given by number. Only a number past the last column, like 2024, is a name."""
+    given = _given(role, options)
+    return int(given) - 1 if given.isdecimal() and len(given) < 9 and 0 < int(given) <= len(row) else None
+
+
+def _heads(row: Sequence[str], below: Sequence[Sequence[str]], options: ReadOptions) -> bool:
+    """Whether the first row is a header, though the columns were given by number."""
+    word, gloss = (int(_given(role, options)) - 1 for role in ("word", "gloss"))
+    if all(names_a_language("".join(row[at : at + 1])) for at in (word, gloss)):
+        return True
+    for at, name in enumerate(row):
+        role, sureness = role_of(name)
+        if sureness >= _LIKELY and at != word and (role == "gloss" or at != gloss):
+            return True
+        is_counted = len(below) > 1 and all("".join(cells[at : at + 1]).isdecimal() for cells in below)
+        if is_counted and (name or at == 0) and not any(map(str.isdecimal, name)):
+            return True
+    return False
+
+
 def _candidates(row: Sequence[str], role: str, options: ReadOptions) -> tuple[int, list[int]]:
     """The columns whose names fit a role best, and how well."""
-    given = _given(role, options)
-    if given and (not given.isdecimal() or given in row):
+    if (place := _place(role, options, row)) is not None:
+        return SURE * (role_of(row[place])[0] == role), []
+    if (given := _given(role, options)).isdecimal() and len(given) < 3:  # a place that this row lacks
+        return 0, []
+    if given:
         fits = [2 * SURE * (name == given) or SURE * (_key(name) == _key(given) != "") for name in row]
-    elif given:
-        return (SURE if 0 < int(given) <= len(row) and role_of(row[int(given) - 1])[0] else 0), []
     else:
         fits = [sureness * (said == role) for said, sureness in map(role_of, row)]
     best = max(fits, default=0)
@@ -148,7 +181,9 @@ def _candidates(row: Sequence[str], role: str, options: ReadOptions) -> tuple[in
 def _distinct(header: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, name in enumerate(header, 1):
-        names[f"{name or 'column'} {number}" if not name or name in names else name] = None
+        while not name or name in names:
+            name = f"{name or 'column'} {number}"
+        names[name] = None
     return list(names)
 
 

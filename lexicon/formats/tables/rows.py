@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -14,6 +14,7 @@ import orjson
 
 from lexicon.checks import MAX_NAME_BYTES, refusal
 from lexicon.errors import option
+from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
 from lexicon.formats.tables.columns import DETAILS, Columns, find_columns
 from lexicon.formats.tables.csv_writer import guarded, unguarded
@@ -28,13 +29,14 @@ MAX_COLUMNS = 16_384
 ALIAS_ROLES = ("synonym", "abbreviation")
 _SAMPLE_ROWS = 2_000
 NULLS = ("NULL", "\\N")
-_PLACEHOLDERS = ("-", "–", "—", "n/a", "#n/a", "none", "tbd")
-_LIST = re.compile(r"[;|،؛\n]|,(?!\d)")
+ERRORS = frozenset("#REF! #N/A #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC!".split())
+ERROR_CELL = "cell with a spreadsheet's error, such as #REF!"
+_GAPS = ERRORS.union(NULLS)
+_PLACEHOLDERS = ("-", "–", "—", "n/a", "none", "tbd")
+# An entity such as &eacute; does not end an item.
+_LIST = re.compile(r"(?:&#?\w{1,32};|,(?=\d)|[^;,|،؛\n])+")
 _RULE = re.compile(r"[-:+]+")  # under the header of a Markdown table
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop a spreadsheet from making 7 of 007
-# Arabic dictionaries number their homographs. After Latin letters, or a word with the article,
-# a digit is part of the term.
-_HOMOGRAPH = re.compile(r"(?<![\u0621-\u0652])(?!ال)([\u0621-\u0652]{3,})[1-9](?!\S)")
 
 
 def cleaned(cell: str) -> str:
@@ -67,18 +69,21 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
     details_at = columns.places.get(DETAILS, ())
     # NULL is also a term, so in the words' column it is a gap only if the definitions have such gaps too.
     has_nulls = not details_at and any(cell in NULLS for _, row in sample for cell in row[gloss : gloss + 1])
-    table = Table(columns, options.separator)
+    # A data frame with a gap in a column of whole numbers writes them all as 12.0.
+    ids = (id for at in columns.places["id"] for _, row in sample[columns.start :] for id in row[at : at + 1])
+    has_float_ids = unit == "line" and not details_at and all(id.endswith(".0") for id in ids if id)
+    table = Table(columns, options.separator, has_float_ids)
     yield Metadata(
         columns={role: [columns.names[at] for at in ats] for role, ats in columns.places.items() if ats}
     )
-    above = sample[: max(columns.start - 1, 0)]
-    yield from (Skipped("row above the header") for _, cells in above if sum(map(bool, cells)) > 1)
+    if columns.start > 1:
+        yield Skipped("row above the header", columns.start - 1)
     wordless, first_wordless = 0, ""
     for number, cells in chain(sample[columns.start :], rows):
         place = f"{name}, {unit} {number}"
         if len(cells) != width:
             if any(cells[width:]) and unit == "row":  # a workbook has no delimiter that could shift a cell
-                yield Skipped("cell beside the table")
+                yield Skipped("cell beside the table", sum(map(bool, cells[width:])))
             elif any(cells[width:]):
                 cause = f"the row has {len(cells)} cells, but the header has {width}"
                 raise refusal(
@@ -91,14 +96,16 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
             continue
         if "---" in written and not details_at and _RULE.fullmatch("".join(cells)):
             continue
-        if not written and cells[gloss] and not details_at:
-            wordless, first_wordless = wordless + 1, first_wordless or place
-        elif has_nulls and written in NULLS:
+        if has_nulls and written in NULLS:
             cells[word] = ""
         entry = table.entry(cells, place)
         if details := details_at and cells[details_at[0]]:
-            metadata, entry = _detailed(entry, details, written)
-            yield metadata
+            entry = yield from _detailed(entry, details, written)
+        else:
+            yield from table.left_out(cells)
+            entry = without_html(entry)
+        if not entry.headwords and not written and entry.gloss and not details_at:
+            wordless, first_wordless = wordless + 1, first_wordless or place
         if 4 * len(written) > MAX_NAME_BYTES:
             _check_words(entry)
         yield entry if entry.gloss or details else Skipped("row without a definition")
@@ -119,8 +126,8 @@ def _check_words(entry: Entry) -> None:
 class Table:
     """Makes the sense that a row's plain cells describe."""
 
-    def __init__(self, columns: Columns, separator: str | None = None) -> None:
-        places, self._separator = columns.places, separator
+    def __init__(self, columns: Columns, separator: str | None, has_float_ids: bool) -> None:
+        places, self._separator, self._has_float_ids = columns.places, separator, has_float_ids
         [self._word], [self._gloss] = places["word"], places["gloss"]
         self._id, self._pos = (next(iter(places.get(role, ())), None) for role in ("id", "pos"))
         self._aliases = [(role, at) for role in ALIAS_ROLES for at in places.get(role, ())]
@@ -128,24 +135,29 @@ class Table:
         used = {place for found in places.values() for place in found}
         self._others = [(name, place) for place, name in enumerate(columns.names) if place not in used]
 
+    def left_out(self, cells: Sequence[str]) -> Iterator[Skipped]:
+        """The cells that hold something, and that `entry` passes over."""
+        if not ERRORS.isdisjoint(cells):
+            yield from (Skipped(ERROR_CELL) for at, c in enumerate(cells) if c in ERRORS and at != self._word)
+        for _, at in self._aliases:
+            if cells[at].lower() in _PLACEHOLDERS:
+                yield Skipped("placeholder for an alias, such as N/A")
+
     def entry(self, cells: Sequence[str], place: str = "") -> Entry:
         written, separator = cells[self._word], self._separator
-        if "NULL" in cells or "\\N" in cells:
-            cells = ["" if cell in NULLS else cell for cell in cells]
-        if separator and separator in written:
-            words = _words(written.split(separator))
-        else:
-            words = {_word(written): None} if written else {}
+        if not _GAPS.isdisjoint(cells):
+            cells = ["" if cell in _GAPS else cell for cell in cells]
+        words = _words(written.split(separator) if separator else [written])
         aliases: dict[Alias, None] = {}
         for role, at in self._aliases:
-            if cell := cells[at]:
-                parts = cell.split(separator) if separator and separator in cell else _LIST.split(cell)
+            if (cell := cells[at]) and cell.lower() not in _PLACEHOLDERS:
+                parts = cell.split(separator) if separator and separator in cell else _LIST.findall(cell)
                 for text in _words(parts):
-                    if text not in words and text.lower() not in _PLACEHOLDERS:
+                    words = words or {text: None}  # a row that has only an abbreviation
+                    if text not in words:
                         aliases[Alias(text, role)] = None
         id = "" if self._id is None else cells[self._id]
-        # A data frame with a gap in a column of whole numbers writes them all as 12.0.
-        if id.endswith(".0") and id[:-2].isdecimal():
+        if self._has_float_ids and id.endswith(".0") and id[:-2].isdecimal():
             id = id[:-2]
         pos = None if self._pos is None else cells[self._pos] or None
         examples = tuple([cells[at] for at in self._examples if cells[at]]) if self._examples else ()
@@ -156,12 +168,8 @@ class Table:
         )
 
 
-def _word(text: str) -> str:
-    return (text if text.isascii() else _HOMOGRAPH.sub(r"\1", text)).strip()
-
-
 def _words(parts: Iterable[str]) -> dict[str, None]:
-    return dict.fromkeys(filter(None, map(_word, parts)))
+    return dict.fromkeys(filter(None, map(str.strip, parts)))
 
 
 def plain_cells(entry: Entry) -> dict[str, str]:
@@ -185,14 +193,15 @@ def read_back(entry: Entry) -> Entry:
 
 
 _ROLES = list(plain_cells(Entry("")))
-_EXPORTED = Table(Columns(_ROLES, {role: [at] for at, role in enumerate(_ROLES)}))
+_EXPORTED = Table(Columns(_ROLES, {role: [at] for at, role in enumerate(_ROLES)}), None, True)
 
 
-def _detailed(entry: Entry, text: str, word_cell: str) -> tuple[Metadata, Entry]:
+def _detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None, Entry]:
     """A sense with an export's details put back, except where a person has edited the cell since."""
     try:
         details: dict[str, Any] = orjson.loads(text)
         vectors = {space: np.array(row, np.float32) for space, row in details.pop("vectors", {}).items()}
+        is_as_written = details.pop(AS_WRITTEN, False)
         metadata = take_metadata(details) if "_metadata" in details else Metadata()
         stated = to_entry({"gloss": "", **details}, vectors, entry.place)
         shown = read_back(stated if "headwords" in details else replace(stated, headwords=entry.headwords))
@@ -202,13 +211,29 @@ def _detailed(entry: Entry, text: str, word_cell: str) -> tuple[Metadata, Entry]
         ) from None
     fields = [name for name in ("id", "headwords", "pos", "gloss", "examples", "aliases") if name in details]
     kept = {name: getattr(stated, name) for name in fields if getattr(shown, name) == getattr(entry, name)}
+    if "aliases" in details and "aliases" not in kept:
+        owned = {(alias.text, alias.via): alias for alias in reversed(stated.aliases)}
+        listed = [owned.get((alias.text, alias.via), alias) for alias in entry.aliases]
+        kept["aliases"] = (*listed, *(alias for alias in stated.aliases if alias.via not in ALIAS_ROLES))
+    extra = {**stated.extra, **entry.extra}
+    entry = replace(entry, **kept, vectors=vectors, relations=stated.relations, extra=extra)
+    yield metadata
     if "headwords" in details and "headwords" not in kept:
         known = {headword.word: headword for headword in stated.headwords}
-        kept["headwords"] = tuple(known.get(word, Headword(word)) for word in _words(word_cell.split(" | ")))
-    if "aliases" in details:
-        others = [alias for alias in stated.aliases if alias.via not in ALIAS_ROLES]
-        count = max(len(kept.get("headwords", entry.headwords)), 1)
-        aliases = kept.get("aliases", [*entry.aliases, *others])
-        kept["aliases"] = tuple(alias for alias in aliases if alias.headword < count)
-    extra = {**stated.extra, **entry.extra}
-    return metadata, replace(entry, **kept, vectors=vectors, relations=stated.relations, extra=extra)
+        words = list(_words(word_cell.split(" | " if "|" in "".join(known) else "|")))
+        aliases = _moved(entry.aliases, [headword.word for headword in stated.headwords], words)
+        if lost := len(entry.aliases) - len(aliases):
+            yield Skipped("alias of a headword that its row no longer has", lost)
+        entry = replace(entry, headwords=tuple(known.get(w, Headword(w)) for w in words), aliases=aliases)
+    return entry if is_as_written else without_html(entry)
+
+
+def _moved(aliases: Sequence[Alias], before: list[str], after: list[str]) -> tuple[Alias, ...]:
+    """Each alias follows its word. Those that the row shows, or that its only word had, outlast that word."""
+    now = {word: place for place, word in enumerate(after)}
+    places = {place: now[word] for place, word in enumerate(before) if word in now}
+    return tuple(
+        replace(alias, headword=places.get(alias.headword, 0))
+        for alias in aliases
+        if alias.headword in places or alias.via in ALIAS_ROLES or len(before) < 2
+    )

@@ -7,9 +7,10 @@ import re
 import shutil
 import tempfile
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -18,30 +19,31 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from lexicon.checks import refusal
-from lexicon.errors import InputError
+from lexicon.errors import InputError, option
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.streams import zip_archive
-from lexicon.formats.tables.columns import SURE, header_score
-from lexicon.formats.tables.rows import HEADER_ROWS, Row, filled, records
+from lexicon.formats.tables.columns import find_columns
+from lexicon.formats.tables.rows import ERROR_CELL, HEADER_ROWS, Row, filled, records
 from lexicon.records import Record, Skipped
 
 _MAX_ROWS = 1 << 20
-_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+_ABOUT_THE_FILE = re.compile(
+    r"(change|revision|version)[ _-]?(log|history)|log|changes|read[ _-]?me|legend|cover|instructions",
+    re.IGNORECASE,
+)
+# A number format that pads with zeros, such as 0.00 or "T-"000.
+_PADDED = re.compile(r'(?:"([^"]*)")?(?:#,##)?(0+)(?:\.(0+))?')
 _MERGE = re.compile(rb"mergeCell ref=[\"']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})[\"']")
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
-        if source.head.startswith(_OLD_OR_LOCKED):
-            raise refusal(
-                source.name, "this is an old .xls, or has a password. Save it as a plain .xlsx or CSV"
-            )
-        if b"mimetypeapplication/vnd.oasis" in source.head[:100]:
-            raise refusal(source.name, "this is an OpenDocument file. Save it as .xlsx or CSV")
         with tempfile.TemporaryFile() as file:  # a workbook's table of contents is at its end
             shutil.copyfileobj(source.stream, file)
             with closing(_opened(file, source.name)) as workbook:
                 yield from _sheets(workbook, source)
+            if comments := _count_comments(file, source.name):
+                yield Skipped("comment on a cell", comments)
 
 
 @contextmanager
@@ -62,33 +64,90 @@ def _opened(file: IO[bytes], name: str) -> Any:
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 
+def _count_comments(file: IO[bytes], name: str) -> int:
+    with _reading(name), zip_archive(name, file) as archive:
+        parts = [part for part in archive.namelist() if re.fullmatch(r"xl/comments[\w/]*\.xml", part)]
+        return sum(archive.read(part).count(b"<comment ") for part in parts)
+
+
+@dataclass(eq=False)
+class _Sheet:
+    """`rows` are its filled rows, not yet read, and `first` the cells of the first few."""
+
+    title: str
+    is_visible: bool
+    first: list[list[str]]
+    rows: Iterator[Row]
+    skipped: Counter[str]
+
+
 def _sheets(workbook: Any, source: Source) -> Iterator[Record]:
-    """The visible sheet with the clearest header, and any as clear: not a change log or a read-me."""
-    tables = []
-    for sheet in workbook.worksheets:
-        rows = _unmerged(filled(_rows(sheet, source.name)), sheet, source.name)
-        if sheet.sheet_state != "visible":
-            yield Skipped("hidden sheet")
-        elif first := list(islice(rows, HEADER_ROWS)):
-            score = max(header_score(cells, source.options) for _, cells in first)
-            is_table = any(sum(map(bool, cells)) > 1 for _, cells in first)
-            tables.append(((score, is_table), sheet.title, chain(first, rows)))
-    best = max(tables, key=lambda table: table[0], default=None)
-    for table in tables:
-        (score, _), title, its_rows = table
-        if table is best or (best and score == best[0][0] > SURE):
-            name = f"{source.name}, sheet {title!r}" if len(tables) > 1 else source.name
-            yield from records(its_rows, source.options, name, "row")
-        else:
-            yield Skipped(f"sheet {title!r}, whose header fits less well")
+    sheets = []
+    for each in workbook.worksheets:
+        skipped: Counter[str] = Counter()
+        rows = _unmerged(filled(_rows(each, source.name, skipped)), each, source.name)
+        first = list(islice(rows, HEADER_ROWS))
+        is_visible = each.sheet_state == "visible"
+        sheets.append(_Sheet(each.title, is_visible, [row for _, row in first], chain(first, rows), skipped))
+    reasons = _unwanted(sheets, source) if source.options.sheet in (None, ()) else _unchosen(sheets, source)
+    for sheet in sheets:
+        if sheet not in reasons:
+            name = f"{source.name}, sheet {sheet.title!r}" if len(sheets) > 1 else source.name
+            yield from records(sheet.rows, source.options, name, "row")
+            yield from (Skipped(*counted) for counted in sheet.skipped.items())
+        elif count := sum(1 for _ in sheet.rows):
+            yield Skipped(f"row of the sheet {sheet.title!r}, which {reasons[sheet]}", count)
 
 
-def _rows(sheet: Any, name: str) -> Iterator[Row]:
+def _unchosen(sheets: list[_Sheet], source: Source) -> dict[_Sheet, str]:
+    known = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    known |= {sheet.title.strip().casefold(): sheet for sheet in sheets}
+    given = source.options.sheet or ()
+    reasons = dict.fromkeys(sheets, "was not chosen")
+    for title in [given] if isinstance(given, str | int) else given:
+        if (sheet := known.get(str(title).strip().casefold())) is None:
+            raise _choice(source, f"there is no sheet {title!r}", sheets)
+        reasons.pop(sheet, None)
+    return reasons
+
+
+def _unwanted(sheets: list[_Sheet], source: Source) -> dict[_Sheet, str]:
+    """Why each sheet that holds no senses is left out. One that may hold some is read, or else refused."""
+    reasons = {sheet: "is hidden" for sheet in sheets if not sheet.is_visible}
+    visible = [sheet for sheet in sheets if sheet.is_visible and sheet.first]
+    tables = [sheet for sheet in visible if sum(sum(map(bool, row)) > 1 for row in sheet.first) > 1]
+    tables = tables or visible[:1]
+    reasons |= {sheet: "holds no table" for sheet in visible if sheet not in tables}
+    headers = {sheet: _header(sheet, source) for sheet in tables}
+    main = [sheet for sheet in tables if not _ABOUT_THE_FILE.fullmatch(sheet.title.strip())] or tables
+    for sheet in tables:
+        if sheet not in main and headers[sheet] not in filter(None, map(headers.get, main)):
+            reasons[sheet] = "by its name is about the file"
+    if len(main) > 1 and (unclear := [repr(sheet.title) for sheet in main if not headers[sheet]]):
+        raise _choice(source, f"the words and definitions of {', '.join(unclear)} are not clear", sheets)
+    return reasons
+
+
+def _header(sheet: _Sheet, source: Source) -> list[str] | None:
+    try:
+        return find_columns(sheet.first, source.options, source.name).names
+    except InputError:
+        return None
+
+
+def _choice(source: Source, cause: str, sheets: list[_Sheet]) -> InputError:
+    listed = ", ".join(f"{sheet.title!r} ({sum(1 for _ in sheet.rows):,} rows)" for sheet in sheets)
+    return refusal(
+        source.name, f"{cause}. The sheets are {listed}. Choose those to read with {option('sheet')}"
+    )
+
+
+def _rows(sheet: Any, name: str, skipped: Counter[str]) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state them wrongly
     rows = enumerate(sheet.iter_rows(), 1)
     while True:
         with _reading(name):
-            batch = [(number, list(map(_text, cells))) for number, cells in islice(rows, 200)]
+            batch = [(number, [_text(c, skipped) for c in cells]) for number, cells in islice(rows, 200)]
         if not batch:
             return
         if batch[-1][0] > _MAX_ROWS:
@@ -124,9 +183,12 @@ def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     return starts
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, skipped: Counter[str]) -> str:
     value = cell.value
     if value is None:
+        return ""
+    if cell.data_type == "e":
+        skipped[ERROR_CELL] += 1
         return ""
     if isinstance(value, str):
         return str(unescape(value))
@@ -138,5 +200,8 @@ def _text(cell: Any) -> str:
         if (layout := cell.number_format or "").endswith("%"):
             return f"{value * 100:.15g}%"
         text = f"{value:.15g}" if isinstance(value, float) else str(value)
-        return text.zfill(len(layout)) if re.fullmatch("0+", layout) else text
+        if "e" in text or not (padded := _PADDED.fullmatch(layout)):
+            return text
+        (prefix, before, after), (whole, _, fraction) = padded.groups(""), text.partition(".")
+        return f"{prefix}{whole.zfill(len(before))}.{fraction.ljust(len(after), '0')}".removesuffix(".")
     return str(value)

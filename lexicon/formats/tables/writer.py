@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from lexicon.formats.files.spool import Spool
+from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.tables.columns import DETAILS, SURE, role_of
 from lexicon.formats.tables.csv_writer import csv_lines, guarded
-from lexicon.formats.tables.rows import NULLS, cleaned, plain_cells, read_back
+from lexicon.formats.tables.rows import ERRORS, NULLS, cleaned, plain_cells, read_back
 from lexicon.formats.task.writer import dumps, stated
 from lexicon.records import Entry, Metadata
 
@@ -49,6 +50,8 @@ def _row(entry: Entry) -> tuple[dict[str, str], dict[str, Any]]:
     details = {name: value for name, value in fields.items() if getattr(shown, name) != getattr(entry, name)}
     if not shown.gloss:  # or else the row would be skipped
         details["gloss"] = entry.gloss
+    if without_html(entry) is not entry:
+        details[AS_WRITTEN] = True
     for name, value in entry.extra.items():
         role, sureness = role_of(name)
         is_free = name != DETAILS and (role is None or (role in ("word", "gloss") and sureness < SURE))
@@ -62,4 +65,4 @@ def _row(entry: Entry) -> tuple[dict[str, str], dict[str, Any]]:
 
 
 def _survives(value: object) -> bool:
-    return isinstance(value, str) and value not in ("", *NULLS) and cleaned(guarded(value)) == value
+    return isinstance(value, str) and value not in ("", *NULLS, *ERRORS) and cleaned(guarded(value)) == value

@@ -9,13 +9,17 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from lexicon.checks import refusal
+from lexicon.formats.markup import AS_WRITTEN
 from lexicon.records import Alias, Entry, Floats, Headword, Metadata, Relation
 
 T = TypeVar("T")
 
 TEXT_FIELDS = frozenset({"id", "word", "pos", "gloss", "example", "examples", "enid"})
 _NESTED = frozenset({"headwords", "aliases", "example", "examples", "relations", "extra"})
-FIELDS = TEXT_FIELDS | _NESTED | {"vectors", "_metadata"}
+FIELDS = TEXT_FIELDS | _NESTED | {"vectors", "_metadata", AS_WRITTEN}
+# Where a record has no word, the first of these that holds text is its word.
+WORD_FIELDS = ("term", "headword", "lemma", "words", "terms", "name", "title", "entry", "phrase")
+_MOST_FIELDS = 100
 
 # ISO 639-1, but for "id" and "no": in front of a number they stand for "identifier" and "number".
 _LANGUAGES = """
@@ -86,9 +90,9 @@ def to_entry(record: dict[str, Any], vectors: dict[str, Floats], place: str) -> 
     id = take_id(record, names)
     pos = _text(record.pop(names.get("pos", "pos"), None))
     word = record.pop(names.get("word", "word"), None)
-    if "word" not in names and "headwords" not in names:
-        others = (name for name in record if folded(name) in ("term", "headword", "lemma"))
-        word = record.pop(next(others, "word"), None)
+    if word in (None, "", []) and "headwords" not in names:
+        others = {folded(name): name for name, value in record.items() if _holds_words(value)}
+        word = record.pop(next((others[name] for name in WORD_FIELDS if name in others), "word"), None)
     headwords: tuple[Headword, ...]
     if type(word) is list:
         headwords = tuple([Headword(_text(each)) for each in word if each is not None and each != ""])
@@ -118,6 +122,18 @@ def _with_nested(entry: Entry, record: dict[str, Any], names: dict[str, str]) ->
         record.update(nested)
     gloss, id, pos, vectors = entry.gloss, entry.id, entry.pos, entry.vectors
     return Entry(gloss, headwords, id, pos, vectors, aliases, examples, relations, record, entry.place)
+
+
+def _holds_words(value: Any) -> bool:
+    return bool(value) and all(
+        type(_text(item)) is str for item in (value if type(value) is list else [value])
+    )
+
+
+def is_word_map(record: dict[str, Any]) -> bool:
+    """Whether a file's only record has words for its field names. A large one has "word" and "gloss" too."""
+    is_sense = not {*FIELDS, "term", "headword", "lemma"}.isdisjoint(map(folded, record))
+    return len(record) > (_MOST_FIELDS if is_sense else 1)
 
 
 def _text(value: Any) -> Any:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from lexicon.checks import check_id, check_text, check_vector, refusal
+from lexicon.formats import unread
 from lexicon.formats.files.json_blocks import Block, blocks
 from lexicon.formats.files.sources import Source, identified
-from lexicon.formats.registry import Location, Query, ReadOptions, Task, Vectors
-from lexicon.formats.task.layout import spellings, take_gloss, take_id, take_metadata, to_entry
+from lexicon.formats.markup import AS_WRITTEN, text_of, without_html
+from lexicon.formats.registry import Location, Query, ReadOptions, Task, Vectors, shown
+from lexicon.formats.task.layout import is_word_map, spellings, take_gloss, take_id, take_metadata, to_entry
 from lexicon.formats.task.mapped import is_mapped
 from lexicon.formats.task.spaces import Spaces
 from lexicon.records import Floats, Metadata, Record
@@ -20,10 +23,15 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
         spaces = Spaces()
         for block in blocks(source):
+            is_lone = block.before == 0 and len(block.records) == 1 and source.head.lstrip()[:1] == b"{"
+            if is_lone and is_word_map(block.records[0]):
+                raise refusal(source.name, unread.cause(unread.WORD_MAP))
             if block.before == 0 and (metadata := take_metadata(block.records[0])) != Metadata():
                 yield metadata
             for index, vectors in enumerate(spaces.take(block)):
-                yield to_entry(block.records[index], vectors, block.place(index))
+                is_as_written = block.records[index].pop(AS_WRITTEN, False)
+                entry = to_entry(block.records[index], vectors, block.place(index))
+                yield entry if is_as_written else without_html(entry)
 
 
 def read_task(location: Location, encoding: str | None) -> Task:
@@ -40,7 +48,7 @@ def read_task(location: Location, encoding: str | None) -> Task:
             id = take_id(record, names)
             check_text(gloss, "the gloss", place)
             check_id(id, place)
-            queries.append(Query(id, gloss, place))
+            queries.append(Query(id, gloss if record.get(AS_WRITTEN) else text_of(gloss), place))
     return Task(queries, tuple(carried), mapped)
 
 
@@ -63,10 +71,10 @@ def read_vectors(location: Location, encoding: str | None) -> Vectors:
                 check_vector(space, vector, place)
                 rows[space].append(vector)
     if not rows:
-        raise refusal(str(location), 'no record has a vector, such as "sgns": [0.1, 0.2]')
+        raise refusal(shown(location), 'no record has a vector, such as "sgns": [0.1, 0.2]')
     return Vectors(ids, {space: np.stack(vectors) for space, vectors in rows.items()})
 
 
 def _blocks(location: Location, encoding: str | None) -> Iterator[Block]:
-    for _, source in identified(location, ReadOptions("json", encoding), skipped=[]):
+    for _, source in identified(location, ReadOptions("json", encoding), Counter()):
         yield from blocks(source)

@@ -6,12 +6,10 @@ import json
 import re
 import struct
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from lexicon.checks import MAX_DIMENSIONS, MAX_SPACES, refusal
 from lexicon.formats.files.json_blocks import Block
@@ -79,13 +77,9 @@ def _as_list(value: Any) -> list[Any] | None:
     try:
         items: list[Any] = orjson.loads(value)
     except orjson.JSONDecodeError:
-        return [_parsed(token) for token in _tokens(value)]
+        inside = value.strip()[1:-1]
+        return [_parsed(token.strip()) for token in inside.split("," if "," in inside else None)]
     return items
-
-
-def _tokens(text: str) -> list[str]:
-    inside = text.strip()[1:-1]
-    return [token.strip() for token in inside.split(",")] if "," in inside else inside.split()
 
 
 def _parsed(token: str) -> Any:
@@ -133,12 +127,6 @@ class Spaces:
             found, items = taken[number]
             if bool in set(map(type, items)):
                 raise _not_a_number(found, items, block)
-        ties = _ties(wide)
-        owners = ends.searchsorted(ties, "right")
-        for number in set(owners.tolist()):
-            at = ties[owners.searchsorted(number) : owners.searchsorted(number, "right")]
-            written = _written(taken[number][0], block)
-            narrow[at] = _nearest([written[index] for index in (at - ends[number]).tolist()], wide[at])
 
         vectors: list[dict[str, Floats]] = [{} for _ in block.records]
         for (found, items), end in zip(taken, ends.tolist(), strict=True):
@@ -208,27 +196,3 @@ def _not_a_number(found: _Found, items: list[Any], block: Block) -> Exception:
     shown = json.dumps(item)
     cause = f"the vector {found.space!r} has {shown:.40} at position {at}, which is not a number in float32"
     return refusal(block.place(found.position), cause)
-
-
-def _ties(wide: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Where a double is halfway between two float32s, so that only the written digits tell the nearer."""
-    short = np.flatnonzero(wide.view(np.uint64) << np.uint64(36) == 0)
-    with np.errstate(over="ignore"):
-        below, above = (np.nextafter(wide[short], side).astype(np.float32) for side in (-np.inf, np.inf))
-    return short[np.flatnonzero(below < above)]
-
-
-def _written(found: _Found, block: Block) -> list[Any]:
-    if type(found.value) is str:
-        return _tokens(found.value)
-    record = block.exact[found.position]
-    items: list[Any] = (record["vectors"] if found.nested else record)[found.field]
-    return items
-
-
-def _nearest(written: list[Any], ties: NDArray[np.float64]) -> Floats:
-    pairs = zip(map(Decimal, written), map(Decimal, ties.tolist()), strict=True)
-    sides = np.array([(number > tie) - (number < tie) for number, tie in pairs])
-    with np.errstate(over="ignore"):
-        nearest: Floats = (ties + sides * np.spacing(np.abs(ties))).astype(np.float32)
-    return nearest

@@ -11,7 +11,8 @@ import orjson
 
 from lexicon.checks import check_id, check_vector
 from lexicon.errors import InputError
-from lexicon.formats.task.layout import FIELDS, folded, implied_language, says_no_link
+from lexicon.formats.markup import AS_WRITTEN, without_html
+from lexicon.formats.task.layout import FIELDS, WORD_FIELDS, folded, implied_language, says_no_link
 from lexicon.formats.task.spaces import TASK_SPACES, is_space, space_name
 from lexicon.records import Entry, Floats, Headword, Metadata
 
@@ -88,6 +89,8 @@ def _text_fields(entry: Entry) -> dict[str, Any]:
         record["examples"] = entry.examples
     if entry.aliases:
         record["aliases"] = [stated(alias, "text", "via", "headword") for alias in entry.aliases]
+    if without_html(entry) is not entry:
+        record[AS_WRITTEN] = True
     if entry.relations:
         record["relations"] = [stated(relation, "kind", "target") for relation in entry.relations]
     return record
@@ -120,6 +123,7 @@ class _Fields:
                 inline = not says_no_link(value)
             else:
                 is_free = folded(name) not in FIELDS and folded(name) not in TASK_SPACES
+                is_free = is_free and ("word" in record or folded(name) not in WORD_FIELDS)
                 written = list(value) if isinstance(value, tuple) else value
                 inline = (
                     is_free and not is_space(name, [written]) and not self._is_space.setdefault(name, False)

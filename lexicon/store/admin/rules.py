@@ -11,7 +11,7 @@ from lexicon.text.aliases import FORM_STEP
 from lexicon.text.language import Affix, Language
 from lexicon.text.languages import ARABIC_LETTER, MODULES, OTHERS_IN_ARABIC_SCRIPT, language
 from lexicon.text.matching import PHRASE_BREAK
-from lexicon.text.spelling import key_character, plain_character, separates
+from lexicon.text.spelling import HOMOGRAPH_NUMBER, key_character, plain_character, separates
 from lexicon.text.tokens import ENDING
 
 # The other planes hold only ideographs and private characters, which stand for themselves.
@@ -28,6 +28,7 @@ def rules() -> dict[str, str | int]:
         "key_characters": _changed(decomposed, key_character),
         "plain_characters": _changed(decomposed, plain_character),
         "token": f"{letters}(?:['’]{letters})*{ENDING}",
+        "homograph_number": HOMOGRAPH_NUMBER.pattern,
         "phrase_break": PHRASE_BREAK.pattern,
         "languages": json.dumps({code: _language(language(code)) for code in ("", *MODULES)}),
         "arabic_letter": ARABIC_LETTER.pattern,

@@ -21,7 +21,12 @@ _THREE_LETTERS = """
     fas:fa fin:fi fra:fr fre:fr ger:de gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu ind:id isl:is
     ita:it jpn:ja lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk
     slv:sl spa:es srp:sr swe:sv tur:tr ukr:uk urd:ur zho:zh zsm:ms"""
-_OTHER_CODES = {pair[:3]: pair[4:] for pair in _THREE_LETTERS.split()}
+_NAMES = """
+    bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl finnish:fi greek:el hebrew:he
+    hindi:hi hungarian:hu indonesian:id japanese:ja korean:ko latin:la malay:ms norwegian:nb pashto:ps
+    persian:fa polish:pl portuguese:pt romanian:ro serbian:sr slovak:sk swahili:sw swedish:sv thai:th
+    turkish:tr ukrainian:uk urdu:ur vietnamese:vi"""
+_OTHER_CODES = dict(pair.split(":") for pair in (_THREE_LETTERS + _NAMES).split())
 _OTHER_CODES |= {name: code for code, name in MODULES.items()}
 ARABIC_LETTER = re.compile("[\u0621-\u064a]")
 OTHERS_IN_ARABIC_SCRIPT = ("fa", "ur", "ps")
@@ -34,6 +39,10 @@ def language_code(tag: str) -> str:
     if not re.fullmatch("[a-z]{2,3}", code):
         raise InputError(f"{tag!r} is not a language code. Give one such as en, ar or fr.")
     return code
+
+
+def names_a_language(text: str) -> bool:
+    return text.lower() in _OTHER_CODES or text.lower() in _OTHER_CODES.values()
 
 
 @cache

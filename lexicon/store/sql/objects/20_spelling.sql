@@ -11,6 +11,11 @@ create or replace function lexicon._plain_characters() returns jsonb
     return :plain_characters::jsonb;
 comment on function lexicon._plain_characters() is 'Internal: the characters that never tell two spellings apart.';
 
+create or replace function lexicon._homograph_number() returns text
+    immutable parallel safe
+    return :homograph_number;
+comment on function lexicon._homograph_number() is 'Internal: the regular expression of the digit that a key leaves out.';
+
 create or replace function lexicon._translated(written text, characters jsonb) returns text
 language plpgsql immutable strict parallel safe as $$
 begin
@@ -26,9 +31,8 @@ begin
     if text collate "C" ~ '^[a-z0-9]*$' then
         return text;
     end if;
-    return btrim(
-        regexp_replace(lexicon._translated(text, lexicon._key_characters()) collate "C", '[ '']{2,}', ' ', 'g'), ' '''
-    );
+    text := regexp_replace(lexicon._translated(text, lexicon._key_characters()) collate "C", lexicon._homograph_number(), '', 'g');
+    return btrim(regexp_replace(text collate "C", '[ '']{2,}', ' ', 'g'), ' ''');
 end $$;
 comment on function lexicon.normalized(text, text) is
     'The key by which a text is matched: its words in lower case, without optional marks. It is the same in every language.';
@@ -45,6 +49,8 @@ begin
         key := coalesce(lexicon._key_characters() ->> letter, letter);
         if key in ('', ' ', '''') then
             letters[last] := letters[last] || letter;
+        elsif key between '0' and '9' then
+            letters[last] := letters[last] || key;
         else
             last := last + length(key);
             letters[last] := letter;

@@ -1,0 +1,80 @@
+"""Formats that are known but not read. Most have commas or tabs, and would otherwise pass for a table."""
+
+import re
+from typing import NamedTuple
+
+_GLOSSARY = "Convert it with PyGlossary, as in `pyglossary FILE out.txt`, and import out.txt"
+_TABLE = "with the columns Term and Definition, and import that"
+_XML = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>?|\]>)*+<"  # up to the name of the root element
+
+
+class Unread(NamedTuple):
+    """A format's name, its files' endings, how their content starts, and what a user can do."""
+
+    name: str
+    suffixes: str
+    start: bytes | None
+    remedy: str
+
+
+WORD_MAP = Unread("a JSON map from words to definitions", "", None, _GLOSSARY)
+_UNREAD = (
+    Unread("ABBYY Lingvo DSL", ".dsl", rb'\s*#(NAME|INDEX_LANGUAGE)[ \t]+"', _GLOSSARY),
+    Unread("MDict", ".mdx .mdd", rb"\0\0..<\0(D\0i\0c\0t\0|L\0i\0b\0r\0)", _GLOSSARY),
+    Unread("Babylon BGL", ".bgl", rb"\x124\0[\1\2]", _GLOSSARY),
+    Unread("StarDict", ".ifo .idx .syn", rb"StarDict's dict ifo", _GLOSSARY.replace("FILE", "FILE.ifo")),
+    Unread("StarDict or dictd", ".dict .dz .index", None, _GLOSSARY.replace("FILE", "FILE.ifo|FILE.index")),
+    Unread("XDXF", ".xdxf", _XML + rb"xdxf\b", _GLOSSARY),
+    Unread("CC-CEDICT", ".u8", rb"(#[^\n]*\n)*+[^\s,;]+ [^\s,;]+ \[[^\]\n]+\] /", _GLOSSARY),
+    Unread(
+        "Toolbox (SFM)",
+        ".sfm .mdf",
+        rb"\s*\\(_sh|lx) ",
+        f"Import it into FieldWorks, copy its entries to a spreadsheet {_TABLE}",
+    ),
+    Unread(
+        "LIFT",
+        ".lift",
+        _XML + rb"lift\b",
+        f"Open it in FieldWorks, copy its entries to a spreadsheet {_TABLE}",
+    ),
+    Unread(
+        "OBO",
+        ".obo",
+        rb"\s*(format-version: |\[Term\]\s+id: )",
+        f"Use ROBOT's `export` to write its labels and definitions as CSV {_TABLE}",
+    ),
+    Unread(
+        "TBX",
+        ".tbx",
+        _XML + rb"(tbx|martif)\b",
+        f"Export it from your terminology tool as .xlsx or CSV {_TABLE}",
+    ),
+    Unread(
+        "RDF, such as SKOS",
+        ".ttl .rdf .owl .nt .n3 .jsonld",
+        rb"(\s|#[^\n]*\n)*+(@prefix|@base|PREFIX) \S* ?<|" + _XML + rb'rdf:RDF\b|[\s\[]*\{\s*"@context"',
+        f"Use a SPARQL query to write its labels and definitions as CSV {_TABLE}",
+    ),
+    Unread("Markdown", ".md .markdown", None, f"Copy its entries to a spreadsheet {_TABLE}"),
+    Unread(
+        "YAML", ".yaml .yml", None, 'Convert it to a JSON list of {"word": …, "gloss": …}, and import that'
+    ),
+    Unread("PDF", ".pdf", rb"%PDF-", f"Copy its entries to a spreadsheet {_TABLE}"),
+    Unread("OpenDocument", ".ods", rb"PK\x03\x04.{26}mimetypeapplication/vnd.oasis", "Save it as .xlsx or CSV"),
+    Unread(
+        "an old .xls, or a workbook with a password", "", rb"\xd0\xcf\x11\xe0", "Save it as a plain .xlsx"
+    ),
+)
+
+
+def by_content(head: bytes) -> Unread | None:
+    return next((each for each in _UNREAD if each.start and re.match(each.start, head, re.DOTALL)), None)
+
+
+def by_suffix(suffix: str) -> Unread | None:
+    return next((each for each in _UNREAD if suffix in each.suffixes.split()), None)
+
+
+def cause(unread: Unread) -> str:
+    return f"this is {unread.name}, which Lexicon does not read. {unread.remedy}"
