@@ -26,7 +26,7 @@ MAX_GLOSS_WORDS = 2_000
 MAX_GLOSS_BYTES = 200_000
 MAX_DESCRIPTION = 10_000
 MAX_PATTERN = 200
-ENCODINGS = "utf-16 for Excel's Unicode Text, cp1256 for Arabic Windows, cp1252 for Western Windows"
+ENCODINGS = "cp1256 for Arabic Windows, cp1252 for Western Windows"
 NOT_UTF8 = f"the text is not UTF-8. Give {option('encoding')}: {ENCODINGS}"
 TOO_LONG = f"the record is over the limit of {MAX_RECORD_BYTES:,} bytes"
 

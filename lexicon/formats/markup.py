@@ -19,10 +19,10 @@ _INLINE = """a abbr audio b bdi bdo big body cite code del dfn em font head html
 # What each element's tags leave behind.
 _ELEMENTS = dict.fromkeys(_BLOCKS.split(), "\n") | dict.fromkeys(_INLINE.split(), "") | {"td": " ", "th": " "}
 _MARKUP = re.compile(
-    r"""</?(?P<name>[a-z][a-z1-6]*+)(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?)*+\s*+/?>"""
+    r"<(?P<code>script|style)\b(?:(?!<script|<style).)*?</(?P=code)>"
+    r"""|</?(?P<name>[a-z][a-z1-6]*+)(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?)*+\s*+/?>"""
     r"|&(?P<entity>#?\w{1,32};)"
-    r"|<!--(?:(?!<!--).)*?-->"
-    r"|<(?P<code>script|style)\b(?:(?!<script|<style).)*?</(?P=code)>",
+    r"|<!--(?:(?!<!--).)*?-->",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 _END_TAG = re.compile(r"</(\w+)")

@@ -11,6 +11,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lexicon.errors import InputError, option
+from lexicon.formats.unread import XML_ROOT
 
 if TYPE_CHECKING:
     from lexicon.records import Entry, Floats, Metadata
@@ -87,6 +88,8 @@ class Format:
 
 
 _XML = rb"\s*(?:<[?!].*?)?"
+# A file that a TEI file includes.
+_TEI_PART = XML_ROOT + rb"((div|body|entry|superEntry|teiHeader)\b|[^>]*=.http://www.tei-c.org/ns/1.0)"
 _NOT_WIKTEXTRACT = rb'(?!.*"(senses"\s*:\s*\[\s*\{|head_templates"|etymology_templates"|table-tags"))'
 # A count and a dimension, or a key and numbers with fractions, or the mark of a fastText model.
 _VECTORS = (
@@ -109,7 +112,7 @@ FORMATS = {
     ),
     "wn-lmf": Format((), _XML + rb"<LexicalResource\b(?!.*<feat\b)", "xml.wn_lmf.read"),
     "lmf": Format((".lmf",), _XML + rb"<(LexicalResource|Lexicon)\b", "xml.iso_lmf.read"),
-    "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b", "xml.tei.read"),
+    "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b|" + _TEI_PART, "xml.tei.read"),
     "omw": Format((), rb"(#[^\r\n]*+|\s)*+\d{8}-[nvasr]\t", "omw.read"),
     "json": Format((".json",), _NOT_WIKTEXTRACT + rb"\s*\[\s*[{\]]", "task.reader.read", "task.writer.array"),
     "jsonl": Format(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _GLOSSARY = "Convert it with PyGlossary, as in `pyglossary FILE out.txt`, and import out.txt"
 _TABLE = "with the columns Term and Definition, and import that"
-_XML = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>?|\]>)*+<"  # up to the name of the root element
+XML_ROOT = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>?|\]>)*+<"  # up to the name of the root element
 
 
 class Unread(NamedTuple):
@@ -23,8 +23,8 @@ _UNREAD = (
     Unread("MDict", ".mdx .mdd", rb"\0\0..<\0(D\0i\0c\0t\0|L\0i\0b\0r\0)", _GLOSSARY),
     Unread("Babylon BGL", ".bgl", rb"\x124\0[\1\2]", _GLOSSARY),
     Unread("StarDict", ".ifo .idx .syn", rb"StarDict's dict ifo", _GLOSSARY.replace("FILE", "FILE.ifo")),
-    Unread("StarDict or dictd", ".dict .dz .index", None, _GLOSSARY.replace("FILE", "FILE.ifo|FILE.index")),
-    Unread("XDXF", ".xdxf", _XML + rb"xdxf\b", _GLOSSARY),
+    Unread("StarDict or dictd", ".dict .dz .index", None, f"{_GLOSSARY}. FILE is the .ifo or the .index"),
+    Unread("XDXF", ".xdxf", XML_ROOT + rb"xdxf\b", _GLOSSARY),
     Unread("CC-CEDICT", ".u8", rb"(#[^\n]*\n)*+[^\s,;]+ [^\s,;]+ \[[^\]\n]+\] /", _GLOSSARY),
     Unread(
         "Toolbox (SFM)",
@@ -35,7 +35,7 @@ _UNREAD = (
     Unread(
         "LIFT",
         ".lift",
-        _XML + rb"lift\b",
+        XML_ROOT + rb"lift\b",
         f"Open it in FieldWorks, copy its entries to a spreadsheet {_TABLE}",
     ),
     Unread(
@@ -47,13 +47,13 @@ _UNREAD = (
     Unread(
         "TBX",
         ".tbx",
-        _XML + rb"(tbx|martif)\b",
+        XML_ROOT + rb"(tbx|martif)\b",
         f"Export it from your terminology tool as .xlsx or CSV {_TABLE}",
     ),
     Unread(
         "RDF, such as SKOS",
         ".ttl .rdf .owl .nt .n3 .jsonld",
-        rb"(\s|#[^\n]*\n)*+(@prefix|@base|PREFIX) \S* ?<|" + _XML + rb'rdf:RDF\b|[\s\[]*\{\s*"@context"',
+        rb"(\s|#[^\n]*\n)*+(@prefix|@base|PREFIX) \S* ?<|" + XML_ROOT + rb'rdf:RDF\b|[\s\[]*\{\s*"@context"',
         f"Use a SPARQL query to write its labels and definitions as CSV {_TABLE}",
     ),
     Unread("Markdown", ".md .markdown", None, f"Copy its entries to a spreadsheet {_TABLE}"),
@@ -61,7 +61,9 @@ _UNREAD = (
         "YAML", ".yaml .yml", None, 'Convert it to a JSON list of {"word": …, "gloss": …}, and import that'
     ),
     Unread("PDF", ".pdf", rb"%PDF-", f"Copy its entries to a spreadsheet {_TABLE}"),
-    Unread("OpenDocument", ".ods", rb"PK\x03\x04.{26}mimetypeapplication/vnd.oasis", "Save it as .xlsx or CSV"),
+    Unread(
+        "OpenDocument", ".ods", rb"PK\x03\x04.{26}mimetypeapplication/vnd.oasis", "Save it as .xlsx or CSV"
+    ),
     Unread(
         "an old .xls, or a workbook with a password", "", rb"\xd0\xcf\x11\xe0", "Save it as a plain .xlsx"
     ),

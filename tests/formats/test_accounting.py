@@ -104,7 +104,9 @@ def test_a_workbooks_ids_are_as_shown_and_its_errors_and_comments_are_counted(wo
 
 
 def test_a_csv_keeps_its_ids_and_counts_its_title_errors_and_placeholders(saved):
-    path = saved("Sums\nID,Term,Definition,Synonyms\n1.0,#REF!,a lost cell,n/a\n1.1,zero,0,nil; none\n2.0,x,#N/A,\n")
+    path = saved(
+        "Sums\nID,Term,Definition,Synonyms\n1.0,#REF!,a lost cell,n/a\n1.1,zero,0,nil; none\n2.0,x,#N/A,\n"
+    )
     assert [(e.id, e.headwords[0].word, [a.text for a in e.aliases]) for e in entries(path)] == [
         ("1.0", "#REF!", []),
         ("1.1", "zero", ["nil", "none"]),
@@ -198,7 +200,10 @@ def test_a_tab_file_is_read_with_no_option(saved):
         ("C:\\new", ["a|b"]),
     ]
     assert {Metadata("Persian"), Metadata(license="CC0")} == {r for r in read([path]) if type(r) is Metadata}
-    assert left_out(path) == {"line about the dictionary, such as its name": 1, "line without a definition": 1}
+    assert left_out(path) == {
+        "line about the dictionary, such as its name": 1,
+        "line without a definition": 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -225,7 +230,7 @@ def test_a_format_that_is_not_read_is_refused_by_name(saved, name, content, form
 
 def test_the_summary_has_the_first_senses_and_the_other_columns(db, workbook):
     rows = [(f"fee {n}", "a charge", "F", "Ann" if n else None) for n in range(5)]
-    path = workbook(a=[("x", "y")] * 2, b=[("Term", "Definition", "Acronym", "Owner"), *rows])
-    summary = db.import_file(path, lang="en", sheet="b").summary
+    path = workbook(a=[("x",)] * 2, b=[("Term", "Definition", "Acronym", "Owner"), *rows])
+    summary = db.import_file(path, lang="en").summary
     assert summary.sample == [SampleSense(None, [f"fee {n}"], None, "a charge", ["F"]) for n in range(3)]
     assert (summary.extra, list(summary.skipped.values())) == ({"Owner": 4}, [2])

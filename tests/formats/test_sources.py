@@ -103,7 +103,7 @@ def test_what_cannot_be_read_is_named(tmp_path):
     for path, options, message in [
         (tmp_path / "gone.json", ReadOptions(), "gone.json: there is no such file"),
         (tmp_path, ReadOptions(), "It holds .*notes.txt"),
-        (tmp_path / "notes.txt", ReadOptions(), "not recognised. Give --format"),
+        (tmp_path / "notes.txt", ReadOptions(), "not recognised. Give `format`"),
         (tmp_path / "notes.txt", ReadOptions(format="yaml"), "no format 'yaml'"),
         (tmp_path / "notes.txt", ReadOptions(encoding="klingon"), "no encoding 'klingon'"),
     ]:

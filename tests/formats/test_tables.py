@@ -169,7 +169,9 @@ def test_a_file_that_unpacks_without_end_is_refused(table, monkeypatch, name):
         table(file.getvalue(), name)
 
 
-texts = st.text("a|;,'=-\"\n\r\t ب1", max_size=5) | st.sampled_from(["NULL", "word", "gloss", "كتب1", "ID", "1.0", "#REF!", "<b>a</b>", "&lt;", "none"])
+texts = st.text("a|;,'=-\"\n\r\t ب1", max_size=5) | st.sampled_from(
+    ["NULL", "word", "gloss", "كتب1", "ID", "1.0", "#REF!", "<b>a</b>", "&lt;", "none"]
+)
 entries = st.builds(
     Entry,
     texts,

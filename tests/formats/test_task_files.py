@@ -1,7 +1,6 @@
 import json
 import random
 import tracemalloc
-from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest

@@ -57,7 +57,7 @@ def test_a_binary_key_cut_inside_a_character_is_skipped(saved):
         (TEXT.replace("\n", "\r"), "carriage return"),
         ("9 2\n" + TEXT, "promises 9 vectors"),
         ("3 99999\n" + TEXT, "99,999 dimensions"),
-        ("café 0.5 0.5\n".encode("latin-1"), "--encoding"),
+        ("café 0.5 0.5\n".encode("latin-1"), "`encoding`"),
         (binary([(b"cat", [1, 2]), (b"dog", [1, 2])])[:-1], "vector 2: the file is cut short"),
     ],
 )

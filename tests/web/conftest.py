@@ -105,7 +105,7 @@ def site_db(server, tmp_path_factory):
     with lexicon.connect(url) as db:
         for name, records in (("en", english), ("ar", arabic)):
             path = tmp_path_factory.mktemp("site") / f"{name}.json"
-            path.write_text(json.dumps(records))
+            path.write_text(json.dumps([record | {"_as_written": True} for record in records]))
             db.import_file(path, lang=name)
     return url
 

@@ -57,6 +57,8 @@ class Source:
     stream: io.BufferedReader
     head: bytes
     options: ReadOptions
+    path: Path | None = None
+    """Where the file is, if the user named it on disk."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,7 @@ class _File:
     name: str
     stream: Peeked
     is_member: bool
+    path: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +138,7 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
         )
     if options.sheet not in (None, ()) and format is not FORMATS["xlsx"] and not file.is_member:
         raise refusal(name, f"this is not a workbook. Leave out {option('sheet')}")
-    return format, Source(name, io.BufferedReader(stream), stream.head, options)
+    return format, Source(name, io.BufferedReader(stream), stream.head, options, file.path)
 
 
 def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
@@ -183,7 +186,10 @@ def _local(root: Path) -> _Found:
                 yield _Passed(name, reason)
                 continue
             with path.open("rb", buffering=0) as file:
-                yield from _opened(name, file, advance, is_member=is_folder)
+                for found in _opened(name, file, advance, is_member=is_folder):
+                    yield (
+                        found if isinstance(found, _Passed) or found.is_member else replace(found, path=path)
+                    )
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:

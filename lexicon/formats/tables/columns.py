@@ -94,6 +94,8 @@ def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str)
     widths = [sum(map(bool, row)) for row in rows]
     usual = median_high([width for width in widths if width > 1] or [0])
     full = next(at for at, width in enumerate(widths) if width >= usual)
+    if full and rows[full][0] and not rows[full - 1][0] and widths[full - 1] == usual - 1 > 1:
+        full -= 1  # a data frame gives its index no name
     # Under a row of data, one name is not enough: it may be a glossary's entry for "word".
     at = scores.index(max(scores)) if max(scores) > SURE else full
     by_number = all(_place(role, options, max(rows, key=len)) is not None for role in ("word", "gloss"))
@@ -156,9 +158,11 @@ def _heads(row: Sequence[str], below: Sequence[Sequence[str]], options: ReadOpti
         return True
     for at, name in enumerate(row):
         role, sureness = role_of(name)
-        if sureness >= _LIKELY and at != word and (role == "gloss" or at != gloss):
+        cells = ["".join(other[at : at + 1]) for other in below]
+        is_name = (role == "gloss" and sureness >= _LIKELY) if at == gloss else sureness == SURE
+        if is_name and at != word and name not in cells:
             return True
-        is_counted = len(below) > 1 and all("".join(cells[at : at + 1]).isdecimal() for cells in below)
+        is_counted = len(cells) > 1 and all(map(str.isdecimal, cells))
         if is_counted and (name or at == 0) and not any(map(str.isdecimal, name)):
             return True
     return False
