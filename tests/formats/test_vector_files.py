@@ -69,7 +69,7 @@ def test_a_bad_file_is_refused_with_its_place(saved, content, cause):
 def test_vectors_become_a_space_that_is_replaced_only_when_asked(db, dictionary, saved, task_file):
     dictionary(["apple"])
     path = saved(TEXT + "apple 9.0 9.0\n")
-    with pytest.raises(InputError, match="`space`"):
+    with pytest.raises(InputError, match="`space="):
         db.import_file(path)
     summary = db.import_file(path, name="d", space="w").summary
     assert (summary.added, summary.skipped, summary.spaces["w"]) == (3, {"repeat of a word": 1}, 2)
