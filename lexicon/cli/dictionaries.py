@@ -25,6 +25,15 @@ def _spaces(spaces: Mapping[str, int]) -> str:
     return ", ".join(f"{name} ({dimensions})" for name, dimensions in spaces.items())
 
 
+def _shortened(text: str, width: int) -> str:
+    return cell(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def _listed(texts: list[str], most: int) -> str:
+    more = [f"and {len(texts) - most:,} more"] * (len(texts) > most)
+    return ", ".join([_shortened(text, 60) for text in texts[:most]] + more)
+
+
 @click.command("import")
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--name", "-d", help="The dictionary. [default: the first source's name, up to its first dot]")
@@ -45,8 +54,8 @@ def _spaces(spaces: Mapping[str, int]) -> str:
 def import_(sources: tuple[str, ...], **options: Any) -> None:
     """Import files, folders, archives or URLs into one dictionary.
 
-    Reads spreadsheets (CSV, TSV, xlsx), WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, task files, and
-    word2vec, GloVe and fastText vectors.
+    Reads spreadsheets (CSV, TSV, xlsx), PyGlossary's tab files, WordNet, WN-LMF, OMW, Wiktextract, TEI,
+    ISO LMF, task files, and word2vec, GloVe and fastText vectors.
 
     \b
     Examples:
@@ -84,7 +93,13 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
             lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
     if used := [f"{role}: {cell(', '.join(names))}" for role, names in summary.columns.items()]:
         lines.append(f"  columns   {'; '.join(used)}")
-    lines += [f"  left out  {number:,} × {reason}" for reason, number in summary.skipped.items()]
+    if summary.extra:
+        lines.append(f"  extra     {_listed(list(summary.extra), 30)}")
+    for place, sense in enumerate(summary.sample):
+        pos, aliases = f" ({cell(sense.pos)})" * bool(sense.pos), _listed(sense.aliases, 3)
+        words = f"{_listed(sense.words, 5) or '(no word)'}{pos}{aliases and f' [{aliases}]'}"
+        lines.append(f"  {'' if place else 'first':<9} {words}: {_shortened(sense.gloss, 80)}")
+    lines += [f"  left out  {number:,} × {cell(reason)}" for reason, number in summary.skipped.items()]
     lines += [f"  refitted  {what}" for what in summary.refitted]
     lines += [f"  to do     {what}" for what in summary.outdated]
     show(summary, "\n".join(lines))

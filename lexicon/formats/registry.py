@@ -124,7 +124,7 @@ FORMATS = {
         rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd.oasis)",
         "tables.workbook.read",
     ),
-    "tabfile": Format((), rb"##\w+\t[^\t\n]*\n", "tabfile.read"),
+    "tabfile": Format((), rb"\s*##\w+ *\t[^\t\r\n]*\t*[\r\n]", "tabfile.read"),
     "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
     "csv": Format((".csv",), _NO_SIGN, "tables.delimited.read", "tables.writer.write"),
     "tsv": Format((".tsv", ".tab"), _NO_SIGN, "tables.delimited.read"),

@@ -16,8 +16,8 @@ _ESCAPED = {"n": "\n", "t": "\t", "|": "|", "\\": "\\"}
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
         for number, line in lines(source.name, source.stream):
-            key, _, rest = line.partition("\t")
-            text = _unescaped(rest)
+            written, _, rest = line.partition("\t")
+            key, text = written.strip(), _unescaped(rest)
             if key == "##sourceLang":
                 yield Metadata(language=text)
             elif key in ("##copyright", "##license"):
@@ -28,7 +28,7 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                 words = dict.fromkeys(filter(None, map(_unescaped, _WORD.findall(key))))
                 place = f"{source.name}, line {number}"
                 yield without_html(Entry(text, tuple(map(Headword, words)), place=place))
-            elif key.strip():
+            elif key:
                 yield Skipped("line without a definition")
 
 

@@ -13,7 +13,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.prediction.methods import Options, predictor
 from lexicon.checks import check_gloss, one_or_many
 from lexicon.errors import InputError, UnknownGlossWarning, option
-from lexicon.formats.registry import Location, check_submission_name
+from lexicon.formats.registry import Location, check_submission_name, shown
 from lexicon.progress import track
 from lexicon.records import Floats
 from lexicon.store.read.catalog import FROM_SOURCE, Header, Space
@@ -64,7 +64,8 @@ def predict_file(
 def check_direction(source: Location, is_mapped: bool, options: Options) -> None:
     if is_mapped and options.target is None:
         raise InputError(
-            f"{source} is a mapped file: its glosses are in one language, and its vectors in another's space."
+            f"{shown(source)} is a mapped file: its glosses are in one language,"
+            " and its vectors in another's space."
             f" Give {option('dictionary')} the dictionary of its glosses,"
             f" and {option('target')} that of its vectors."
         )
