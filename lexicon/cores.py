@@ -1,15 +1,19 @@
-"""Threads: spreading work that releases the GIL over the cores, and taking turns."""
+"""Using the cores: compiled kernels that release the GIL, threads to spread them over, and taking turns."""
 
 from __future__ import annotations
 
 import os
+import tempfile
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Locks:
@@ -20,6 +24,41 @@ class Locks:
 
     def __getitem__(self, key: Hashable) -> threading.RLock:
         return self._locks.setdefault((os.getpid(), key), threading.RLock())
+
+
+def kernel(**options: Any) -> Callable[[F], F]:
+    """Numba's `njit`, releasing the GIL. The compiled code is kept wherever a folder can be written.
+
+    Numba tries NUMBA_CACHE_DIR, the package and the user's cache, and then raises RuntimeError.
+    """
+    import numba
+
+    def decorate(function: F) -> Any:
+        cached = numba.njit(nogil=True, cache=True, **options)
+        with suppress(RuntimeError):
+            return cached(function)
+        config: Any = numba.config
+        chosen = config.CACHE_DIR
+        try:
+            config.CACHE_DIR = _temporary_cache()
+            return cached(function)
+        except (RuntimeError, OSError):
+            return numba.njit(nogil=True, **options)(function)
+        finally:
+            config.CACHE_DIR = chosen
+
+    return decorate
+
+
+def _temporary_cache() -> str:
+    """Numba runs what it finds in its cache, so no other user may be able to write there."""
+    if not hasattr(os, "geteuid"):
+        raise PermissionError
+    folder = Path(tempfile.gettempdir(), f"lexicon-kernels-{os.geteuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if (found := folder.lstat()).st_uid != os.geteuid() or found.st_mode & 0o077:
+        raise PermissionError
+    return str(folder)
 
 
 def usable_cores() -> int:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from lexicon.cores import kernel
 from lexicon.evaluate.scores import EQUAL_COSINE
 from lexicon.records import Floats, Indices
 
@@ -41,7 +41,7 @@ def probe(dimensions: int) -> Doubles:
     return direction / math.hypot(*direction)
 
 
-@njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+@kernel(fastmath={"reassoc", "contract"})
 def keep_distinct(
     vectors: Floats,
     rows: Indices,

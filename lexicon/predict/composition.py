@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from lexicon.cores import in_chunks
+from lexicon.cores import in_chunks, kernel
 from lexicon.predict.candidates import Candidates, Doubles, keep_distinct, probe
 from lexicon.predict.maxids import maxids
 from lexicon.predict.rank_similarity import RANKS
@@ -76,7 +75,7 @@ def compose(
     return Composition(composed, known, chosen, weights, candidates)
 
 
-@njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc"})
+@kernel(error_model="numpy", fastmath={"reassoc"})
 def _add_up(
     vectors: Floats,
     rows: Indices,

@@ -15,6 +15,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 from numba import njit
 
+from lexicon.cores import kernel
 from lexicon.evaluate.scores import EQUAL_COSINE
 from lexicon.predict.candidates import Doubles
 from lexicon.records import Floats, Indices
@@ -52,7 +53,7 @@ _inner: _Decorator = njit(  # type: ignore[call-overload]  # Numba's stubs lack 
 )
 
 
-@njit(nogil=True, cache=True)
+@kernel()
 def maxids(
     vectors: Floats,
     ranks: Floats,

@@ -4,12 +4,12 @@ Lists of lists are flat: list `i` is `items[starts[i] : starts[i + 1]]`.
 """
 
 import numpy as np
-from numba import njit
 
+from lexicon.cores import kernel
 from lexicon.records import Floats, Indices
 from lexicon.search.arrays import CodeParts, Codes, Flags, Items, Letters, Query
 
-_kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+_kernel = kernel(fastmath={"reassoc", "contract"})
 _STAR, _QUESTION, _SPACE = map(ord, "*? ")
 GRAM_BUCKETS = 1 << 20
 _KINDRED_PREFIX = 4

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from lexicon.arrays import Lists, unit
+from lexicon.cores import kernel
 from lexicon.records import Floats, Indices, WordVectors
 from lexicon.train.definitions import links_among, places_in
 from lexicon.train.job import Job, Trained
@@ -102,7 +102,7 @@ def _rows(matrix: Any) -> _Pairs:
     return rows.indptr.astype(np.int64), rows.indices.astype(np.int32)
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _descend(
     inputs: Floats,
     outputs: Floats,
@@ -142,7 +142,7 @@ def _descend(
                 change[i] = 0
 
 
-@njit(nogil=True, cache=True, fastmath=True, inline="always")
+@kernel(fastmath=True, inline="always")
 def _step(vector: Floats, output: Floats, change: Floats, label: float, rate: float) -> None:
     """Logistic regression of a label on two vectors. The first one's step is added to `change`."""
     product = np.float32(0)

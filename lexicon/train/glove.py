@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.sparse import coo_array, csr_array
 
+from lexicon.cores import kernel
 from lexicon.errors import InputError
 from lexicon.records import Floats, Indices
 from lexicon.train.corpus import Text
@@ -61,7 +61,7 @@ def cooccurrences(text: Text, window: int) -> Any:
     return (total + total.T).tocoo()
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _descend(
     vectors: Floats,
     squares: Floats,
