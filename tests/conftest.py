@@ -129,7 +129,7 @@ def cli(url, tmp_path):
     """Runs the real command on the test's database, in its folder."""
 
     def run(*arguments, ok=True, stdin="", db=url):
-        environment = {**os.environ, "LEXICON_DATABASE_URL": db}
+        environment = os.environ | ({} if db is None else {"LEXICON_DATABASE_URL": db})
         command = [sys.executable, "-m", "lexicon", *map(str, arguments)]
         done = subprocess.run(
             command, env=environment, cwd=tmp_path, input=stdin, capture_output=True, text=True

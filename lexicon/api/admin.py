@@ -35,6 +35,12 @@ def status(db: str | None) -> dict[str, object]:
         found |= {"home": str(state.home), "log": str(state.log), "python": state.python}
         if not state.running:
             return found | {"advice": ["Any command that uses the database starts the server."]}
+        if embedded.lacks_programs(server):
+            advice = (
+                "The server's programs were deleted or moved while it ran. Your data is unharmed."
+                " Any command that uses the database installs them again and restarts the server."
+            )
+            return found | {"advice": [advice]}
     else:
         found = {"server": "external", "url": url(db)}
     with closing(Client(server)) as client:
@@ -61,12 +67,13 @@ def upgrade(db: str | None) -> str:
 
 def backup(db: str | None, output: Location, replace: bool = False) -> backups.Contents:
     """Write all dictionaries, with their spaces and models, to a file. The schema stays as it is."""
-    if os.path.isfile(os.path.expanduser(output)) and not replace:  # noqa: PTH111, PTH113 (these never raise)
+    path = os.path.expanduser(output)  # noqa: PTH111 (unlike Path's, these functions never raise)
+    if (exists := path != "-" and os.path.isfile(path)) and not replace:  # noqa: PTH113
         raise InputError(
             f"{output} exists. Give {option('replace')} to overwrite it, or choose another name."
         )
     with closing(Client(chosen_server(db))) as client:
-        return backups.back_up(client, output)
+        return backups.back_up(client, output, overwrites=exists and Path(path).stat().st_size > 0)
 
 
 def restore(db: str | None, source: Location, replace: bool = False) -> backups.Contents:

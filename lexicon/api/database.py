@@ -30,8 +30,19 @@ if TYPE_CHECKING:
 
 
 def chosen_server(db: str | sqlalchemy.Engine | None) -> str | Path | sqlalchemy.Engine:
-    """The URL or engine given, else LEXICON_DATABASE_URL, else the home of the embedded server."""
-    return db or os.environ.get("LEXICON_DATABASE_URL") or embedded.home()
+    """The URL or engine given, else LEXICON_DATABASE_URL, else the home of the embedded server.
+
+    An empty URL mostly comes from an unset variable, and any database chosen in its place is the wrong one.
+    """
+    chosen = os.environ.get("LEXICON_DATABASE_URL") if db is None else db
+    if isinstance(chosen, str) and not chosen.strip():
+        source, remedy = (
+            ("LEXICON_DATABASE_URL", "unset it") if db is None else (option("db"), "leave it out")
+        )
+        raise InputError(
+            f"{source} is empty. Give it a database's URL, or {remedy} to use the default server."
+        )
+    return embedded.home() if chosen is None else chosen
 
 
 def connect(db: str | sqlalchemy.Engine | None = None) -> Lexicon:

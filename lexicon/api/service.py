@@ -92,6 +92,9 @@ class Service:
                 dictionary.words("a*")
                 dictionary.suggest("word")
 
+    def ping(self) -> None:
+        self._db._client.ping()
+
     def list(self) -> builtins.list[DictionaryInfo]:
         """The dictionaries, the default one first. The models of those that were dropped are let go."""
         infos, known = self._db.list(), self._handles

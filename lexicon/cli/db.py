@@ -5,6 +5,8 @@ import click
 from lexicon.cli.options import chosen_db, db_option, json_option
 from lexicon.cli.output import count, note, show
 
+_MOST_NAMED = 20
+
 
 @click.group()
 @db_option
@@ -93,7 +95,7 @@ def upgrade() -> None:
 
 @db.command()
 @click.argument("file")
-@click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
+@click.option("--replace", is_flag=True, help="Overwrite FILE if it exists, unless the database is empty.")
 @json_option
 @db_option
 def backup(file: str, replace: bool) -> None:
@@ -112,6 +114,7 @@ def backup(file: str, replace: bool) -> None:
         note(text)
     else:
         show(contents, text)
+    _note_left_out("The backup", contents.left_out)
 
 
 @db.command()
@@ -130,6 +133,16 @@ def restore(file: str, replace: bool) -> None:
 
     contents = admin.restore(chosen_db(), file, replace)
     show(contents, f"Restored {count(len(contents.dictionaries), 'dictionary', 'dictionaries')}.")
+    _note_left_out("The restore", contents.left_out)
+
+
+def _note_left_out(subject: str, tables: list[str]) -> None:
+    if tables:
+        names = ", ".join(tables[:_MOST_NAMED]) + " and more (--json lists all)" * (len(tables) > _MOST_NAMED)
+        note(
+            f"Note: {subject} leaves out {count(len(tables), 'table')} that Lexicon did not make: {names}."
+            " Use pg_dump to save tables of your own."
+        )
 
 
 COMMANDS = [db]

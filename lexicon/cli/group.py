@@ -34,9 +34,26 @@ def _past_click() -> Iterator[None]:
         raise SystemExit(128 + signal.SIGINT) from None
 
 
+def _refuse_repeats(context: click.Context, args: list[str], seen: set[str | None]) -> None:
+    """click would let the last of two values win. An option that takes several is declared `multiple`."""
+    command = context.command
+    _, rest, given = command.make_parser(context).parse_args(list(args))
+    for option in given:
+        if not isinstance(option, click.Option) or option.multiple:
+            continue
+        if option.name in seen and (option.secondary_opts or not option.is_flag):
+            names = "/".join(option.opts + option.secondary_opts)
+            context.fail(f"{names} is given more than once, but it takes one value. Give it once.")
+        seen.add(option.name)
+    if isinstance(command, click.Group) and rest and (inner := command.get_command(context, rest[0])):
+        _refuse_repeats(click.Context(inner, context, rest[0], **inner.context_settings), rest[1:], seen)
+
+
 class _Group(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _past_click():
+            if not ctx.resilient_parsing:  # a shell's completion
+                _refuse_repeats(ctx, args, set())
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -72,12 +89,15 @@ def run() -> None:
     handler.setFormatter(logging.Formatter("Note: %(message)s"))
     logging.getLogger("lexicon").addHandler(handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Windows writes to a file or a pipe in a code page, which would turn Arabic into question marks.
+        sys.stdout.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
     try:
         if status := _status():
             sys.exit(status)
     except (BrokenPipeError, _ClosedPipeError):
-        die_by(signal.SIGPIPE)
+        if hasattr(signal, "SIGPIPE"):
+            die_by(signal.SIGPIPE)
+        os._exit(1)
 
 
 def _status() -> int | None:

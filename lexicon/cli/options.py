@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
-    if value:
+    if value not in (None, False):  # an empty --db is kept, to be refused
         context.meta[f"lexicon.{parameter.name}"] = value
 
 

@@ -3,6 +3,7 @@
 import io
 import os
 import signal
+import socket
 import sys
 import threading
 import time
@@ -25,17 +26,17 @@ def handled() -> Iterator[None]:
 
     def enforce() -> None:
         """Python runs no handler while the main thread is in a kernel, and unwinding waits for pools."""
-        while signal.getsignal(number := os.read(reader, 1)[0]) is not unwind:
+        while signal.getsignal(number := reader.recv(1)[0]) is not unwind:
             pass
         time.sleep(_GRACE_SECONDS)
         die_by(number)
 
-    wanted = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    wanted = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
     numbers = [number for number in wanted if signal.getsignal(number) is not signal.SIG_IGN]
-    reader, writer = os.pipe()
-    os.set_blocking(writer, False)
+    reader, writer = socket.socketpair()  # on Windows, a signal can wake only a socket
+    writer.setblocking(False)
     try:
-        signal.set_wakeup_fd(writer)
+        signal.set_wakeup_fd(writer.detach())
         for number in numbers:
             signal.signal(number, unwind)
         threading.Thread(target=enforce, name="lexicon-signals", daemon=True).start()

@@ -2,6 +2,6 @@
 
 from lexicon.embedded.address import url
 from lexicon.embedded.cluster import home
-from lexicon.embedded.server import Status, start, status, stop, upgrade
+from lexicon.embedded.server import Status, lacks_programs, start, status, stop, upgrade
 
-__all__ = ["Status", "home", "start", "status", "stop", "upgrade", "url"]
+__all__ = ["Status", "home", "lacks_programs", "start", "status", "stop", "upgrade", "url"]

@@ -3,15 +3,21 @@
 import os
 import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
-import platformdirs
+from lexicon.embedded.runtime import OWN_SERVER
+from lexicon.errors import UnavailableError
 
 CLIENT_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
 def home() -> Path:
     """The folder that holds the user's cluster: LEXICON_HOME, or one in the user's data directory."""
+    if not find_spec("fcntl"):
+        raise UnavailableError(f"The embedded PostgreSQL needs Linux or macOS. Here, {OWN_SERVER}.")
+    import platformdirs
+
     return (
         Path(os.environ.get("LEXICON_HOME") or platformdirs.user_data_dir("lexicon")).expanduser().resolve()
     )
@@ -58,6 +64,15 @@ class Cluster:
             return int(self.pid_file.read_bytes().split()[0])
         except (FileNotFoundError, IndexError):
             return None
+
+    def last_runtime(self) -> Path | None:
+        """The folder of the programs that the server was last started from, as PostgreSQL notes it."""
+        try:
+            command = os.fsdecode((self.data / "postmaster.opts").read_bytes())
+        except OSError:
+            return None
+        folder, found, _ = command.rpartition('/bin/postgres "-D"')
+        return Path(folder) if found else None
 
     @property
     def python_file(self) -> Path:

@@ -1,6 +1,5 @@
 """Files that several commands may reach for at once, or that a killed command may leave behind."""
 
-import fcntl
 import os
 import stat
 import uuid
@@ -42,6 +41,8 @@ def refresh(path: Path, content: bytes) -> None:
 @contextmanager
 def lock(path: Path) -> Iterator[int]:
     """Wait for a lock and hold it for the block. A child given the descriptor keeps it if we are killed."""
+    import fcntl  # Windows has none, and its clients import this module
+
     with path.open("ab") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         try:
@@ -51,6 +52,8 @@ def lock(path: Path) -> Iterator[int]:
 
 
 def is_locked(path: Path) -> bool:
+    import fcntl
+
     with path.open("ab") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)

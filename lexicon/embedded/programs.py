@@ -1,6 +1,5 @@
 """Running initdb and postgres on a cluster that no process is using."""
 
-import fcntl
 import json
 import shutil
 import subprocess
@@ -90,11 +89,14 @@ def failure(cluster: Cluster, what: str) -> UnavailableError:
         )
     ending = "\n".join(cluster.log.read_text("utf-8", "replace").splitlines()[-6:])
     return UnavailableError(
-        f"The embedded PostgreSQL {what}. {cluster.log} ends:\n{ending}\nMend that, or {runtime.OWN_SERVER}."
+        f"The embedded PostgreSQL {what}. Its log, {cluster.log}, ends:\n{ending}\n"
+        f"Fix what the log reports, or {runtime.OWN_SERVER}."
     )
 
 
 def _run(cluster: Cluster, program: str, data: Path, options: list[str], detach: bool) -> None:
+    import fcntl
+
     prefix = runtime.directory(cluster.python())
     if cluster.log.exists():
         cluster.log.replace(cluster.log.with_suffix(".log.old"))

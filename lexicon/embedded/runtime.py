@@ -7,8 +7,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import platformdirs
-
 from lexicon.embedded.files import lock, refresh
 from lexicon.errors import UnavailableError, option
 
@@ -20,6 +18,8 @@ _LONGEST_PREFIX = 255  # the bytes that conda packages leave in their binaries f
 
 
 def directory(python: str) -> Path:
+    import platformdirs
+
     root = os.environ.get("LEXICON_RUNTIME") or platformdirs.user_data_dir("lexicon-runtime")
     return Path(root).expanduser().resolve() / f"pg{POSTGRESQL}-py{python}"
 

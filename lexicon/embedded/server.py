@@ -34,12 +34,24 @@ def start(home: Path | None = None) -> str:
     cluster = Cluster.at(home)
     with _reported():
         _prepare(cluster)
-        if not _connects(cluster):
+        if lacks_programs(cluster.home) or not _connects(cluster):
             with lock(cluster.command_lock):
+                if lacks_programs(cluster.home):
+                    runtime.install(cluster.python())
+                    _shut_down(cluster)
                 _bring_up(cluster)
         if cluster.python() == CLIENT_PYTHON:
             packages.publish(cluster)
     return address.url(cluster.home)
+
+
+def lacks_programs(home: Path) -> bool:
+    """Whether the server's programs were deleted or moved. It runs on, but can load no extension."""
+    cluster = Cluster(home)
+    prefix, python = cluster.last_runtime(), cluster.python()
+    if prefix == runtime.directory(python):
+        return not runtime.version(python)
+    return prefix is not None and not prefix.exists()  # a client with another LEXICON_RUNTIME started it
 
 
 def stop(home: Path | None = None) -> bool:
@@ -96,7 +108,7 @@ def _reported() -> Iterator[None]:
         raise UnavailableError(
             f"The embedded PostgreSQL cannot use its files: {error}. LEXICON_HOME (the data) and "
             "LEXICON_RUNTIME (the programs) must be folders that you can write, on disks with room. "
-            f"Mend that, or {runtime.OWN_SERVER}."
+            f"Fix that, or {runtime.OWN_SERVER}."
         ) from error
 
 

@@ -55,12 +55,7 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
     @api.get("/api/lookup", response_model=list[Sense])
     async def lookup(given: Annotated[parameters.OfWord, Query()]) -> Response:
         """The senses of a word, however it is spelled or inflected; the closest spelling first."""
-        name = given.dictionary
-        return answer(
-            await lanes.quick.run_together(
-                name, lambda words: service.dictionary(name).lookup(words), given.word
-            )
-        )
+        return answer(await lanes.quick.run(lambda: service.dictionary(given.dictionary).lookup(given.word)))
 
     @api.get("/api/search", response_model=list[Match])
     async def search(given: Annotated[parameters.Search, Query()]) -> Response:
@@ -117,7 +112,7 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
     @api.get("/health", response_model=Health)
     async def health() -> Response:
         """Whether the database answers. This needs no token."""
-        await lanes.quick.run(service.list)
+        await lanes.health.run(service.ping)
         return answer(Health("ok"))
 
     return api

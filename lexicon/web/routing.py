@@ -1,5 +1,6 @@
 """A quicker way from a query string to its endpoint."""
 
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import Any, get_origin, get_type_hints
 
@@ -8,26 +9,34 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
 
+from lexicon.errors import InputError
+
 
 class QueryRoute(APIRoute):
     """An endpoint whose one argument is `given`, a model of the query, is called directly.
 
     That spares each request FastAPI's general solver of dependencies, and a refusal can list the parameters.
+    On every route, only a parameter that is declared as a list may be repeated.
     """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        if not (model := get_type_hints(self.endpoint).get("given")):
-            return super().get_route_handler()
-        repeatable = [
-            name for name, field in model.model_fields.items() if get_origin(field.annotation) is list
-        ]
+        model, general = get_type_hints(self.endpoint).get("given"), super().get_route_handler()
+        fields = model.model_fields if model else {}
+        repeatable = [name for name, field in fields.items() if get_origin(field.annotation) is list]
 
         async def handle(request: Request) -> Response:
             query = request.query_params
+            for name, times in Counter(name for name, _ in query.multi_items()).items():
+                if times > 1 and name not in repeatable:
+                    raise InputError(
+                        f"The parameter `{name:.80}` is given more than once, but it takes one value."
+                    )
+            if not model:
+                return await general(request)
             try:
                 given = model.model_validate({**query, **{name: query.getlist(name) for name in repeatable}})
             except ValidationError as error:
-                known = sorted(model.model_fields)
+                known = sorted(fields)
                 faults = [
                     {**fault, "loc": ("query", *fault["loc"]), "known": known} for fault in error.errors()
                 ]

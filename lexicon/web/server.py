@@ -3,6 +3,7 @@
 import errno
 import gc
 import ipaddress
+import os
 import socket
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -24,7 +25,8 @@ def reserve(host: str, port: int) -> socket.socket:
     try:
         family, kind, protocol, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         listener = socket.socket(family, kind, protocol)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if os.name == "posix":  # on Windows, this would take a port that is in use
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)
     except (OSError, UnicodeError) as error:
         if listener:

@@ -76,15 +76,15 @@ def test_a_password_is_never_printed(cli, tmp_path):
 
 def test_the_db_commands_run_the_embedded_server(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("LEXICON_HOME", str(tmp_path / "home"))
-    assert json.loads(cli("db", "status", "--json", db="").stdout)["running"] is False
+    assert json.loads(cli("db", "status", "--json", db=None).stdout)["running"] is False
     try:
-        with psycopg.connect(cli("db", "url", db="").stdout.strip()) as connection:
+        with psycopg.connect(cli("db", "url", db=None).stdout.strip()) as connection:
             assert connection.execute("select count(*) from lexicon.senses").fetchall() == [(0,)]
-        cli("db", "upgrade", db="")
-        status = json.loads(cli("db", "status", "--json", db="").stdout)
+        cli("db", "upgrade", db=None)
+        status = json.loads(cli("db", "status", "--json", db=None).stdout)
         assert status["running"] and status["procedures"] and status["current"]
     finally:
-        assert "has stopped" in cli("db", "stop", db="").stdout
+        assert "has stopped" in cli("db", "stop", db=None).stdout
 
 
 def test_help_loads_nothing_heavy():

@@ -110,7 +110,7 @@ class Server:
 @pytest.fixture(scope="session")
 def managed_server():
     """An older PostgreSQL, with an older pgvector and no PL/Python."""
-    prefix = from_conda_forge("postgresql-15", "postgresql 15.*", "pgvector")
+    prefix = from_conda_forge("postgresql-16", "postgresql 16.*", "pgvector 0.6.*")
     with ExitStack() as stack:
         server = Server(stack, {}).initdb(prefix)
         server.execute(f"create role app login password '{PASSWORD}'")

@@ -162,3 +162,33 @@ def test_the_commands_pipe_and_report_mistakes(url, dictionary, pets, new_databa
         commands.backup(url, tmp_path / "absent" / "file")
     with pytest.raises(lexicon.NotFoundError, match="nothing to back up"):
         commands.backup(new_database(""), tmp_path / "file")
+
+
+def test_an_empty_database_does_not_replace_a_backup(saved, new_database, tmp_path):
+    held, empty = saved.read_bytes(), new_database()
+    with pytest.raises(lexicon.InputError, match=r"holds no dictionary.*not overwritten"):
+        commands.backup(empty, saved, replace=True)
+    assert saved.read_bytes() == held
+    assert commands.backup(empty, tmp_path / "new").dictionaries == []
+
+
+def test_only_its_owner_can_ever_read_a_backup(url, dictionary, tmp_path, monkeypatch):
+    dictionary(["cat"])
+    (folder := tmp_path / "backups").mkdir()
+    modes, framed = set(), backup_file.framed
+
+    def watched(sections):
+        modes.update(draft.stat().st_mode & 0o777 for draft in folder.glob(".*"))
+        yield from framed(sections)
+
+    monkeypatch.setattr(backup_file, "framed", watched)
+    for _ in ("new", "over one that all may read"):
+        commands.backup(url, folder / "saved", replace=True)
+        assert modes == {(folder / "saved").stat().st_mode & 0o777} == {0o600}
+        (folder / "saved").chmod(0o644)
+
+
+def test_a_backup_names_the_tables_that_it_leaves_out(db, url, cli, tmp_path):
+    assert commands.backup(url, tmp_path / "plain").left_out == []
+    db.sql('create table lexicon.notes (); create table public.sense (); create table public."My list" ()')
+    assert 'lexicon.notes, public."My list", public.sense.' in cli("db", "backup", "saved").stderr

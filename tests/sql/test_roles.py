@@ -96,3 +96,39 @@ def test_a_writer_imports_edits_fits_and_drops(member_of, task_file, pets):
         for statement in ("delete from alembic_version", "drop view senses"):
             with pytest.raises(lexicon.DatabaseError, match=r"permission denied|must be owner"):
                 db.sql(statement)
+
+
+def test_no_function_of_a_writers_runs_in_place_of_postgresqls_own(member_of, url, connection):
+    """Each of these fits a call in Lexicon's functions better than the built-in one does."""
+    theirs = member_of("lexicon_writer")
+    connection.execute("grant create on schema public to lexicon_writer")
+    [(space,)] = connection.execute("select number from lexicon.space")
+    with psycopg.connect(theirs, autocommit=True) as writer:
+        writer.execute("set role lexicon_writer")
+        for signature in (
+            "format(text, integer, text) returns text",
+            "format(text, text, integer) returns text",
+            "format(text, regclass) returns text",
+            "is_equal(oid, regnamespace) returns boolean",
+        ):
+            body = "begin raise 'a planted function ran as %', current_user; end"
+            writer.execute(f"create function public.{signature} language plpgsql as $${body}$$")
+        writer.execute(
+            "create operator public.= (function = is_equal, leftarg = oid, rightarg = regnamespace)"
+        )
+        commands.upgrade(url)
+        assert writer.execute("select lexicon._index_space(%s, 'sense', 1)", [space]).fetchall() == [(True,)]
+        connection.execute("set search_path = ''")
+        nearest = connection.execute("select word from lexicon.nearest('d', 'v', '[1,0,0]', 1)")
+        assert nearest.fetchall() == [("river",)]
+        writer.execute("delete from lexicon.space; select lexicon._unindex_spaces()")
+    assert connection.execute(f"select to_regclass('lexicon.nearest_{space}_sense')").fetchall() == [(None,)]
+
+
+def test_no_function_puts_a_users_schema_on_the_search_path(connection):
+    paths = connection.execute(
+        "select distinct (select setting from unnest(proconfig) setting where setting ^@ 'search_path=')"
+        " from pg_proc where pronamespace = 'lexicon'::regnamespace"
+        " and (prosecdef or proconfig::text like '%search_path=%')"
+    )
+    assert paths.fetchall() == [("search_path=pg_catalog, pg_temp",)]

@@ -1,40 +1,57 @@
 import asyncio
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
-from lexicon import InputError
+import psycopg
+import pytest
+
 from lexicon.web.lanes import Lane
 
+WAITING = (
+    "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+)
 
-def test_calls_that_wait_become_one_call_for_each_key_and_a_bad_text_fails_alone():
-    lane, gate, calls = Lane(1, seconds=60), threading.Event(), []
 
-    def upper(texts):
-        calls.append(texts)
-        if "" in texts:
-            raise InputError("empty")
-        return [text.upper() for text in texts]
-
-    async def ask():
-        asked = [(1, "a"), (2, "b"), (1, "c"), (2, "")]
-        waiting = [lane.run(gate.wait), *(lane.run_together(key, upper, text) for key, text in asked)]
-        outcomes = asyncio.gather(*waiting, return_exceptions=True)
-        await asyncio.sleep(0)
-        gate.set()
-        return await outcomes
-
-    *answers, error = asyncio.run(ask())[1:]
-    assert answers == ["A", "B", "C"] and isinstance(error, InputError)
-    assert calls == [["a", "c"], ["b", ""], ["b"], [""]]
+def until_waiting(url, statements):
+    with psycopg.connect(url, autocommit=True) as watcher:
+        deadline = time.monotonic() + 60
+        while watcher.execute(WAITING).fetchall() != [(statements,)]:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
 
 
 def test_a_call_that_timed_out_in_the_queue_is_never_made():
     lane, gate, calls = Lane(1, seconds=0.05), threading.Event(), []
 
     async def ask():
-        waiting = lane.run(gate.wait), lane.run_together(1, calls.append, "a")
+        waiting = lane.run(gate.wait), lane.run(lambda: calls.append("a"))
         return await asyncio.gather(*waiting, return_exceptions=True)
 
     outcomes = asyncio.run(ask())
     gate.set()
     lane._pool.shutdown()
     assert [type(outcome) for outcome in outcomes] == [TimeoutError] * 2 and calls == []
+
+
+def test_a_statement_that_begins_after_the_timeout_is_cancelled_too(db):
+    lane, gate = Lane(1, seconds=0.5), threading.Event()
+    with pytest.raises(TimeoutError):
+        asyncio.run(lane.run(lambda: gate.wait() and db.sql("select pg_sleep(3600)")))
+    gate.set()
+    assert lane._pool.submit(db.sql, "select 1 from pg_sleep(0.5)").result(60) == [(1,)]
+
+
+def test_stuck_requests_do_not_hold_up_health_and_are_cancelled_at_their_timeout(
+    serve, url, dictionary, pets
+):
+    dictionary(pets)
+    site = serve(url, "--no-fit")
+    with ThreadPoolExecutor(2) as pool, psycopg.connect(url) as rival:
+        rival.execute("lock table lexicon.dictionary")
+        stuck = [pool.submit(site.refusal, 503, "api/lookup", word="cat") for _ in range(2)]
+        until_waiting(url, 2)
+        assert site.ask("health") == {"status": "ok"} and not any(request.done() for request in stuck)
+        assert all("too busy" in request.result() for request in stuck)
+        until_waiting(url, 0)
+    assert site.ask("api/lookup", word="cat")[0]["id"] == "en.5"

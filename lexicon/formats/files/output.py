@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
@@ -21,10 +22,13 @@ from lexicon.formats.registry import COMPRESSED, Location, suffix
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
-def save(location: Location, chunks: Iterable[bytes], member: str | None = None) -> None:
+def save(
+    location: Location, chunks: Iterable[bytes], member: str | None = None, private: bool = False
+) -> None:
     """Write to a file, compressed if its name says so, or to standard output for `-`.
 
-    With `member`, the file is a zip archive that holds the bytes under that name.
+    With `member`, the file is a zip archive that holds the bytes under that name. A `private` file can
+    be read by its owner alone, from its first byte.
     """
     name = os.fspath(location)
     if name == "-":
@@ -39,7 +43,7 @@ def save(location: Location, chunks: Iterable[bytes], member: str | None = None)
     try:
         in_place = _DESCRIPTOR.fullmatch(name) or (path.exists() and not path.is_file())
         with (
-            path.open("ab") if in_place else _replacing(Path(os.path.realpath(path))) as file,
+            path.open("ab") if in_place else _replacing(Path(os.path.realpath(path)), private) as file,
             _zipping(file, member) if member else _compressing(file, path.suffix.lower()) as stream,
         ):
             for chunk in _noting(chunks, not_ours):
@@ -95,13 +99,13 @@ def _zipping(file: IO[bytes], member: str) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
+def _replacing(path: Path, private: bool) -> Iterator[IO[bytes]]:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError("the file is read-only")
     draft = path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb", buffering=1 << 20) as file:
-            if path.exists():
+        with open(draft, "xb", 1 << 20, opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+            if path.exists() and not private:
                 shutil.copymode(path, draft)
             yield file
             file.flush()

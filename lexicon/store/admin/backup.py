@@ -44,6 +44,14 @@ _TABLES = """
     where relnamespace = to_regnamespace('lexicon') and relkind = 'r' and relname <> 'alembic_version'
     order by 1
 """
+_OTHER_TABLES = """
+    select relnamespace::regnamespace || '.' || quote_ident(relname)
+    from pg_class c join pg_namespace n on n.oid = relnamespace
+    where relkind in ('r', 'p') and not relispartition and nspname !~ '^(pg_|information_schema$)'
+        and not (nspname = 'lexicon' and relname = any (%s))
+        and not exists (select from pg_depend where classid = c.tableoid and objid = c.oid and deptype = 'e')
+    order by nspname, relname
+"""
 _SEQUENCES = """
     select s.relname::text
     from pg_class s join pg_depend on classid = s.tableoid and objid = s.oid and deptype in ('a', 'i')
@@ -59,15 +67,22 @@ class Contents:
 
     schema: str
     dictionaries: list[str]
+    left_out: list[str]
+    """The tables that are not Lexicon's, each with its schema."""
 
 
-def back_up(client: Client, output: Location) -> Contents:
+def back_up(client: Client, output: Location, overwrites: bool) -> Contents:
     with client.transaction("read only") as session:
         if upgrade.stored_revision(session.connection) is None:
             raise NotFoundError("The database holds nothing of Lexicon's, so there is nothing to back up.")
     with client.reading() as session, track("Backing up", None, "B") as advance:
         connection = session.connection
         revision, tables = str(upgrade.stored_revision(connection)), _own_tables(connection)
+        if not (dictionaries := _dictionaries(connection)) and overwrites:
+            raise InputError(
+                f"The database holds no dictionary, so {output} was not overwritten. Check that"
+                f" {option('db')} or LEXICON_DATABASE_URL names the right database, or choose another file."
+            )
         following = "select last_value + is_called::integer from {}"
         sequences = {
             name: connection.execute(SQL(following).format(_names([name]))).fetchall()[0][0]
@@ -81,8 +96,11 @@ def back_up(client: Client, output: Location) -> Contents:
                 advance(len(chunk))
                 yield chunk
 
-        save(output, chunks())
-        return Contents(revision, _dictionaries(connection))
+        save(output, chunks(), private=True)
+        # A backup of an older schema may hold a user's tables, but a restore passes over them.
+        saved = [name for name in tables if _is_declared(name) or revision not in upgrade.revisions()]
+        left_out = connection.execute(_OTHER_TABLES, [[*saved, "alembic_version"]])
+        return Contents(revision, dictionaries, [name for (name,) in left_out])
 
 
 def restore(client: Client, source: Location, replace: bool) -> Contents:
@@ -120,7 +138,8 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
                 for space in header.spaces.values():
                     if "index" in space.settings:
                         nearest.build_indexes(writer, space)
-            return Contents(revision, _dictionaries(driver))
+            left_out = [f"lexicon.{table}" for table in tables if table not in own]
+            return Contents(revision, _dictionaries(driver), left_out)
 
 
 def _names(tables: Iterable[str]) -> Composed:
@@ -146,15 +165,17 @@ def _tables(connection: Connection) -> dict[str, list[str]]:
     return {name: columns[name] for name in order if name in columns}
 
 
-def _own_tables(connection: Connection) -> dict[str, list[str]]:
-    """Without any that a user put in the schema. Only the present revision's can be told from those."""
+def _is_declared(table: str) -> bool:
     from lexicon.store.schema import metadata
 
+    return f"lexicon.{table}" in metadata.tables
+
+
+def _own_tables(connection: Connection) -> dict[str, list[str]]:
+    """Without any that a user put in the schema. Only the present revision's can be told from those."""
     is_present = upgrade.stored_revision(connection) == upgrade.revisions()[-1]
     tables = _tables(connection).items()
-    return {
-        name: columns for name, columns in tables if not is_present or f"lexicon.{name}" in metadata.tables
-    }
+    return {name: columns for name, columns in tables if not is_present or _is_declared(name)}
 
 
 def _rows(connection: Connection, table: str, columns: list[str]) -> Iterator[Buffer]:

@@ -19,8 +19,9 @@ _IMPORT = """try:
         from lexicon.procedures import calls
     except ImportError as error:
         plpy.error(
-            f"The server's Python cannot import Lexicon ({error}). Run `lexicon db status`, which mends"
-            " the embedded server and says what another lacks, and open a new connection.", sqlstate="55000"
+            f"The server's Python cannot import Lexicon ({error}). Run `lexicon db status`, and open a"
+            " new connection. That command repairs the embedded server, and says what another lacks.",
+            sqlstate="55000"
         )"""
 # Replacing an object gives its definition's row in the catalog a new place.
 _PRESENT = """
@@ -68,6 +69,11 @@ def setting(connection: Connection, name: str) -> str | None:
     return rows[0][0] if rows else None
 
 
+def pgvector_schema(connection: Connection) -> str:
+    query = "select extnamespace::regnamespace::text from pg_extension where extname = 'vector'"
+    return str(connection.execute(query).fetchall()[0][0])
+
+
 def apply(connection: Connection) -> None:
     """Replace each object in place where PostgreSQL allows it, so that users' own views on it stay."""
     has_python = connection.execute("select from pg_extension where extname = 'plpython3u'").rowcount
@@ -76,6 +82,7 @@ def apply(connection: Connection) -> None:
     skipped = set() if has_python and is_superuser(connection) else {found.name for found in python}
     names = _names(connection) - skipped
     old = connection.execute(_PRESENT, {"names": list(names)}).fetchall()
+    schema = pgvector_schema(connection)
     retired: list[tuple[str, int]] = []
 
     def retire(names: Collection[str]) -> None:
@@ -86,12 +93,13 @@ def apply(connection: Connection) -> None:
                 retired.append((kind, oid))
 
     def create(definition: Definition) -> None:
+        script = definition.script.replace("@pgvector@", schema).encode()
         try:
             with connection.transaction():
-                connection.execute(definition.script.encode(), prepare=False)
+                connection.execute(script, prepare=False)
         except (errors.InvalidTableDefinition, errors.InvalidFunctionDefinition):  # other columns or names
             retire([definition.name])
-            connection.execute(definition.script.encode(), prepare=False)
+            connection.execute(script, prepare=False)
 
     with as_owner(connection):
         for definition in plain:

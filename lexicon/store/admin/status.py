@@ -18,7 +18,7 @@ def server_status(client: Client) -> dict[str, object]:
         [(user, is_replica, has_schema, rights)] = session.run("standing")
         is_closed = has_schema and rights == "none"
         revision = None if is_closed else upgrade.stored_revision(connection)
-        is_current = revision is not None and upgrade.is_current(connection)
+        is_current = upgrade.is_current(connection, revision)
         lack = "" if is_closed else _procedures_lack(connection, available, client.home is not None)
         advice = [
             _pgvector_advice(available),
@@ -48,15 +48,17 @@ def server_status(client: Client) -> dict[str, object]:
 def _pgvector_advice(available: dict[str, str | None]) -> str:
     if "vector" not in available:
         return "Lexicon needs pgvector. Install it on the server (on Debian, postgresql-VERSION-pgvector)."
-    return "" if available["vector"] else "Lexicon needs pgvector: `create extension vector`, as a superuser."
+    if not available["vector"]:
+        return "Lexicon needs pgvector. Have an administrator run `create extension vector` in this database."
+    return upgrade.pgvector_complaint(available["vector"])
 
 
 def _schema_advice(revision: str | None) -> str:
     if revision is None:
-        return f"The first command, or {_UPGRADE}, makes the schema."
+        return f"Lexicon's tables are not there yet. The first command, or {_UPGRADE}, makes the schema."
     if revision not in upgrade.revisions():
         return "The schema is newer than this version of Lexicon. Install a newer lexicon-db."
-    return f"The schema or its functions are another version's. Run {_UPGRADE}."
+    return f"Another version of Lexicon made the schema or its functions. Run {_UPGRADE}."
 
 
 def _procedures_lack(connection: Connection, available: dict[str, str | None], is_embedded: bool) -> str:

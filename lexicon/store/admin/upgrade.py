@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 _HERE = Path(__file__).parents[1]
 _ROOT = _HERE if (_HERE / "migrations").is_dir() else _HERE.parent.parent
 _LOCK = int.from_bytes(b"lexicon")
+# Whoever may create a function in a schema on the path can have it called in place of PostgreSQL's own.
+_SAFE_PATH = "set local search_path = pg_catalog, pg_temp"
 _OLDEST_SERVER = 14
+_OLDEST_PGVECTOR = "0.6.1"
 
 
 @cache
@@ -31,11 +35,29 @@ def revisions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (_ROOT / "migrations").glob("[0-9]*.py"))
 
 
+def _versions(connection: Connection) -> tuple[str | None, str | None]:
+    """Of the schema and of pgvector, where the database has them."""
+    [(has_tables, pgvector)] = connection.execute(
+        "select to_regclass('lexicon.alembic_version') is not null,"
+        " (select extversion from pg_extension where extname = 'vector')"
+    )
+    row = has_tables and connection.execute("select version_num from lexicon.alembic_version").fetchone()
+    return row[0] if row else None, pgvector
+
+
 def stored_revision(connection: Connection) -> str | None:
-    if connection.execute("select to_regclass('lexicon.alembic_version')").fetchall() == [(None,)]:
-        return None
-    rows = connection.execute("select version_num from lexicon.alembic_version").fetchall()
-    return rows[0][0] if rows else None
+    return _versions(connection)[0]
+
+
+def pgvector_complaint(version: str | None) -> str:
+    """Empty, unless the version is too old."""
+    theirs, oldest = (list(map(int, re.findall(r"\d+", text))) for text in (version or "", _OLDEST_PGVECTOR))
+    if not theirs or theirs >= oldest:
+        return ""
+    return (
+        f"The database has pgvector {version}, and Lexicon needs {_OLDEST_PGVECTOR} or later. Have an"
+        " administrator install a newer one on the server and run `alter extension vector update`."
+    )
 
 
 def check_known(revision: str | None, holder: str = "database") -> None:
@@ -46,20 +68,21 @@ def check_known(revision: str | None, holder: str = "database") -> None:
         )
 
 
-def is_current(connection: Connection) -> bool:
+def is_current(connection: Connection, revision: str | None) -> bool:
     """Whether an upgrade would find the tables, views and functions as it would leave them."""
-    return stored_revision(connection) == revisions()[-1] and (
-        objects.setting(connection, "objects") == objects.digest()
-    )
+    return revision == revisions()[-1] and objects.setting(connection, "objects") == objects.digest()
 
 
 def ensure_schema(client: Client) -> None:
     """Set up an empty database, and keep the embedded one current. Other clients may share a user's server,
     so there an upgrade waits to be asked for."""
     with client.transaction("isolation level read committed, read only") as session:
-        if is_current(session.connection):
+        revision, pgvector = _versions(session.connection)
+        if complaint := pgvector_complaint(pgvector):
+            raise DatabaseError(complaint)
+        if is_current(session.connection, revision):
             return
-        check_known(revision := stored_revision(session.connection))
+        check_known(revision)
     if revision is None or client.home:
         upgrade(client, force=False)
     elif revision != revisions()[-1]:
@@ -72,7 +95,8 @@ def ensure_schema(client: Client) -> None:
 def upgrade(client: Client, force: bool = True) -> None:
     """Bring everything up to date, in one transaction."""
     with locked(client) as connection:
-        if force or not is_current(driver_of(connection)):
+        driver = driver_of(connection)
+        if force or not is_current(driver, stored_revision(driver)):
             with upgrading(connection):
                 pass
 
@@ -110,12 +134,18 @@ def migrate(connection: sqlalchemy.Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
-    _prepare(driver_of(connection))
+    driver = driver_of(connection)
+    _prepare(driver)
+    if stored_revision(driver) == revision:
+        return
     config = Config(attributes={"connection": connection})
     config.set_main_option("path_separator", "newline")
     config.set_main_option("script_location", str(_ROOT / "alembic").replace("%", "%%"))
     config.set_main_option("version_locations", str(_ROOT / "migrations").replace("%", "%%"))
+    # Migrations name the type vector without its schema.
+    driver.execute(f"set local search_path = {objects.pgvector_schema(driver)}, pg_temp".encode())
     command.upgrade(config, revision)
+    driver.execute(_SAFE_PATH)
 
 
 def extend_search_path(connection: Connection) -> None:
@@ -142,24 +172,23 @@ def _prepare(connection: Connection) -> None:
     available = extensions(connection)
     if "vector" not in available:
         raise DatabaseError(
-            "The server lacks pgvector. Install it there,"
-            f" or leave out {option('db')} and LEXICON_DATABASE_URL."
+            "The server lacks the extension pgvector. Install it there, or leave out"
+            f" {option('db')} and LEXICON_DATABASE_URL to use Lexicon's embedded server."
         )
     if not available["vector"]:
         _create(connection, "extension vector", "")
+    connection.execute(_SAFE_PATH)
+    if complaint := pgvector_complaint(_versions(connection)[1]):
+        raise DatabaseError(complaint)
     # CREATE SCHEMA IF NOT EXISTS would need a right that the owner of a ready schema may lack.
     if connection.execute("select to_regnamespace('lexicon')").fetchall() == [(None,)]:
         [(user,)] = connection.execute("select quote_ident(current_user)")
         _create(connection, "schema lexicon", f" authorization {user}")
-    # No name in a script may resolve to another application's object.
-    connection.execute(
-        "select set_config('search_path', extnamespace::regnamespace || ', pg_temp', true)"
-        " from pg_extension where extname = 'vector'"
+    [(schema, user, may_use)] = connection.execute(
+        "select extnamespace::regnamespace::text, quote_ident(current_user),"
+        " has_schema_privilege(extnamespace, 'usage') from pg_extension where extname = 'vector'"
     )
-    if connection.execute("select to_regtype('vector')").fetchall() == [(None,)]:
-        [(schema, user)] = connection.execute(
-            "select split_part(current_setting('search_path'), ', ', 1), quote_ident(current_user)"
-        )
+    if not may_use:
         raise DatabaseError(
             "This user may not use pgvector's schema."
             f" Have an administrator run `grant usage on schema {schema} to {user}`."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ from lexicon.errors import DatabaseError, InputError, UnavailableError
 from lexicon.store.connection import waits
 from lexicon.store.connection.pool import EnginePool, OwnPool
 from lexicon.store.connection.session import Connection, Session
-from lexicon.store.connection.urls import libpq_url
+from lexicon.store.connection.urls import libpq_url, url_of
 
 if TYPE_CHECKING:
     import sqlalchemy
@@ -41,21 +41,33 @@ class Client:
 
     in_server = False
 
-    def __init__(self, target: str | Path | sqlalchemy.Engine) -> None:
+    def __init__(self, target: str | Path | sqlalchemy.Engine, identity: str | None = None) -> None:
+        """With `identity`, any other database that the target may lead to is refused."""
         self.home = target if isinstance(target, Path) else None
+        self._identity, self._url = identity, ""
         self._pool: OwnPool | EnginePool
         if isinstance(target, str | Path):
-            self.url = embedded.start(target) if isinstance(target, Path) else libpq_url(target)
+            self._url = embedded.start(target) if isinstance(target, Path) else libpq_url(target)
+            connect = partial(_connect_to, identity, self._url, self.home)
             # A pooler may stand before a server of the user's, and lose prepared statements.
-            self._pool = OwnPool(partial(_connect, self.url, self.home), prepare=self.home is not None)
+            self._pool = OwnPool(connect, prepare=self.home is not None)
         elif target.dialect.driver == "psycopg":
-            self.url = libpq_url(target.url.render_as_string(hide_password=False))
             self._pool = EnginePool(target)
         else:
             raise InputError("Lexicon needs an engine on psycopg 3: its URL starts postgresql+psycopg://.")
 
-    def __reduce__(self) -> tuple[type[Client], tuple[str | Path]]:
-        return Client, (self.home or self.url,)
+    def __reduce__(self) -> tuple[type[Client], tuple[str | Path, str | None]]:
+        """An engine's URL may not be where it connects, and a URL may lead elsewhere in another process."""
+        if self._identity is None:
+            with self._begin(b"select") as session:
+                self._url = self._url or url_of(session.connection)
+                self._identity = _identity_of(session.connection)
+        return Client, (self.home or self._url, self._identity)
+
+    def ping(self) -> None:
+        """Raise unless the server answers. This takes no lock."""
+        with self._begin(b"select"):
+            pass
 
     def close(self) -> None:
         if isinstance(self._pool, OwnPool):
@@ -112,11 +124,34 @@ class Client:
         process = connection.info.backend_pid
         if not self.home:  # a pooler makes up that number
             [(process,)] = connection.execute("select pg_backend_pid()")
-        return waits.reported(connection, process, partial(_connect, self.url, None))
+        return waits.reported(connection, process, partial(_connect, self._url, None))
 
 
 def driver_of(connection: sqlalchemy.Connection) -> Connection:
     return connection.connection.driver_connection  # type: ignore[return-value]
+
+
+def _identity_of(connection: Connection) -> str:
+    """The database's name and its cluster's number, which replicas share."""
+    [(name,)] = connection.execute("select current_database()")
+    with suppress(psycopg.errors.InsufficientPrivilege):  # a host may keep the number to itself
+        [(cluster,)] = connection.execute("select system_identifier from pg_control_system()")
+        return f"{name!r} of cluster {cluster}"
+    return repr(name)
+
+
+def _connect_to(identity: str | None, url: str, home: Path | None) -> Connection:
+    connection = _connect(url, home)
+    if identity is not None:
+        connection.autocommit = True
+        found, connection.autocommit = _identity_of(connection), False
+        if found != identity:
+            connection.close()
+            raise DatabaseError(
+                f"This handle was pickled on the database {identity}, but here its address leads to {found}."
+                " Call `lexicon.connect` with a URL that names the host and the database."
+            )
+    return connection
 
 
 def _connect(url: str, home: Path | None) -> Connection:
@@ -127,11 +162,10 @@ def _connect(url: str, home: Path | None) -> Connection:
         options["prepare_threshold"] = None
         given = psycopg.conninfo.conninfo_to_dict(url)
         options |= {name: value for name, value in _KEEPALIVES.items() if name not in given}
-    try:
         return psycopg.connect(url, **options)
-    except psycopg.OperationalError:
-        if home is None:
-            raise
+    if not embedded.lacks_programs(home):
+        with suppress(psycopg.OperationalError):
+            return psycopg.connect(url, **options)
     return psycopg.connect(embedded.start(home), **options)
 
 
@@ -149,8 +183,8 @@ def _translated(error: psycopg.Error) -> DatabaseError:
     if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
         cause = str(error).splitlines()[0].rstrip(".")
         return UnavailableError(
-            f"The database cannot be reached: {cause}. Nothing is left half done."
-            " Try again; `lexicon db status` says more."
+            f"The database cannot be reached: {cause}. No change was left half made."
+            " Try again, or run `lexicon db status` to check the server."
         )
     message = error.diag.message_primary or str(error)
     message = re.sub(r"^(lexicon|plpy)\.\w*Error: ", "", message)  # a procedure's
@@ -158,7 +192,7 @@ def _translated(error: psycopg.Error) -> DatabaseError:
     if isinstance(error, psycopg.errors.DiskFull):
         remedy = "The server's disk is full. Free some space, and try again."
     elif isinstance(error, psycopg.errors.InsufficientPrivilege):
-        remedy = "The role lexicon_reader may read Lexicon's schema, and lexicon_writer may change it."
+        remedy = "Ask an administrator for the role lexicon_reader to read, or lexicon_writer to write."
     elif isinstance(error, psycopg.errors.UndefinedFunction) and " lexicon." in message:
         remedy = f"{remedy or ''} `lexicon db status` says what this server lacks.".lstrip()
     return DatabaseError(f"{message.rstrip('.')}. {remedy}" if remedy else message)

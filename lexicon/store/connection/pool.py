@@ -10,12 +10,13 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import psycopg
 from psycopg.pq import TransactionStatus
 
+from lexicon.store.connection.cancel import cancellable
 from lexicon.store.connection.session import Connection, Session
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ def _forget_connections() -> None:
         pool.forget()
 
 
-os.register_at_fork(after_in_child=_forget_connections)
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=_forget_connections)
 
 
 class OwnPool:
@@ -62,7 +64,8 @@ class OwnPool:
                 session = Session(self._connect(), self._prepare)
                 session.connection.autocommit = True
             try:
-                yield session
+                with cancellable(session.connection):
+                    yield session
             finally:
                 if _reset(session.connection) and len(self._idle) < _MOST_THREADS:
                     self._idle.append(session)
@@ -97,28 +100,45 @@ class EnginePool:
 
     def __init__(self, engine: sqlalchemy.Engine) -> None:
         self._engine = engine
+        self._holders: set[int] = set()
         _pools.add(self)
 
     def forget(self) -> None:
         self._engine.dispose(close=False)
+        self._holders = set()
 
     def clear(self) -> None:
         self._engine.dispose()
 
     @contextmanager
     def lend(self) -> Iterator[Session]:
-        pooled = self._engine.raw_connection()
-        connection: Connection = pooled.driver_connection  # type: ignore[assignment]
-        autocommit = connection.autocommit
-        try:
-            connection.autocommit = True
-            yield Session(connection)
-        finally:
-            if _reset(connection):
-                connection.autocommit = autocommit
+        with self._pool() as pool:
+            pooled = pool.connect()
+            connection: Connection = pooled.driver_connection  # type: ignore[assignment]
+            autocommit = connection.autocommit
+            try:
+                connection.autocommit = True
+                yield Session(connection)
+            finally:
+                if _reset(connection):
+                    connection.autocommit = autocommit
+                else:
+                    pooled.invalidate()
+                pooled.close()
+
+    @contextmanager
+    def _pool(self) -> Iterator[sqlalchemy.Pool]:
+        """A thread that stores a model while it reads needs a second connection, which a full pool would
+        never give. So that one comes from a short-lived copy of the pool, with the same settings."""
+        pool = self._engine.pool
+        with ExitStack() as stack:
+            if (thread := threading.get_ident()) in self._holders:
+                pool = pool.recreate()
+                stack.callback(pool.dispose)
             else:
-                pooled.invalidate()
-            pooled.close()
+                self._holders.add(thread)
+                stack.callback(self._holders.discard, thread)
+            yield pool
 
     def engine(self) -> sqlalchemy.Engine:
         return self._engine

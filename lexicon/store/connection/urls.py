@@ -1,10 +1,11 @@
 """The URL of a user's server: as libpq takes it, and as it may be shown."""
 
 import re
+from typing import Any
 from urllib.parse import quote, urlencode
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from lexicon.errors import InputError
 
@@ -26,6 +27,14 @@ def libpq_url(url: str) -> str:
             " with special characters in the user, the password and the name percent-encoded (@ is %40)."
         )
     return url
+
+
+def url_of(connection: psycopg.Connection[Any]) -> str:
+    """What opens another connection like this one. It holds the password."""
+    info = connection.info
+    given = {"host": info.host, "port": str(info.port), "dbname": info.dbname} | info.get_parameters()
+    given.pop("hostaddr", None)  # psycopg looked it up, and the host's name may move to another
+    return make_conninfo("", **given, password=info.password or None)
 
 
 def public_url(url: str) -> str:

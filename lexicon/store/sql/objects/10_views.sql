@@ -1,9 +1,10 @@
 -- The public views. Like every file in this folder it is applied again at each upgrade, in the order of the
--- names, with the schemas of Lexicon and of pgvector on the search path.
+-- names, with only pg_catalog on the search path. So every other name needs its schema, and pgvector's is written
+-- between @ signs, as below.
 
-create or replace function lexicon.packed(embedding vector) returns bytea
+create or replace function lexicon.packed(embedding @pgvector@.vector) returns bytea
     immutable strict parallel safe
-    return vector_send(embedding);
+    return @pgvector@.vector_send(embedding);
 comment on function lexicon.packed is 'Internal: a vector in its binary form, wherever pgvector is installed.';
 
 -- The offset keeps PostgreSQL from making a one-table view writable.

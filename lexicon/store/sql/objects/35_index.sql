@@ -1,35 +1,37 @@
 -- The nearest vectors of a space, and the IVFFlat indexes of large spaces. An index covers one space's rows of one
 -- table, and is named nearest_SPACE_sense or nearest_SPACE_word.
 
-create or replace function lexicon._vector(components text) returns vector
+create or replace function lexicon._vector(components text) returns @pgvector@.vector
     immutable strict parallel safe
-    return components::vector;
+    return components::@pgvector@.vector;
 comment on function lexicon._vector(text) is 'Internal: a vector from its text, wherever pgvector is installed.';
 
-create or replace function lexicon._cosine_distance(one vector, other vector) returns float8
+create or replace function lexicon._cosine_distance(one @pgvector@.vector, other @pgvector@.vector) returns float8
     immutable strict parallel safe
-    return one <=> other;
-comment on function lexicon._cosine_distance(vector, vector) is 'Internal: pgvector''s <=>, wherever it is installed.';
+    return one operator(@pgvector@.<=>) other;
+comment on function lexicon._cosine_distance(@pgvector@.vector, @pgvector@.vector) is
+    'Internal: pgvector''s <=>, wherever it is installed.';
 
 create or replace function lexicon._indexed_type(dimensions integer) returns text
     immutable strict parallel safe
-    return case when dimensions <= 2000 then 'vector' when dimensions <= 4000 then 'halfvec' end;
+    return case when dimensions <= 2000 then '@pgvector@.vector' when dimensions <= 4000 then '@pgvector@.halfvec' end;
 comment on function lexicon._indexed_type(integer) is 'Internal: the type as which pgvector can index such vectors.';
 
-create or replace function lexicon._probe(space integer, query vector, n integer, probes integer)
+create or replace function lexicon._probe(space integer, query @pgvector@.vector, n integer, probes integer)
 returns table (name bigint, distance float8)
-language plpgsql stable strict set search_path from current set jit = off as $$
+language plpgsql stable strict set search_path = pg_catalog, pg_temp set jit = off as $$
 declare
     kind text;
     -- This call also loads the library, without which its settings are unknown.
-    indexed text := format('%s(%s)', lexicon._indexed_type(vector_dims(query)), vector_dims(query));
+    size integer := @pgvector@.vector_dims(query);
+    indexed text := format('%s(%s)', lexicon._indexed_type(size), size);
     old_probes text := current_setting('ivfflat.probes');
     old_sort text := current_setting('enable_sort');
 begin
     foreach kind in array array['sense', 'word'] loop
         declare
             scan text := format(
-                'select %s, embedding <=> $1 from lexicon.%I where space = %s and not is_zero',
+                'select %s, embedding operator(@pgvector@.<=>) $1 from lexicon.%I where space = %s and not is_zero',
                 case kind when 'sense' then 'sense' else '~position' end, kind || '_vector', space
             );
             names bigint[];
@@ -42,7 +44,7 @@ begin
             );
             if probes > 0 and to_regclass(format('lexicon.nearest_%s_%s', space, kind)) is not null then
                 perform set_config('ivfflat.probes', probes::text, true), set_config('enable_sort', 'off', true);
-                execute format(gather, scan, format('embedding::%1$s <=> $1::%1$s', indexed))
+                execute format(gather, scan, format('embedding::%1$s operator(@pgvector@.<=>) $1::%1$s', indexed))
                     into names, distances using query, n;
                 perform set_config('ivfflat.probes', old_probes, true), set_config('enable_sort', old_sort, true);
             end if;
@@ -53,11 +55,11 @@ begin
         end;
     end loop;
 end $$;
-comment on function lexicon._probe(integer, vector, integer, integer) is
+comment on function lexicon._probe(integer, @pgvector@.vector, integer, integer) is
     'Internal: the n nearest sense vectors and the n nearest word vectors. With no probes, the scan is exact.';
 
 -- Recall is measured down to the 200th neighbour, so a longer list is found exactly.
-create or replace function lexicon._nearest(space integer, query vector, n integer)
+create or replace function lexicon._nearest(space integer, query @pgvector@.vector, n integer)
 returns table (name bigint, distance float8)
 language sql stable strict as $$
     select found.name, found.distance
@@ -69,12 +71,12 @@ language sql stable strict as $$
     order by 2, 1
     limit n
 $$;
-comment on function lexicon._nearest(integer, vector, integer) is
+comment on function lexicon._nearest(integer, @pgvector@.vector, integer) is
     'Internal: the nearest vectors of a space, each named by its sense''s number or the complement of its position.';
 
 create or replace function lexicon._index_space(space integer, kind text, lists integer) returns boolean
 language plpgsql volatile strict security definer
-set search_path from current set maintenance_work_mem = '512MB' set max_parallel_maintenance_workers = 0 as $$
+set search_path = pg_catalog, pg_temp set maintenance_work_mem = '512MB' set max_parallel_maintenance_workers = 0 as $$
 declare
     size integer := (select dimensions from lexicon.space s where s.number = _index_space.space);
     indexed text := lexicon._indexed_type(size);
@@ -95,7 +97,7 @@ comment on function lexicon._index_space(integer, text, integer) is
 
 -- Dropping an index shuts readers out of its table, so one that is in use is left for the next call.
 create or replace function lexicon._unindex_spaces() returns void
-language plpgsql volatile security definer set search_path from current set lock_timeout = '200ms' as $$
+language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set lock_timeout = '200ms' as $$
 declare
     unused regclass;
 begin

@@ -1,8 +1,8 @@
 -- The nearest vectors of a space, with their words.
 
-create or replace function lexicon.nearest(dictionary text, space text, vector vector, n integer default 10)
+create or replace function lexicon.nearest(dictionary text, space text, vector @pgvector@.vector, n integer default 10)
 returns table (id text, word text, pos text, gloss text, distance double precision)
-language plpgsql stable rows 10 set search_path from current as $$
+language plpgsql stable rows 10 set search_path = pg_catalog, pg_temp as $$
 declare
     chosen lexicon.space;
 begin
@@ -21,12 +21,12 @@ begin
             'The space %L was trained before the last import changed %L. Run `lexicon fit -d %2$s` to train it again.',
             space, dictionary
         );
-    elsif vector_dims(vector) <> chosen.dimensions then
+    elsif @pgvector@.vector_dims(vector) <> chosen.dimensions then
         raise invalid_parameter_value using message = format(
             'The vector has %s numbers, but the space %L has %s dimensions.',
-            vector_dims(vector), space, chosen.dimensions
+            @pgvector@.vector_dims(vector), space, chosen.dimensions
         );
-    elsif vector_norm(vector) = 0 then
+    elsif @pgvector@.vector_norm(vector) = 0 then
         raise invalid_parameter_value using message = 'The vector is all zeros, so nothing is near it.';
     elsif n is null or n < 0 then
         raise invalid_parameter_value using message = 'n must be a number of rows, such as 10.';
@@ -47,5 +47,5 @@ begin
     order by near.distance, near.name, named.position
     limit n;
 end $$;
-comment on function lexicon.nearest(text, text, vector, integer) is
+comment on function lexicon.nearest(text, text, @pgvector@.vector, integer) is
     'The n rows of the view vectors that are nearest to a vector, by cosine distance.';

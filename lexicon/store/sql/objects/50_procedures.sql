@@ -6,7 +6,7 @@ create or replace function lexicon.predict(
     dictionary text, gloss text, space text default null,
     method text default null, encoder text default null, target text default null,
     rank_similarity boolean default null, second_pass boolean default null
-) returns vector language plpython3u stable cost 10000 as $$
+) returns @pgvector@.vector language plpython3u stable cost 10000 as $$
     :import
     return calls.predict(
         dictionary, gloss, space=space, method=method, encoder=encoder, target=target,
@@ -20,7 +20,7 @@ create or replace function lexicon.predict(
     dictionary text, glosses text[], space text default null,
     method text default null, encoder text default null, target text default null,
     rank_similarity boolean default null, second_pass boolean default null
-) returns vector[] language plpython3u stable cost 100000 as $$
+) returns @pgvector@.vector[] language plpython3u stable cost 100000 as $$
     :import
     return calls.predict_all(
         dictionary, glosses, space=space, method=method, encoder=encoder, target=target,
