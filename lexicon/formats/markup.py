@@ -20,11 +20,17 @@ _INLINE = """a abbr audio b bdi bdo big body cite code del dfn em font head html
 _ELEMENTS = dict.fromkeys(_BLOCKS.split(), "\n") | dict.fromkeys(_INLINE.split(), "") | {"td": " ", "th": " "}
 _MARKUP = re.compile(
     r"<(?P<code>script|style)\b(?:(?!<script|<style).)*?</(?P=code)>"
+    r"|<(?P<script>su[pb])>(?P<number>[-+\d]++)</(?P=script)>"
     r"""|</?(?P<name>[a-z][a-z1-6]*+)(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?)*+\s*+/?>"""
     r"|&(?P<entity>#?\w{1,32};)"
     r"|<!--(?:(?!<!--).)*?-->",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
+# So that 10<sup>-8</sup> does not become 10-8.
+_SCRIPTS = {
+    "sup": str.maketrans("-+0123456789", "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹"),
+    "sub": str.maketrans("-+0123456789", "₋₊₀₁₂₃₄₅₆₇₈₉"),
+}
 _END_TAG = re.compile(r"</(\w+)")
 _CHARACTER_NUMBER = re.compile(r"#(\d+|x[\da-f]+);", re.IGNORECASE)
 
@@ -38,6 +44,8 @@ def text_of(written: str) -> str:
     def shown(found: re.Match[str]) -> str:
         if entity := found["entity"]:
             return html.unescape(found[0]) if entity in html5 or _CHARACTER_NUMBER.match(entity) else found[0]
+        if script := found["script"]:
+            return found["number"].translate(_SCRIPTS[script.lower()])
         if not (name := (found["name"] or "").lower()):
             return ""
         # Otherwise it is only mentioned, as in "the <div> element" or "Pair<A>".

@@ -171,6 +171,7 @@ def test_an_alias_stays_with_its_word_when_an_export_is_edited(tmp_path, cell, o
     ("written", "text"),
     [
         ("<p>a tool</p><p>for <i>wood</i>work</p>", "a tool\nfor woodwork"),
+        ("10<sup>-8</sup> g of H<sub>2</sub>O, 1<sup>st</sup>", "10⁻⁸ g of H₂O, 1st"),
         ("one<BR>two<br />\nthree", "one\ntwo\nthree"),
         ("<font color=red>n.</font>&nbsp;a pur&eacute;e &#x2014; R&D", "n. a purée — R&D"),
         ("<style>b {top: 0}</style><!-- x --><ul><li>a<li>b</ul>", "a\nb"),

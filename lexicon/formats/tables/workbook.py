@@ -121,7 +121,7 @@ def _unwanted(sheets: list[_Sheet], source: Source) -> dict[_Sheet, str]:
     headers = {sheet: _header(sheet, source) for sheet in tables}
     main = [sheet for sheet in tables if not _ABOUT_THE_FILE.fullmatch(sheet.title.strip())] or tables
     for sheet in tables:
-        if sheet not in main and headers[sheet] not in filter(None, map(headers.get, main)):
+        if sheet not in main and not (headers[sheet] and headers[sheet] in map(headers.get, main)):
             reasons[sheet] = "by its name is about the file"
     if len(main) > 1 and (unclear := [repr(sheet.title) for sheet in main if not headers[sheet]]):
         raise _choice(source, f"the words and definitions of {', '.join(unclear)} are not clear", sheets)
