@@ -114,6 +114,7 @@ class Lexicon:
         gloss_column: str | int | None = None,
         id_column: str | int | None = None,
         separator: str | None = None,
+        sheet: str | int | Sequence[str | int] | None = None,
     ) -> Dictionary:
         """Import files, folders, archives or URLs into one dictionary, whole or not at all.
 
@@ -152,7 +153,7 @@ class Lexicon:
         mode: Mode = "append" if append else "replace" if replace else "new"
         language = language_code(lang) if lang else None
         options = formats.ReadOptions(
-            format, encoding, language, word_column, gloss_column, id_column, separator
+            format, encoding, language, word_column, gloss_column, id_column, separator, sheet
         )
         with (
             closing(formats.read(sources, options)) as records,

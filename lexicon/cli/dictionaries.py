@@ -49,6 +49,7 @@ def _listed(texts: list[str], most: int) -> str:
 @click.option("--gloss-column", metavar="COLUMN", help="A table's column of definitions.")
 @click.option("--id-column", metavar="COLUMN", help="A table's column of ids.")
 @click.option("--separator", metavar="TEXT", help="What stands between several words in one cell.")
+@click.option("--sheet", metavar="SHEET", multiple=True, help="A sheet to read, by name or number.")
 @json_option
 @db_option
 def import_(sources: tuple[str, ...], **options: Any) -> None:

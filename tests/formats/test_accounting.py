@@ -229,9 +229,11 @@ def test_a_format_that_is_not_read_is_refused_by_name(saved, name, content, form
         entries(path, word_column=1, gloss_column=2)
 
 
-def test_the_summary_has_the_first_senses_and_the_other_columns(db, workbook):
+def test_the_summary_has_the_first_senses_and_the_other_columns(db, cli, workbook):
     rows = [(f"fee {n}", "a charge", "F", "Ann" if n else None) for n in range(5)]
-    path = workbook(a=[("x",)] * 2, b=[("Term", "Definition", "Acronym", "Owner"), *rows])
-    summary = db.import_file(path, lang="en").summary
+    path = workbook(a=[("x", "y")] * 2, b=[("Term", "Definition", "Acronym", "Owner"), *rows])
+    summary = db.import_file(path, lang="en", sheet="b").summary
     assert summary.sample == [SampleSense(None, [f"fee {n}"], None, "a charge", ["F"]) for n in range(3)]
     assert (summary.extra, list(summary.skipped.values())) == ({"Owner": 4}, [2])
+    printed = cli("import", path, "--sheet", "b", "--replace").stdout
+    assert "  extra     Owner\n  first     fee 0 [F]: a charge\n" in printed
