@@ -17,7 +17,7 @@ class Unread(NamedTuple):
     remedy: str
 
 
-_JQ = """[to_entries[] | select(.key[:2] != "##") | {word: .key, gloss: .value}]"""
+_JQ = """[to_entries[] | select(.key[:2] != "##" and .key != "") | {word: .key, gloss: .value}]"""
 WORD_MAP = Unread(
     "a JSON map from words to definitions", "", None, f"Convert it with `jq '{_JQ}' FILE > out.json`"
 )

@@ -130,10 +130,14 @@ def _holds_words(value: Any) -> bool:
     )
 
 
+def _holds_text(value: Any) -> bool:
+    return type(value[0] if type(value) is list and value else value) in (str, dict)
+
+
 def is_word_map(record: dict[str, Any]) -> bool:
     """Whether a file's only record has words for its field names. A large one has "word" and "gloss" too."""
     is_sense = not {*FIELDS, "term", "headword", "lemma"}.isdisjoint(map(folded, record))
-    return len(record) > (_MOST_FIELDS if is_sense else 1)
+    return sum(map(_holds_text, record.values())) > (_MOST_FIELDS if is_sense else 1)
 
 
 def _text(value: Any) -> Any:
