@@ -11,7 +11,7 @@ import numpy as np
 from lexicon.cores import mapped
 from lexicon.encoders.prompts import Prompts
 from lexicon.progress import track
-from lexicon.records import Floats
+from lexicon.records import Floats, Indices
 
 _CHUNK = 4_096  # texts that are tokenised and sorted together
 _BATCH_TOKENS = 768  # so that a layer's values stay in the processor's cache
@@ -32,6 +32,19 @@ class Network(Protocol):
 
     def run(self, tokens: Sequence[list[int]], skip: int = 0) -> Floats:
         """The vectors of texts that have equally many tokens, of which the first `skip` are not pooled."""
+
+    def token_vectors(self, text: str) -> tuple[Floats, Indices]:
+        """A vector for each token, and where it starts and ends. One that the model adds has no length."""
+
+
+@dataclass(frozen=True)
+class TokenVectors:
+    """The tokens of a text, as far as the model reads it."""
+
+    vectors: Floats
+    """Not of unit length: a word's vector is the mean of its tokens'."""
+    offsets: Indices
+    """A row for each token: its start and its end in the string."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +75,24 @@ class Encoder:
                     self._fill(vectors[start:], texts[start : start + _CHUNK], step)
         return vectors
 
+    def token_vectors(self, texts: Sequence[str]) -> list[TokenVectors]:
+        """What each token means in its text. Models read 128 to 512 tokens, so give them sentences."""
+
+        def read(text: str) -> TokenVectors:
+            vectors, offsets = self.network.token_vectors(self._prompt + text[:_LONGEST_TEXT])
+            offsets = np.maximum(offsets - len(self._prompt), 0)
+            is_own = offsets[:, 0] < offsets[:, 1]
+            return TokenVectors(vectors[is_own], offsets[is_own])
+
+        with self.network.serial():
+            return mapped(read, texts, self.threads if len(texts) >= _WORTH_THREADS else 1)
+
+    @property
+    def _prompt(self) -> str:
+        return self.prompts.query if self.reads_queries else self.prompts.document
+
     def _fill(self, vectors: Floats, texts: Sequence[str], advance: Callable[[int], object] | None) -> None:
-        prompt = self.prompts.query if self.reads_queries else self.prompts.document
+        prompt = self._prompt
         tokens = [self.network.tokens(prompt + text[:_LONGEST_TEXT]) for text in texts]
         skip = len(self.network.tokens(prompt)) - 1 if prompt and not self.prompts.are_pooled else 0
 

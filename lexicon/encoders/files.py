@@ -2,25 +2,33 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from lexicon.encoders import hub
+from lexicon.encoders.graphs.families import BERT, FORMAT, LLAMA, family_of
 from lexicon.errors import EncoderError, InputError
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _REVISIONS = {
     DEFAULT: "751bff37182d3f1213fa05d7196b954e230abad9",
     MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    LANGUAGE_MODEL: "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": "31b70e2e869a7173562077fd711b654946d38674",
 }
 _GRAPHS = ("onnx/model.onnx", "model.onnx")
 _QUANTISED_GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx")
-_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_SAFETENSORS = "model.safetensors"
+_WEIGHTS = (_SAFETENSORS, "pytorch_model.bin")
 _DECIDING = (
     "tokenizer.json",
     "vocab.txt",
@@ -32,7 +40,6 @@ _DECIDING = (
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _SMALL_FILE = re.compile(r"(\d+_\w+/)?[\w.-]+\.(json|txt|model)|\d+_\w+/model\.safetensors")
 _ONNX_MODULES = {"Transformer", "Pooling", "Normalize"}
-_WITHOUT = "`lexicon search --encoder none` works without one."
 
 
 def canonical(name: str, may_look: bool = True) -> str:
@@ -60,6 +67,14 @@ class Files:
     main: Path
     states: tuple[tuple[Path, int, int], ...]
     """Each file that decides a vector, with its size and the time of its last change."""
+    family: str | None
+    """Of a model whose graph is made from its weights."""
+    is_quantised: bool
+
+    @property
+    def form(self) -> str:
+        """How such a graph is made."""
+        return f"{'int8' if self.is_quantised else 'float'}.{FORMAT}"
 
     @property
     def is_graph(self) -> bool:
@@ -72,23 +87,26 @@ class Files:
 def locate(name: str, quantised: bool, download: bool) -> Files:
     """The model's main file is its ONNX graph if it can run as one, and else its weights."""
     graphs = _QUANTISED_GRAPHS + _GRAPHS if quantised else _GRAPHS
+    if name == MULTILINGUAL:  # its own graph is not quantised, and not every mirror has it
+        graphs = ()
     if Path(name).is_absolute():
         folder, pointers = Path(name), []
         if not (main := _main_file(folder, graphs, _files_in(folder))):
-            raise EncoderError(f"The folder {name} holds no ONNX or sentence-transformers model. {_WITHOUT}")
+            raise EncoderError(f"The folder {name} holds no ONNX graph and no weights.")
     else:
         folder, main = _cached(name, graphs) or _fetch(name, graphs, download)
         pointers = [folder.parent.parent / "refs" / "main"]
-    if main in _WEIGHTS:
-        _need_extra(name)
+    family = _family(name, folder, main, _files_in(folder))
     paths = [
         *(folder / file for file in (main, f"{main}_data", *_DECIDING)),
         *_module_files(folder),
         *pointers,
     ]
-    return Files(folder, folder / main, _states(paths))
+    is_quantised = family == LLAMA or (quantised if family else main in _QUANTISED_GRAPHS)
+    return Files(folder, folder / main, _states(paths), family, is_quantised)
 
 
+@lru_cache(16)
 def digest(files: Files) -> str:
     """The same for the same model on any machine."""
     whole = hashlib.sha256()
@@ -145,11 +163,43 @@ def _files_in(folder: Path) -> set[str]:
 
 def _main_file(folder: Path, graphs: tuple[str, ...], files: Collection[str]) -> str | None:
     """A graph where pooling is all that follows it, and else the weights."""
+    runs = _needs_only_pooling(folder, files) and not _is_causal(folder)
+    return next((name for name in (*(graphs if runs else ()), *_WEIGHTS) if name in files), None)
+
+
+def _needs_only_pooling(folder: Path, files: Collection[str]) -> bool:
     modules = [module["type"] for module in settings(folder / "modules.json")]
     if foreign := [module for module in modules if not module.startswith("sentence_transformers.")]:
         raise EncoderError(f"The encoder brings code of its own, {foreign[0]}, which Lexicon never runs.")
-    runs = "tokenizer.json" in files and _ONNX_MODULES.issuperset(m.rpartition(".")[2] for m in modules)
-    return next((name for name in (*(graphs if runs else ()), *_WEIGHTS) if name in files), None)
+    return "tokenizer.json" in files and _ONNX_MODULES.issuperset(m.rpartition(".")[2] for m in modules)
+
+
+def _is_causal(folder: Path) -> bool:
+    """A causal model that was made into a sentence encoder is one no longer."""
+    kinds = settings(folder / "config.json").get("architectures") or ()
+    is_causal = any(kind.endswith(("ForCausalLM", "LMHeadModel")) for kind in kinds)
+    return is_causal and not (folder / "modules.json").is_file()
+
+
+def _family(name: str, folder: Path, main: str, files: Collection[str]) -> str | None:
+    """None for a graph, and for weights that torch must run."""
+    if main not in _WEIGHTS:
+        return None
+    can_convert = main == _SAFETENSORS and _needs_only_pooling(folder, files)
+    family = family_of(settings(folder / "config.json")) if can_convert else None
+    if family == (LLAMA if _is_causal(folder) else BERT):
+        return family
+    if _is_causal(folder):
+        raise EncoderError(
+            f"The language model {name} is not of a kind that Lexicon runs: Llama or Qwen2 without scaled"
+            f" positions, in one file {_SAFETENSORS}, such as {LANGUAGE_MODEL}."
+        )
+    if not find_spec("sentence_transformers"):
+        raise EncoderError(
+            f"The encoder {name} has no ONNX graph and is not a plain BERT or RoBERTa, so it needs an extra."
+            " Run `pip install sentence-transformers`."
+        )
+    return None
 
 
 def _cached(name: str, graphs: tuple[str, ...]) -> tuple[Path, str] | None:
@@ -167,40 +217,22 @@ def _cached(name: str, graphs: tuple[str, ...]) -> tuple[Path, str] | None:
 def _fetch(name: str, graphs: tuple[str, ...], download: bool) -> tuple[Path, str]:
     if not download:
         raise EncoderError(
-            f"The encoder {name} is not on this machine,"
-            " and SQL functions and the web server download nothing."
-            f" Run `lexicon fit` on this machine, as the user that the server runs as. {_WITHOUT}"
+            f"The model {name} is not on this machine, and SQL functions and the web server download nothing."
+            " Run `lexicon fit` on this machine, as the user that the server runs as."
         )
-    from huggingface_hub import hf_hub_download, list_repo_files
-
-    files = _from_hub(name, list_repo_files)
-    folder = Path(_from_hub(name, hf_hub_download, "config.json")).parent
-    for file in filter(_SMALL_FILE.fullmatch, files):
-        _from_hub(name, hf_hub_download, file)
+    revision = _REVISIONS.get(name)
+    files = hub.list_files(name, revision)
+    folder = hub.download(name, revision, "config.json").parent
+    if "modules.json" in files:
+        hub.download(name, revision, "modules.json")
     if not (main := _main_file(folder, graphs, files)):
-        raise EncoderError(f"{name} holds no ONNX or sentence-transformers model. {_WITHOUT}")
-    if main in _WEIGHTS:
-        _need_extra(name)
+        raise EncoderError(f"{name} holds no ONNX graph, and no weights in one file.")
+    _family(name, folder, main, files)  # what cannot be run is refused before it is downloaded
     # The main file comes last, so a model that has it is whole. Search will want the quantised graph.
-    wanted = dict.fromkeys([*_QUANTISED_GRAPHS * (main in _GRAPHS), f"{main}_data", main])
-    for file in (file for file in wanted if file in files):
-        _from_hub(name, hf_hub_download, file)
+    large = [*_QUANTISED_GRAPHS * (main in _GRAPHS), f"{main}_data", main]
+    wanted = [file for file in [*filter(_SMALL_FILE.fullmatch, files), *large] if file in files]
+    missing = [file for file in wanted if not (folder / file).is_file()]
+    hub.announce(name, revision, missing)
+    for file in missing:
+        hub.download(name, revision, file)
     return folder, main
-
-
-def _from_hub(name: str, request: Callable[..., Any], *arguments: str) -> Any:
-    try:
-        return request(name, *arguments, revision=_REVISIONS.get(name))
-    except Exception as error:  # the client lets through the errors of whichever HTTP library it is on
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        raise EncoderError(
-            f"The encoder {name} could not be downloaded: {cause}. Check the name and the network. {_WITHOUT}"
-        ) from error
-
-
-def _need_extra(name: str) -> None:
-    if not find_spec("sentence_transformers"):
-        raise EncoderError(
-            f"The encoder {name} has no ONNX graph, so it needs an extra. Run"
-            " `pip install sentence-transformers`."
-        )

@@ -1,6 +1,5 @@
 """An ONNX encoder, without torch."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from lexicon.encoders.files import pooling, settings
+from lexicon.encoders.files import Files, pooling, settings
+from lexicon.encoders.sessions import open_session
 from lexicon.errors import EncoderError
-from lexicon.records import Floats
+from lexicon.records import Floats, Indices
 
 _MOST_TOKENS = 256
 _POOLINGS: dict[str, Callable[[Floats], Floats]] = {
@@ -27,25 +27,21 @@ _OLD_NAMES = {"cls": "cls_token", "max": "max_tokens", "mean": "mean_tokens"}
 class OnnxNetwork:
     """Runs in its caller's thread. The runtime's own pool would spin while idle, and not survive a fork."""
 
-    def __init__(self, folder: Path, graph: Path) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or the import starts a thread that reports home
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
+    def __init__(self, files: Files) -> None:
+        folder = files.folder
         self._poolings = _poolings(folder)
         sentence = settings(folder / "sentence_bert_config.json")
         self._lowers = sentence.get("do_lower_case", False)
+        room = settings(folder / "config.json").get("max_position_embeddings", _MOST_TOKENS + 2) - 2
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            self._session = open_session(files)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(sentence.get("max_seq_length") or _MOST_TOKENS)
+            self._tokenizer.enable_truncation(sentence.get("max_seq_length") or min(_MOST_TOKENS, room))
             self._inputs = [given.name for given in self._session.get_inputs()]
             self.dimensions: int = self.run([self.tokens("a")]).shape[1]
-        except Exception as error:  # neither library has a base class for its errors
-            raise EncoderError(f"{graph} cannot be run as an encoder: {error}") from error
+        except Exception as error:  # the libraries have no base class for their errors
+            raise EncoderError(f"{files.main} cannot be run as an encoder: {error}") from error
 
     def serial(self) -> AbstractContextManager[None]:
         return nullcontext()
@@ -55,10 +51,22 @@ class OnnxNetwork:
         return self._tokenizer.encode(text.lower() if self._lowers else text).ids or [0]
 
     def run(self, tokens: Sequence[list[int]], skip: int = 0) -> Floats:
+        output = self._output(tokens)
+        return output if output.ndim == 2 else np.hstack([pool(output[:, skip:]) for pool in self._poolings])
+
+    def token_vectors(self, text: str) -> tuple[Floats, Indices]:
+        lowered = [letter.lower()[0] for letter in text] if self._lowers else text  # which keeps the offsets
+        found = self._tokenizer.encode("".join(lowered))
+        output = self._output([found.ids or [0]])
+        if output.ndim == 2:
+            raise EncoderError("This encoder gives a vector for a whole text, and none for its tokens.")
+        return output[0, : len(found.ids)], np.array(found.offsets, np.int64).reshape(-1, 2)
+
+    def _output(self, tokens: Sequence[list[int]]) -> Floats:
         ids = np.array(tokens, np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output: Floats = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        return output if output.ndim == 2 else np.hstack([pool(output[:, skip:]) for pool in self._poolings])
+        return output
 
 
 def _poolings(folder: Path) -> list[Callable[[Floats], Floats]]:

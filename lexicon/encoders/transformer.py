@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lexicon.errors import EncoderError
-from lexicon.records import Floats
+from lexicon.records import Floats, Indices
 
 
 class TorchNetwork:
@@ -51,6 +51,15 @@ class TorchNetwork:
         return list(self._model.tokenizer(text, truncation=True, max_length=limit)["input_ids"]) or [0]
 
     def run(self, tokens: Sequence[list[int]], skip: int = 0) -> Floats:
+        return self._output(tokens, skip, "sentence_embedding")
+
+    def token_vectors(self, text: str) -> tuple[Floats, Indices]:
+        limit = self._model.max_seq_length
+        found = self._model.tokenizer(text, truncation=True, max_length=limit, return_offsets_mapping=True)
+        offsets = np.array(found["offset_mapping"], np.int64).reshape(-1, 2)
+        return self._output([found["input_ids"] or [0]], 0, "token_embeddings")[0, : len(offsets)], offsets
+
+    def _output(self, tokens: Sequence[list[int]], skip: int, name: str) -> Floats:
         import torch
 
         ids = torch.tensor(tokens)
@@ -58,4 +67,4 @@ class TorchNetwork:
             output = self._model(
                 {"input_ids": ids, "attention_mask": torch.ones_like(ids), "prompt_length": skip}
             )
-        return np.asarray(output["sentence_embedding"].float())
+        return np.asarray(output[name].float())

@@ -49,6 +49,7 @@ def test_a_model_with_code_of_its_own_is_refused(folder):
 
 def test_a_missing_extra_or_model_names_the_remedy(tmp_path, monkeypatch):
     (tmp_path / "model.safetensors").touch()
+    (tmp_path / "config.json").write_text('{"model_type": "mpnet"}')
     monkeypatch.setattr(files, "find_spec", lambda name: None)
     with pytest.raises(EncoderError, match="pip install sentence-transformers"):
         encoders.load(str(tmp_path))

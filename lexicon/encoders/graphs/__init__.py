@@ -1,0 +1,1 @@
+"""ONNX graphs that are made from a model's published weights."""
