@@ -88,6 +88,20 @@ class Lemma:
 
 
 @dataclass(frozen=True, slots=True)
+class Addition:
+    """One thing that a wordnet adds to, or takes from, the synset, entry or sense with this id.
+
+    `lexicon.formats.xml.wn_lmf_additions` lists the kinds.
+    """
+
+    id: str
+    kind: str
+    name: str
+    text: str
+    number: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class WordVectors:
     """Some rows of a word-vector file."""
 
@@ -96,7 +110,7 @@ class WordVectors:
     place: str = field(default="", compare=False)
 
 
-Record: TypeAlias = Entry | Metadata | Skipped | Lemma | WordVectors
+Record: TypeAlias = Entry | Metadata | Skipped | Lemma | Addition | WordVectors
 
 
 @dataclass(frozen=True, slots=True)

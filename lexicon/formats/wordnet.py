@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import PurePosixPath
@@ -16,7 +16,7 @@ from lexicon.errors import InputError
 from lexicon.formats.files.lines import lines
 from lexicon.formats.files.sources import Source
 from lexicon.formats.registry import plain_name
-from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation
+from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation, Skipped
 
 _PARTS = ("noun", "verb", "adj", "adv")
 # For each type of synset: the letter in its id, its number in a sense key, its files, and its name.
@@ -115,6 +115,7 @@ class _Database:
             if self._counts and fields[2:3] == ["a"] and re.fullmatch("[0-9a-f]", "".join(fields[5:6]))
         }
         self._parts: dict[str, _Part] = {}
+        self._left_out: Counter[str] = Counter()
 
     def records(self) -> Iterator[Record]:
         ordered = dict.fromkeys([*(f"data.{part}" for part in _PARTS), *self._files])
@@ -135,6 +136,7 @@ class _Database:
                     except (ValueError, LookupError):
                         cause = "this is not a synset, or it is cut short. Copy or download the file again"
                         raise refusal(place, cause) from None
+        yield from (Skipped(*counted) for counted in (+self._left_out).items())
 
     def _lines(self, file: str) -> Iterator[tuple[int, str]]:
         if file not in self._files:
@@ -158,6 +160,9 @@ class _Database:
         forms: dict[str, dict[str, None]] = {}
         for form, *bases in self._fields(f"{part}.exc"):
             for base in bases:
+                self._left_out["irregular form of a word that has no synset"] += (
+                    bool(senses) and base not in senses
+                )
                 if form != base:
                     forms.setdefault(base, {})[form] = None
         return senses, forms
@@ -178,7 +183,8 @@ class _Database:
         senses_of, forms_of = self._parts[part]
         end = 4 + 2 * int(fields[3], 16)
         pointers: dict[tuple[str, str], None] = {}
-        for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
+        frames = end + 1 + 4 * int(fields[end])
+        for at in range(end + 1, frames, 4):
             to, letter = fields[at + 1], fields[at + 2]
             pointers[fields[at], f"{to}-n" if letter == "n" else self._id(to, letter)] = None
         cluster = ":"
@@ -196,20 +202,33 @@ class _Database:
             headwords.append(Headword(word.replace("_", " "), count, order))
             for form in forms_of.get(lemma, ()):
                 aliases.append(Alias(form.replace("_", " "), "inflection", index))
-        relations = tuple([Relation(_RELATIONS.get(sign, "other"), target) for sign, target in pointers])
-        gloss, examples = _split(text.strip())
+        relations = tuple([Relation(_RELATIONS.get(sign, sign), target) for sign, target in pointers])
+        gloss, examples, credits = _split(text.strip())
+        marked = [word for word in fields[4:end:2] if word[-1] == ")" and _MARKER.search(word)]
+        stated = {
+            "lexfile": file,
+            "positions": marked,
+            "frames": " ".join(fields[frames + 1 :]),
+            "credits": credits,
+        }
+        extra = {name: value for name, value in stated.items() if value}
         id = self._id(offset, type)
-        return Entry(gloss, tuple(headwords), id, pos, {}, tuple(aliases), examples, relations, {}, place)
+        return Entry(gloss, tuple(headwords), id, pos, {}, tuple(aliases), examples, relations, extra, place)
 
 
-def _split(text: str) -> tuple[str, tuple[str, ...]]:
-    """The definition, and the quoted examples after it. A quotation in brackets is part of the definition."""
+def _split(text: str) -> tuple[str, tuple[str, ...], list[str]]:
+    """The definition, the quoted examples after it, and what stands between those, such as their authors.
+
+    A quotation in brackets is part of the definition.
+    """
     if '"' in text:
         depth = seen = 0
         for start in _EXAMPLES_START.finditer(text):
             depth += text.count("(", seen, start.start()) - text.count(")", seen, start.start())
             seen = start.start()
             if start[0][0] == ";" or depth <= 0:
-                examples = (example.strip(" ;") for example in _EXAMPLE.findall(text, start.end() - 1))
-                return text[:seen].rstrip(" ;:,"), tuple(filter(None, examples))
-    return text.rstrip(" ;"), ()
+                pieces = _EXAMPLE.split(text[start.end() - 1 :])
+                examples = (example.strip(" ;") for example in pieces[1::2])
+                credits = (piece.strip(' ;:,-"') for piece in pieces[::2])
+                return text[:seen].rstrip(" ;:,"), tuple(filter(None, examples)), list(filter(None, credits))
+    return text.rstrip(" ;"), (), []

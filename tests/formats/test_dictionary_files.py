@@ -42,7 +42,7 @@ def load(tmp_path):
     def records(content, name="file.xml", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         found = list(read([tmp_path / name], ReadOptions(**options)))
-        skipped = Counter(record.reason for record in found if isinstance(record, Skipped))
+        skipped = sum((Counter({r.reason: r.count}) for r in found if isinstance(r, Skipped)), Counter())
         rest = [record for record in found if not isinstance(record, Entry | Skipped)]
         return [record for record in found if isinstance(record, Entry)], skipped, rest
 
@@ -59,12 +59,17 @@ def test_wn_lmf_joins_lexicons_and_counts_what_it_leaves_out(load):
         aliases=(Alias("geese", "inflection"),),
         examples=("geese fly",),
         relations=(Relation("also", "b-1"),),
-        extra={"subject": "animal"},
+        extra={"subject": "animal", "ids": {"goose": "e1 s1"}},
     )
     assert [headword.word for headword in silly.headwords] == ["silly", "daft"]
     assert (silly.pos, silly.examples) == ("adjective", ("a daft idea",))
-    assert skipped == {"entry without senses": 1, "relation to a synset that is not in the file": 1}
-    assert (rest[0], rest[-1]) == (Metadata("en", "CC0"), Lemma("z-1", "daft", None, "en"))
+    assert skipped == {
+        "entry without senses": 1,
+        "relation to a synset that is not in the file": 1,
+        "attribute of <Lexicon>": 2,
+        "attribute of <LexiconExtension>": 1,
+    }
+    assert rest[0] == Metadata("en", "CC0") and Lemma("z-1", "daft", None, "en") in rest
 
 
 def test_iso_lmf_takes_feature_names_in_any_case(load):
@@ -102,8 +107,18 @@ def test_a_nested_tei_entry_inherits_what_it_does_not_state(load):
     <sense/></entry></entry>"""
     (foot, phrase), skipped, rest = load(TEI.format(body))
     aliases = (Alias("feet", "inflection"),)
-    assert foot == Entry("the end of a leg", (Headword("foot"),), "f1", "noun", {}, aliases, ("my foot",))
-    assert phrase == Entry("walking", (Headword("on foot"),))
+    assert foot == Entry(
+        "the end of a leg",
+        (Headword("foot"),),
+        "f1",
+        "noun",
+        {},
+        aliases,
+        ("my foot",),
+        (),
+        {"entry@lang": "en"},
+    )
+    assert phrase == Entry("walking", (Headword("on foot"),), extra={"under": ["foot"]})
     assert (skipped, rest[0].language) == ({"sense without a gloss": 1}, "en")
 
 
@@ -173,10 +188,14 @@ def test_wiktextract_gives_own_glosses_and_turns_forms_into_aliases(load):
     ]
     entries, skipped, rest = load(wiktextract(MOUSE, {"title": "x", "redirect": "y"}, *forms), "a.jsonl")
     aliases = Alias("mouses", "inflection"), Alias("mice", "inflection")
+    extra = {"glosses": ["A rodent."]}
     assert entries == [
-        Entry("A house rodent.", (Headword("mouse"),), None, "noun", {}, aliases, ("A mouse ran.",))
+        Entry(
+            "A house rodent.", (Headword("mouse"),), None, "noun", {}, aliases, ("A mouse ran.",), (), extra
+        )
     ]
-    assert skipped["sense without a gloss"] == skipped["form of a word that is not in the file"] == 1
+    assert skipped["sense without a gloss"] == 1
+    assert skipped["form of a word that is not defined in the file"] == 2
     assert rest == [Metadata("en")]
 
 

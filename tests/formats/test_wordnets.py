@@ -60,6 +60,7 @@ def test_a_synset_has_clean_words_examples_counts_and_relations(folder):
         aliases=(Alias("mice", "inflection"),),
         examples=("mice; men", "a mouse"),
         relations=(Relation("hypernym", "00000200-n"),),
+        extra={"lexfile": "05", "credits": ["Anon"]},
     )
     assert found["00000200-n"].gloss == 'a gnawer (in Latin, "rodere")'
     galore = found["00000200-a"]
@@ -68,6 +69,7 @@ def test_a_synset_has_clean_words_examples_counts_and_relations(folder):
         "in plenty",
         "adjective",
     )
+    assert galore.extra["positions"] == ["galore(ip)"]
     assert found["00000100-a"].relations == (Relation("similar", "00000200-a"),)
     assert Metadata(license="Free to use, with credit.") in list(read([folder]))
 

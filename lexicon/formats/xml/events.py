@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from xml.parsers import expat
 
 from lexicon.checks import MAX_DEPTH, MAX_RECORD_BYTES, NOT_UTF8, TOO_LONG, refusal
@@ -13,10 +15,14 @@ from lexicon.records import Skipped
 
 _BLOCK_BYTES = 1 << 14  # so that what a block gives is used while it is in the processor's cache
 _LARGEST_BLOCK = 1 << 20
+_ABOUT_XML = ("xmlns", "xsi:")
 
 
 class XmlFile:
-    """Calls a reader's handlers. They count the depth, and set `pending` to 0 where a record starts."""
+    """Calls a reader's handlers. They count the depth, and set `pending` to 0 where a record starts.
+
+    `left_out` counts by reason what is not stored.
+    """
 
     def __init__(
         self, source: Source, start: Callable[[str, dict[str, str]], None], end: Callable[[str], None]
@@ -26,7 +32,7 @@ class XmlFile:
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = start, end
         parser.ExternalEntityRefHandler = parser.SkippedEntityHandler = self._skip_entity
-        self._skipped = 0
+        self.left_out: Counter[str] = Counter()
         self.pending = 0
 
     def blocks(self) -> Iterator[list[Skipped]]:
@@ -44,8 +50,8 @@ class XmlFile:
                 raise refusal(self._source.name, NOT_UTF8) from None  # an encoding that expat lacks
             if self.pending > MAX_RECORD_BYTES:
                 raise refusal(self.place(), TOO_LONG)
-            yield [Skipped("entity defined outside the file")] * self._skipped
-            self._skipped = 0
+            yield [Skipped(*counted) for counted in self.left_out.items()]
+            self.left_out.clear()
             if not block:
                 return
             # Older expats scan an unfinished token again with each block.
@@ -57,16 +63,40 @@ class XmlFile:
     def too_deep(self) -> InputError:
         return refusal(self.place(), f"elements are nested more than {MAX_DEPTH} deep")
 
+    def skip_element(self, tag: str) -> None:
+        self.left_out[f"<{tag:.40}> outside the entries"] += 1
+
+    def skip_attributes(self, tag: str, attributes: dict[str, str], used: Collection[str] = ()) -> None:
+        for name, value in unprefixed(attributes).items():
+            if value and name not in used:
+                self.left_out[f"attribute of <{tag}>"] += 1
+
+    def skip_text(self, text: str) -> None:
+        if text.strip():
+            self.left_out["text outside the entries"] += 1
+
     def _skip_entity(self, *names: object) -> int:
-        self._skipped += 1
+        self.left_out["entity defined outside the file"] += 1
         return 1
 
 
 def unprefixed(attributes: dict[str, str]) -> dict[str, str]:
-    """`xml:lang` becomes `lang`."""
-    if ":" not in "".join(attributes):
+    """`xml:lang` becomes `lang`, unless that name is taken. Declarations of namespaces and schemas go."""
+    if (names := _plain_names(tuple(attributes))) is None:
         return attributes
-    return {name.rpartition(":")[2]: value for name, value in attributes.items()}
+    return {plain: attributes[name] for plain, name in names.items()}
+
+
+@lru_cache(1024)
+def _plain_names(names: tuple[str, ...]) -> dict[str, str] | None:
+    """None if they are plain already."""
+    plain: dict[str, str] = {}
+    taken = set(names)
+    for name in names:
+        if not name.startswith(_ABOUT_XML):
+            short = name.rpartition(":")[2]
+            plain[name if short in taken or short in plain else short] = name
+    return None if tuple(plain) == names else plain
 
 
 def _cause(error: expat.ExpatError, block: bytes) -> str:

@@ -3,45 +3,59 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from lexicon.checks import check_spread
 from lexicon.formats.files.sources import Source
+from lexicon.formats.files.spool import Spool
 from lexicon.formats.registry import plain_name
-from lexicon.formats.xml.elements import Found, elements, text_of
-from lexicon.records import Alias, Entry, Headword, Metadata, Record, Skipped
+from lexicon.formats.xml.elements import Found
+from lexicon.formats.xml.fields import Field, joined, own_text, rest, take, text_of
+from lexicon.formats.xml.includes import documents
+from lexicon.formats.xml.tei_forms import NOT_TEXT, children, fill_in, forms
+from lexicon.records import Entry, Headword, Metadata, Record, Relation, Skipped
 
 _ENTRIES = ("entry", "entryFree", "superEntry", "re", "hom")
+_RECORDS = (*_ENTRIES, "sense")
+_FRAME = dict.fromkeys(["TEI", "teiCorpus", "text", "group", "body", "div"], ("lang", "version"))
+_UNNAMED = ("form", "gramGrp", "dictScrap")
 _TRANSLATIONS = ("trans", "translation", "translationEquivalent")
-_HEADWORD_FORMS = (None, "lemma", "headword", "simple", "phrase", "compound", "derivative")
-_ALIAS_FORMS = {
-    **dict.fromkeys(["inflected", "infl", "paradigm"], "inflection"),
-    **dict.fromkeys(["abbrev", "abbreviation"], "abbreviation"),
-    "variant": "variant",
-    "root": "root",
-}
-_NOT_TEXT = ("gramGrp", "bibl", "note", "pron", "lbl")
+_PHRASES = ("idiom", "colloc", "collocation", "phrase", "compound", "proverb")
+_LINKS = ("synonym", "antonym", "hypernym", "hyponym", "meronym", "holonym")
+_LINK = re.compile("(syn|ant|hyper|hypo|mero|holo)(o?nym(s|y)?)?", re.IGNORECASE)  # `syn`, `synonymy`
 _SAMPLE = 500
-_LONGEST_STEM, _MOST_MARKS = 200, 10  # so that filling in marks cannot multiply a text without end
+_LONGEST_STEM = 200  # so that filling in marks cannot multiply a text without end
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
-    for source in sources:
-        records = elements(source, ("teiHeader", *_ENTRIES))
-        first = list(islice(records, _SAMPLE))
-        yield _metadata([found.element for found in first if isinstance(found, Found)], source.name)
-        for found in chain(first, records):
-            if isinstance(found, Skipped):
-                yield found
-            elif found.element.tag != "teiHeader":
-                tags = Counter(element.tag for element in found.element.iter())
-                senses = sum(tags[tag] for tag in ("sense", *_ENTRIES))
-                check_spread(senses, max(tags["orth"], tags["form"], tags["usg"] + tags["xr"]), found.place)
-                yield from _walk(found.element, Entry("", place=found.place))
+    targets: set[str] = set()
+    # A link may point to an entry that comes after it.
+    with Spool[list[Entry]]() as spool:
+        for name, records in documents(sources, ("teiHeader", *_ENTRIES), _FRAME):
+            first = list(islice(records, _SAMPLE))
+            yield _metadata([found.element for found in first if isinstance(found, Found)], name)
+            for found in chain(first, records):
+                if isinstance(found, Skipped):
+                    yield found
+                elif found.element.tag == "teiHeader":
+                    if text_of(found.element, ("availability", "langUsage")):
+                        yield Skipped("header, but for its language and licence")
+                else:
+                    walked = list(_walk(found.element, Entry("", place=found.place)))
+                    yield from (each for each in walked if isinstance(each, Skipped))
+                    spool.add(senses := [each for each in walked if isinstance(each, Entry)])
+                    targets.update(relation.target for sense in senses for relation in sense.relations)
+        named: dict[str, Entry] = {}
+        for sense in chain.from_iterable(spool if targets else ()):
+            for id in targets.intersection(_ids(sense)):
+                named.setdefault(id, Entry("", sense.headwords[:1], sense.id))
+        for sense in chain.from_iterable(spool):
+            yield _linked(sense, named) if sense.relations else sense
 
 
 def _metadata(first: list[Element], name: str) -> Metadata:
@@ -65,18 +79,84 @@ def _language(entry: Element) -> str:
     return next((code for part in parts if (code := part.get("lang"))), "")
 
 
-def _walk(element: Element, outer: Entry) -> Iterator[Record]:
-    """The senses at and under an entry or a sense. Each inherits what it does not state itself."""
+def _walk(element: Element, outer: Entry, shared: tuple[str, ...] = ()) -> Iterator[Entry | Skipped]:
+    """The senses at and under an entry or a sense. Each inherits what it does not state itself.
+
+    `shared` are the translations of the sense above, which these senses only define.
+    """
+    parts = [_as_entry(child) for child in children(element)]
+    inner = [child for child in parts if child.tag in _RECORDS]
+    senses = [child for child in inner if child.tag == "sense"]
     sense = _described(element, outer)
-    _fill_in(element.iterfind("cit/quote"), _stem(sense))
-    inner = [child for child in _children(element) if child.tag in (*_ENTRIES, "sense")]
-    if gloss := _gloss(element, has_senses=any(child.tag == "sense" for child in inner)):
-        examples = tuple(filter(None, _examples(element)))
-        yield replace(sense, gloss=gloss, id=element.get("id"), examples=examples)
-    elif not inner:
-        yield Skipped("sense without a gloss" if element.tag == "sense" else "entry without senses")
+    fill_in(element.iterfind("cit/quote"), _stem(sense))
+    definitions = [text for child in parts if child.tag == "def" and (text := take(child, ("bibl", "note")))]
+    translations = shared or tuple(dict.fromkeys(_quotations(parts, "trans", _TRANSLATIONS)))
+    is_defined_below = bool(senses) and not definitions and all(map(_only_defines, senses))
+    gloss = "" if is_defined_below else _gloss(definitions, translations)
+    if not gloss and not senses:
+        gloss = "; ".join(filter(None, (take(child) for child in parts if child.tag == "gloss")))
+        if not gloss and not inner and any(map(str.isalpha, own_text(element))):
+            gloss = take(element, {child.tag for child in element} - {"hi", "emph", "ref", "lb"})
+        # A thesaurus defines by synonyms alone.
+        links = [part for part in parts if part.tag == "xr" and _link_kind(part.get("type", "")) == "synonym"]
+        synonyms = (text_of(each, NOT_TEXT) for link in links for each in link.iter("ref"))
+        gloss = gloss or ", ".join(filter(None, synonyms))
+    id = element.attrib.pop("id", None) if gloss else None
+    examples = tuple(_quotations(parts, "eg", ("example",))) if gloss else ()
+    sense = _annotated(sense, element, parts, set(inner))
+    below = sum(part.tag in _RECORDS for child in inner for part in child.iter())
+    size = len(sense.headwords) + len(sense.aliases) + len(sense.relations) + len(str(sense.extra)) // 100
+    check_spread(below, size, sense.place)
+    if gloss:
+        both = {"translations": list(translations)} if definitions and translations else {}
+        yield replace(sense, gloss=gloss, id=id, examples=examples, extra={**sense.extra, **both})
+    found: list[Entry | Skipped] = []
     for child in inner:
-        yield from _walk(child, sense)
+        found += _walk(child, sense, translations if is_defined_below and child.tag == "sense" else ())
+    # What an element says is kept only by the senses that inherit from it.
+    if not gloss and not senses and (not inner or (sense != outer and not _is_inherited(sense, found))):
+        yield Skipped("sense without a gloss" if element.tag == "sense" else "entry without senses")
+    yield from found
+
+
+def _is_inherited(sense: Entry, found: list[Entry | Skipped]) -> bool:
+    return any(isinstance(each, Entry) and each.headwords == sense.headwords for each in found)
+
+
+def _as_entry(element: Element) -> Element:
+    """A phrase that is quoted with its meaning is an entry of its own."""
+    is_phrase = element.tag == "cit" and element.get("type") in _PHRASES
+    if is_phrase and any(part.tag == "def" or part.get("type") in _TRANSLATIONS for part in element):
+        element.tag = "re"
+        for quote in element.findall("quote"):
+            quote.tag = "quote" if quote.get("type") else "orth"
+    return element
+
+
+def _only_defines(sense: Element) -> bool:
+    return all(child.tag in ("def", "usg") for child in sense) and bool(text_of(sense.find("def")))
+
+
+def _gloss(definitions: list[str], translations: tuple[str, ...]) -> str:
+    defined, translated = "; ".join(dict.fromkeys(definitions)), ", ".join(translations)
+    return f"{translated} ({defined})" if defined and translated else defined or translated
+
+
+def _quotations(parts: list[Element], tag: str, types: tuple[str, ...]) -> Iterator[str]:
+    """The texts of the citations of a type, which either the citation or its quotation states."""
+    for part in (part for part in parts if part.tag in (tag, "cit")):
+        quotes = [each for path in ("quote", "q", "tr", "form/orth") for each in part.findall(path)]
+        if part.tag == tag or part.get("type") in types:
+            quotes = quotes or part.findall("def") or [part]
+            if len(part) <= len(quotes) and part.keys() == ["type"]:
+                del part.attrib["type"]  # else it tells what the rest belongs to
+        else:
+            quotes = [quote for quote in quotes if quote.get("type") in types]
+        for quote in quotes:
+            if quote.get("type") in types:
+                del quote.attrib["type"]
+            if text := take(quote, (*NOT_TEXT, "cit")):
+                yield text
 
 
 def _stem(sense: Entry) -> str:
@@ -85,93 +165,92 @@ def _stem(sense: Entry) -> str:
     return word if len(word) <= _LONGEST_STEM else ""
 
 
-def _children(element: Element) -> Iterator[Element]:
-    for child in element:
-        yield from _children(child) if child.tag == "dictScrap" else [child]
-
-
 def _described(element: Element, outer: Entry) -> Entry:
-    forms = list(_forms(element, "", _stem(outer)))
-    words = dict.fromkeys(text for text, via in forms if not via)
-    if words and element.tag != "sense":
+    """The words and the part of speech. An entry with a word of its own inherits only the root."""
+    words, aliases = forms(element, _stem(outer), bool(outer.headwords))
+    pos = _part_of_speech(element)
+    replaced: dict[str, Any] = {}
+    if words and [headword.word for headword in outer.headwords] not in ([], words):
+        replaced["under"] = [headword.word for headword in outer.headwords]
+    if words and element.tag != "sense" and "under" in replaced:
         roots = tuple(alias for alias in outer.aliases if alias.via == "root")
-        outer = Entry("", tuple(map(Headword, words)), aliases=roots, place=outer.place)
-    elif words:
-        outer = replace(outer, headwords=tuple(map(Headword, words)))
-    aliases = (*outer.aliases, *(Alias(text, via) for text, via in forms if via and text not in words))
-    extra: dict[str, list[str]] = defaultdict(list)
-    for usage in element.findall("usg"):
-        extra[usage.get("type", "usage")].append(text_of(usage))
-    for reference in element.findall("xr"):
-        extra[reference.get("type", "see")] += map(text_of, reference.iter("ref"))
-    stated = {name: "; ".join(filter(None, texts)) for name, texts in extra.items() if any(texts)}
-    pos = _part_of_speech(element) or outer.pos
-    return replace(outer, pos=pos, aliases=tuple(dict.fromkeys(aliases)), extra={**outer.extra, **stated})
-
-
-def _forms(parent: Element, via: str, stem: str) -> Iterator[tuple[str, str]]:
-    """Each spelling, with the kind of alias that it is; none for a headword."""
-    if parent.tag != "form":
-        yield from ((_spelling(orth, stem), via) for orth in _children(parent) if orth.tag == "orth")
-    for form in (child for child in _children(parent) if child.tag == "form"):
-        kind = form.get("type")
-        if kind not in _HEADWORD_FORMS and kind not in _ALIAS_FORMS:
-            continue
-        its_via = _ALIAS_FORMS.get(kind or "", via)
-        for orth in form.findall("orth") or ([form] if len(form) == 0 else []):
-            is_part = orth.get("extent", "full") != "full" or orth.get("type") in (
-                "segmented",
-                "transliterated",
-            )
-            if text := orth.get("expand") or ("" if is_part else _spelling(orth, stem)):
-                yield text, its_via
-        yield from _forms(form, its_via, stem)
-
-
-def _spelling(element: Element, stem: str) -> str:
-    """A text, with the headword in place of the marks that stand for it."""
-    _fill_in([element], stem)
-    text = text_of(element, _NOT_TEXT)
-    return re.sub("^[_~]|~", lambda _: stem, text, count=_MOST_MARKS) if stem else text
-
-
-def _fill_in(parents: Iterable[Element], stem: str) -> None:
-    for mark in (mark for parent in parents for mark in parent.iter()):
-        if stem and "oRef" in (mark.tag, mark.get("type")) and text_of(mark) in ("", "_", "~"):
-            mark.text = stem
+        outer = Entry("", aliases=roots, place=outer.place)
+    if pos and outer.pos not in (None, pos):
+        replaced["entry/pos"] = outer.pos
+    return replace(
+        outer,
+        headwords=tuple(map(Headword, words)) or outer.headwords,
+        pos=pos or outer.pos,
+        aliases=tuple(dict.fromkeys((*outer.aliases, *aliases))),
+        extra={**outer.extra, **replaced},
+    )
 
 
 def _part_of_speech(element: Element) -> str | None:
     groups = [element, *element.findall("gramGrp"), *element.iterfind("form/gramGrp")]
     for gram in (child for group in groups for child in group):
         if gram.tag == "pos" or (gram.tag == "gram" and gram.get("type") == "pos"):
-            return gram.get("norm") or text_of(gram) or gram.get("value")
+            gram.attrib.pop("type", None)
+            return gram.attrib.pop("norm", None) or take(gram) or gram.attrib.pop("value", None)
     return None
 
 
-def _gloss(element: Element, has_senses: bool) -> str:
-    """The definitions, else the translations, else a bare gloss."""
-    children = list(_children(element))
-    definitions = [text_of(child, ("bibl", "note")) for child in children if child.tag == "def"]
-    translations = [
-        text
-        for child in children
-        if child.tag == "trans" or (child.tag == "cit" and child.get("type") in _TRANSLATIONS)
-        for text in _quoted(child)
-    ]
-    notes = [] if has_senses else [text_of(child) for child in children if child.tag == "gloss"]
-    for texts, separator in ((definitions, "; "), (translations, ", "), (notes, "; ")):
-        if any(texts):
-            return separator.join(dict.fromkeys(filter(None, texts)))
-    return ""
+def _annotated(sense: Entry, element: Element, parts: list[Element], inner: set[Element]) -> Entry:
+    """With its labels and links, and all that is left of the element."""
+    fields: list[Field] = []
+    links: dict[str, list[str]] = {}
+    relations = list(sense.relations)
+    for part in parts:
+        if part.tag == "usg" and text_of(part):
+            fields.append((part.attrib.pop("type", "usage"), take(part)))
+        elif part.tag == "xr":
+            kind = _link_kind(part.attrib.pop("type", "see"))
+            references = [each for each in part.iter() if each.tag in ("ref", "ptr")]
+            for reference in references or [part]:
+                if reference.get("type") in ("entry", "sense"):
+                    del reference.attrib["type"]
+                links.setdefault(_plural(kind), []).append(take(reference, NOT_TEXT))
+                targets = reference.get("target", "").split()
+                relations += [Relation(kind, target[1:]) for target in targets if target.startswith("#")]
+    extra = dict(sense.extra)
+    for name, words in links.items():
+        _add(extra, name, list(filter(None, words)))
+    for name, text in joined([*fields, *rest(element, inner, _UNNAMED)]).items():
+        _add(extra, name, text)
+    return replace(sense, relations=tuple(relations), extra=extra)
 
 
-def _quoted(citation: Element) -> list[str]:
-    parts = [part for path in ("quote", "q", "tr", "form/orth", "def") for part in citation.iterfind(path)]
-    return [text_of(part, (*_NOT_TEXT, "cit")) for part in parts or [citation]]
+def _link_kind(stated: str) -> str:
+    found = _LINK.fullmatch(stated)
+    return next(kind for kind in _LINKS if kind.startswith(found[1].lower())) if found else stated
 
 
-def _examples(element: Element) -> Iterator[str]:
-    for child in _children(element):
-        if child.tag == "eg" or (child.tag == "cit" and child.get("type") == "example"):
-            yield from _quoted(child)
+def _plural(kind: str) -> str:
+    return f"{kind}s" if kind in _LINKS else kind
+
+
+def _add(extra: dict[str, Any], name: str, value: str | list[str]) -> None:
+    """A sense's own value joins the inherited one."""
+    old = extra.get(name, value)
+    if isinstance(old, str) and isinstance(value, str):
+        extra[name] = "; ".join(dict.fromkeys(filter(None, (old, value))))
+    elif value or old:
+        texts = (text for each in (old, value) for text in ([each] if isinstance(each, str) else each))
+        extra[name] = list(dict.fromkeys(texts))
+
+
+def _ids(sense: Entry) -> list[str]:
+    """Its own, and those of the elements around it."""
+    outer = (sense.extra.get(f"{tag}@id", "") for tag in _RECORDS)
+    return [str(sense.id), *(id for ids in outer for id in ids.split("; "))]
+
+
+def _linked(sense: Entry, named: dict[str, Entry]) -> Entry:
+    """A pointer gives the word that it leads to, and is a relation if that word's sense has an id."""
+    extra, relations = dict(sense.extra), []
+    for relation in sense.relations:
+        if target := named.get(relation.target):
+            _add(extra, _plural(relation.kind), [headword.word for headword in target.headwords])
+            if target.id is not None:
+                relations.append(Relation(relation.kind, str(target.id)))
+    return replace(sense, relations=tuple(dict.fromkeys(relations)), extra=extra)

@@ -1,44 +1,81 @@
 """The lexicons, entries and synsets of a WN-LMF file, as it writes them.
 
-A wordnet has a million tags, so no tree is built, and the parts are plain tuples.
+A wordnet has a million tags, so no tree is built. Whatever a record holds beyond `_READ` becomes one of its
+`fields`, named as `fields.rest` would name it, and whatever stands outside the records is counted.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from sys import intern
 
 from lexicon.checks import MAX_DEPTH, check_spread
 from lexicon.formats.files.sources import Source
 from lexicon.formats.xml.events import XmlFile, unprefixed
+from lexicon.formats.xml.fields import BREAKS, Field
 from lexicon.records import Metadata, Record
 
-Said = tuple[str, Sequence[str], Sequence[tuple[str, str]]]
-"""A definition, examples, and the kind and target of each relation."""
-Sense = tuple[str, str, float | None, Said]
-"""Id, synset, frequency and content."""
-Word = tuple[str, str, str | None, list[str], list[Sense], str | None]
-"""An entry's id, lemma, part of speech, other forms, senses and language."""
-Synset = tuple[dict[str, str], Said, str]
-"""Attributes, content and place."""
+_UNREAD: dict[str, str] = {}  # in place of the attributes of an element that is kept as a field
+_RELATION, _ID = frozenset({"relType", "target"}), frozenset({"id"})
+_ENTRIES, _SYNSETS = ("LexicalEntry", "ExternalLexicalEntry"), ("Synset", "ExternalSynset")
+_IN_SENSE = ("Sense", "ExternalSense")
+# For each element, the attributes that are read, and the elements in which it is understood.
+_READ = {
+    "Sense": (frozenset({"id", "synset", "n"}), _ENTRIES),
+    "ExternalSense": (_ID, _ENTRIES),
+    "Lemma": (frozenset({"writtenForm", "partOfSpeech"}), _ENTRIES),
+    "ExternalLemma": (frozenset(), _ENTRIES),
+    "Form": (frozenset({"writtenForm"}), _ENTRIES),
+    "SenseRelation": (_RELATION, _IN_SENSE),
+    "SynsetRelation": (_RELATION, _SYNSETS),
+    "Definition": (frozenset({"language", "gloss"}), (*_IN_SENSE, *_SYNSETS)),
+    "Example": (frozenset(), (*_IN_SENSE, *_SYNSETS)),
+    "Count": (frozenset(), _IN_SENSE),
+}
+_UNKNOWN = frozenset[str](), ()
+_FRAME = {
+    "LexicalResource": (),
+    "Lexicon": ("language", "license"),
+    "LexiconExtension": ("language", "license"),
+    "Extends": ("id", "ref", "version"),
+    "Requires": ("id", "ref", "version"),
+}
 
-_RECORD_DEPTH = 3  # within the resource and its lexicon
-_NOTHING: Said = "", (), ()
-_TEXTS = ("Definition", "Example", "Count", "ILIDefinition")
-_ENTRIES = ("LexicalEntry", "ExternalLexicalEntry")
-_SYNSETS = ("Synset", "ExternalSynset")
-_CLOSED = frozenset({"Sense", *_ENTRIES, *_SYNSETS})
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """`is_dependent` if it extends or requires another."""
+
+    id: str = ""
+    language: str | None = None
+    is_dependent: bool = False
+
+
+@dataclass(slots=True)
+class Part:
+    """An entry, sense or synset. `forms` are an entry's, each with the kind of alias that it is."""
+
+    tag: str
+    attributes: dict[str, str]
+    lexicon: Lexicon
+    place: str = ""
+    definitions: tuple[str, ...] = ()
+    count: int | None = None
+    examples: list[str] = field(default_factory=list)
+    relations: list[tuple[str, str]] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    forms: tuple[tuple[str, str], ...] = ()
+    senses: tuple[Part, ...] = ()
 
 
 @dataclass
 class Parts:
-    """What one block of a file holds. `additions` are an extension's, to the synsets of its base."""
+    """What one block of a file holds."""
 
     records: list[Record] = field(default_factory=list)
-    words: list[Word] = field(default_factory=list)
-    synsets: list[Synset] = field(default_factory=list)
-    additions: list[Synset] = field(default_factory=list)
+    entries: list[Part] = field(default_factory=list)
+    synsets: list[Part] = field(default_factory=list)
 
 
 def parts(source: Source) -> Iterator[Parts]:
@@ -53,86 +90,150 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.file = XmlFile(source, self._start, self._end)
         self.found = Parts()
-        self._language: str | None = None
-        self._entry, self._place = "", ""
-        self._lemma: dict[str, str] = {}
-        self._forms: list[str] = []
-        self._senses: list[Sense] = []
-        # Of the sense or synset that is open:
-        self._attributes: dict[str, str] = {}
-        self._relations: list[tuple[str, str]] = []
-        self._texts: list[tuple[str, list[str], str]] = []
-        self._depth = self._text_depth = 0
+        self._lexicon = Lexicon()
+        self._open: list[tuple[str, dict[str, str]]] = [("", {})]
+        self._record: Part | None = None
+        self._part = Part("", {}, self._lexicon)  # the record, or its sense that is open
+        self._forms: list[tuple[str, str]] = []
+        self._senses: list[Part] = []
+        # Text between a record's elements, and the text of the element at `_text_depth`.
+        self._loose: list[str] = []
+        self._text: list[str] = []
+        self._record_depth = self._text_depth = 0
+        self.file.parser.CharacterDataHandler = self._loose.append
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise self.file.too_deep()
-        if self._depth <= _RECORD_DEPTH:
-            self.file.pending = 0
         if ":" in tag:
             tag = tag.rpartition(":")[2]
-        if tag == "SynsetRelation" or tag == "SenseRelation":
-            self._relations.append((intern(attributes.get("relType", "other")), attributes.get("target", "")))
-        elif tag == "Sense":
-            self._attributes, self._relations, self._texts = attributes, [], []
-        elif tag in _TEXTS:
-            pieces: list[str] = []
-            self._texts.append((tag, pieces, attributes.get("gloss", "")))
-            self.file.parser.CharacterDataHandler, self._text_depth = pieces.append, self._depth
-        elif tag == "Lemma":
-            self._lemma = self._lemma or attributes
-        elif tag in _ENTRIES:
-            self._entry, self._lemma, self._forms, self._senses = attributes.get("id", ""), {}, [], []
-            self.file.pending = 0
-        elif tag in _SYNSETS:
-            self._attributes, self._relations, self._texts = unprefixed(attributes), [], []
-            self._place, self.file.pending = self.file.place(), 0
-        elif tag == "Form":
-            self._forms.append(attributes.get("writtenForm", "").strip())
-        elif tag in ("Lexicon", "LexiconExtension"):
-            self._language = attributes.get("language")
-            self.found.records.append(Metadata(self._language, unprefixed(attributes).get("license")))
-        elif tag in ("br", "lb") and self._text_depth and self._texts:
-            self._texts[-1][1].append(" ")
-
-    def _end(self, tag: str) -> None:
-        if self._depth == self._text_depth:
-            self.file.parser.CharacterDataHandler, self._text_depth = None, 0
-        elif tag in _CLOSED or (":" in tag and (tag := tag.rpartition(":")[2]) in _CLOSED):
-            self._close(tag)
-        self._depth -= 1
-
-    def _close(self, tag: str) -> None:
-        if tag == "Sense":
-            said, frequency = self._said() if self._texts or self._relations else (_NOTHING, None)
-            id, synset = self._attributes.get("id", ""), self._attributes.get("synset", "")
-            self._senses.append((id, synset, frequency, said))
-        elif tag in _ENTRIES:
-            if self._forms:
-                check_spread(len(self._senses), len(self._forms), self.file.place())
-            word, pos = self._lemma.get("writtenForm", "").strip(), self._lemma.get("partOfSpeech")
-            self.found.words.append((self._entry, word, pos, self._forms, self._senses, self._language))
-            self._forms, self._senses = [], []
+        opened = self._open
+        parent = opened[-1][0]
+        opened.append((tag, attributes))
+        if len(opened) > MAX_DEPTH + 1:
+            raise self.file.too_deep()
+        if self._record is None:
+            self._start_outside(tag, attributes, parent)
+            return
+        read, parents = _READ.get(tag, _UNKNOWN)
+        if self._text_depth:
+            self._keep(attributes, ())
+            if tag in BREAKS:
+                self._text.append(" ")
+            else:
+                self._part.fields.append((self._path(), ""))
+        elif parent not in parents or (tag == "Lemma" and "writtenForm" in self._record.attributes):
+            if attributes:
+                self._keep(attributes, ())
+            self._open[-1] = tag, _UNREAD
+            self._start_text()
         else:
-            found = self.found.synsets if tag == "Synset" else self.found.additions
-            found.append((self._attributes, self._said()[0], self._place))
+            if tag == "SynsetRelation" or tag == "SenseRelation":
+                kind = intern(attributes.get("relType", "other"))
+                self._part.relations.append((kind, attributes.get("target", "")))
+            elif tag in _IN_SENSE:
+                self._senses.append(sense := Part(tag, attributes, self._lexicon))
+                self._part = sense
+            elif tag == "Lemma":
+                self._record.attributes = attributes | self._record.attributes
+            elif tag == "Form":
+                self._forms.append((attributes.get("writtenForm", "").strip(), "inflection"))
+            elif tag != "ExternalLemma":
+                self._start_text()
+            if not read.issuperset(attributes):
+                self._keep(attributes, read)
 
-    def _said(self) -> tuple[Said, float | None]:
-        """Take the content of the open sense or synset, and the sum of its counts."""
-        definitions: dict[str, None] = {}
-        examples, fallback, frequency = [], "", None
-        for tag, pieces, stated in self._texts:
-            if not (text := " ".join("".join(pieces).split()) or stated):
-                continue
-            if tag == "Definition":
-                definitions[text] = None
-            elif tag == "Example":
-                examples.append(text)
-            elif tag == "ILIDefinition":
-                fallback = fallback or text
-            elif text.isdecimal():
-                frequency = (frequency or 0) + float(text)
-        said = "; ".join(definitions) or fallback, examples, self._relations
-        self._relations, self._texts = [], []
-        return said, frequency
+    def _start_outside(self, tag: str, attributes: dict[str, str], parent: str) -> None:
+        self.file.pending = 0
+        self._skip_loose(parent)
+        if tag in _ENTRIES or tag in _SYNSETS:
+            self._record = self._part = Part(tag, attributes, self._lexicon)
+            self._record_depth = len(self._open)
+            if tag in _SYNSETS:
+                self._part.attributes, self._part.place = unprefixed(attributes), self.file.place()
+            elif not _ID.issuperset(attributes):
+                self._keep(attributes, _ID)
+                self._part.attributes = {"id": attributes.get("id", "")}
+        elif tag in _FRAME:
+            self.file.skip_attributes(tag, attributes, _FRAME[tag])
+            if tag in ("Extends", "Requires"):
+                self._lexicon = Lexicon(self._lexicon.id, self._lexicon.language, True)
+            elif tag != "LexicalResource":
+                self._lexicon = Lexicon(
+                    attributes.get("id", ""), attributes.get("language"), tag != "Lexicon"
+                )
+                self.found.records.append(
+                    Metadata(self._lexicon.language, unprefixed(attributes).get("license"))
+                )
+        elif parent in _FRAME or not parent:
+            self.file.skip_element(tag)
+
+    def _skip_loose(self, parent: str) -> None:
+        if parent in _FRAME:
+            self.file.skip_text("".join(self._loose))
+        self._loose.clear()
+
+    def _start_text(self) -> None:
+        self._text, self._text_depth = [], len(self._open)
+        self.file.parser.CharacterDataHandler = self._text.append
+
+    def _path(self) -> str:
+        return "/".join([tag for tag, _ in self._open[self._record_depth :]]) or self._open[-1][0]
+
+    def _keep(self, attributes: dict[str, str], read: Collection[str]) -> None:
+        path = self._path()
+        for name, value in unprefixed(attributes).items():
+            if name not in read:
+                self._part.fields.append((intern(f"{path}@{name}"), value))
+
+    def _end(self, _: str) -> None:
+        depth = len(self._open)
+        if depth == self._text_depth:
+            self._end_text(*self._open[-1])
+        elif self._record is None:
+            self._skip_loose(self._open[-1][0])
+        elif depth == self._record_depth:
+            self._end_record(self._record)
+        elif depth == self._record_depth + 1:
+            self._part = self._record
+        self._open.pop()
+
+    def _end_text(self, tag: str, attributes: dict[str, str]) -> None:
+        self.file.parser.CharacterDataHandler, self._text_depth = self._loose.append, 0
+        part, text = self._part, " ".join("".join(self._text).split())
+        if attributes is _UNREAD:
+            if tag == "Tag" and self._open[-2][0] == "Form" and text.lower() == "root":
+                self._forms[-1] = self._forms[-1][0], "root"
+            part.fields.append((intern(self._path()), text))
+        elif tag == "Definition":
+            text, language = text or attributes.get("gloss", ""), attributes.get("language")
+            if language and _primary(language) != _primary(self._lexicon.language or language):
+                part.fields.append((f"Definition:{language}", text))
+            elif text and text not in part.definitions:
+                part.definitions += (text,)
+        elif tag == "Example":
+            part.examples += [text] if text else []
+        elif text.isdecimal() and len(text) < 19:
+            part.count = (part.count or 0) + int(text)
+        else:
+            part.fields.append((tag, text))
+
+    def _end_record(self, record: Part) -> None:
+        if loose := "".join(self._loose).strip():
+            record.fields.append((record.tag, " ".join(loose.split())))
+        self._loose.clear()
+        self._record = None
+        if record.tag in _SYNSETS:
+            self.found.synsets.append(record)
+            return
+        if self._forms or record.fields:
+            check_spread(len(self._senses), len(self._forms) + len(record.fields), self.file.place())
+        record.forms, record.senses, self._forms, self._senses = (
+            tuple(self._forms),
+            tuple(self._senses),
+            [],
+            [],
+        )
+        self.found.entries.append(record)
+
+
+def _primary(language: str) -> str:
+    return language.lower().partition("-")[0]

@@ -11,7 +11,17 @@ from typing import Any, Literal
 
 from lexicon.errors import InputError, option
 from lexicon.formats.task.mapped import is_mapped
-from lexicon.records import Entry, ImportSummary, Lemma, Metadata, Record, SampleSense, Skipped, WordVectors
+from lexicon.records import (
+    Addition,
+    Entry,
+    ImportSummary,
+    Lemma,
+    Metadata,
+    Record,
+    SampleSense,
+    Skipped,
+    WordVectors,
+)
 from lexicon.store.batches import BATCH
 from lexicon.store.connection.executor import Writer
 from lexicon.store.read import catalog
@@ -43,7 +53,7 @@ def import_records(
     stream = _Stream(records, name, may_mix=language is not None)
     batches = stream.batches()
     first = next(batches, [])
-    if not first and (is_new or not stream.lemmas):
+    if not first and (is_new or not (stream.lemmas or stream.additions)):
         raise stream.emptiness(source)
 
     before = catalog.header(writer, name)
@@ -61,6 +71,8 @@ def import_records(
         merge.finish()
     if stream.lemmas and (absent := merge.add_lemmas(stream.lemmas, source)):
         stream.skipped["word for a sense that the dictionary lacks"] = absent
+    if stream.additions:
+        stream.skipped.update(merge.extend(stream.additions))
     changes.finish()
 
     # The terms of added words hold for as long as the words stay.
@@ -198,6 +210,7 @@ class _Stream:
         self.extra: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.lemmas: dict[str, dict[str, Words]] = {}
+        self.additions: list[Addition] = []
 
     def batches(self) -> Iterator[list[Entry]]:
         batch: list[Entry] = []
@@ -231,6 +244,8 @@ class _Stream:
                     self.columns[role] = list(dict.fromkeys(self.columns.get(role, []) + names))
             elif isinstance(record, Lemma):
                 self._take_lemma(record)
+            elif isinstance(record, Addition):
+                self.additions.append(record)
             else:
                 raise InputError(
                     f"{record.place} holds word vectors. Add them to a dictionary as a space, with"
@@ -240,9 +255,9 @@ class _Stream:
             yield batch
 
     def emptiness(self, source: str) -> InputError:
-        if self.lemmas:
+        if self.lemmas or self.additions:
             return InputError(
-                f"{source} only gives words for the senses of a wordnet, and there is no dictionary"
+                f"{source} only adds to the senses of a wordnet, and there is no dictionary"
                 f" {self._name!r}. Import that wordnet,"
                 f" then this file with {option('name', 'WORDNET')} {option('append')}."
             )

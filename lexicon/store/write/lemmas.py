@@ -43,7 +43,7 @@ def with_lemmas(entry: Entry, lemmas: Mapping[str, Words]) -> Entry:
         for word, its_aliases in words.items():
             if all(word != headword.word for headword in headwords):
                 aliases += [Alias(text, via, len(headwords)) for text, via in dict.fromkeys(its_aliases)]
-                headwords.append(Headword(word))
+                headwords.append(next((h for h in entry.headwords if h.word == word), Headword(word)))
                 listed.setdefault(language, []).append(word)
     extra = {name: value for name, value in entry.extra.items() if name != FIELD or not old}
     extra |= {FIELD: listed} if listed else {}

@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from lexicon.checks import check
 from lexicon.errors import InputError, option
-from lexicon.records import Entry
+from lexicon.formats.xml.wn_lmf_additions import Additions, reason
+from lexicon.records import Addition, Entry
 from lexicon.store.batches import batched
 from lexicon.store.connection.executor import number_array
 from lexicon.store.read import catalog, vectors
-from lexicon.store.read.entries import entries_of
+from lexicon.store.read.entries import entries_of, read_entries
 from lexicon.store.write.changes import Changes, Placed
 from lexicon.store.write.identity import Ids, digest
 from lexicon.store.write.lemmas import FIELD, Words, lemmas_of, with_lemmas
@@ -131,6 +133,25 @@ class Merge:
             self._changed.update(sense.id for sense in changed if sense.id not in self._added)
         return sum(len(words) for id in lemmas if id not in rows for words in lemmas[id].values())
 
+    def extend(self, additions: Sequence[Addition]) -> Counter[str]:
+        """Join a wordnet to the stored one that it builds on. Count by reason what found no place."""
+        changes, joiner = self._changes, Additions(additions)
+        rows = {row[1]: row for row in changes.writer.run("sense_digests", changes.header.number)}
+        stored = read_entries(changes.writer, changes.header, ())
+        for batch in batched([number for number, entry in stored if joiner.learn(entry)]):
+            changed = []
+            for number, old in entries_of(changes.writer, batch).items():
+                if (new := joiner.apply(old)) != old:
+                    check(new)
+                    id, _, position, content = rows[number]
+                    changed.append(Placed(number, id, position, content, new))
+            self._rewrite(changed)
+            ids = {sense.id for sense in changed} - self._added - self._changed
+            self._changed |= ids
+            self._seen += 0 if self._replaces else len(ids)
+        # A new word for an absent synset came as a lemma too, and was counted then.
+        return Counter(reason(left) for left in joiner.left() if not (left.kind == "word" and left.text))
+
     def _twin(self, content: bytes) -> str | None:
         """The id of a stored sense with this content. Senses that share an id may have changed places."""
         ids = self._by_digest.get(content)
@@ -163,6 +184,7 @@ class Merge:
             for sense in senses
         ]
         stale = {sense.number for sense in senses if _text(sense.entry) != _text(old[sense.number])}
+        changes.forget_words(list(stale))
         for name, space in changes.spaces.items():
             is_given = space.space.origin == catalog.FROM_SOURCE and name in self._spaces
             space.delete_senses(
