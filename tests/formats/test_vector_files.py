@@ -97,6 +97,6 @@ def test_an_exported_space_loads_in_gensim(db, dictionary, tmp_path):
     assert found.export(path, format="word2vec") == 2
     loaded = KeyedVectors.load_word2vec_format(path)
     assert loaded.index_to_key == ["bank", "ice_cream"]
-    np.testing.assert_array_equal(loaded.vectors, np.float32([[0.5, 1.5], [0.1, 1e-9]]))
+    np.testing.assert_array_equal(loaded.vectors, np.float32([[2**0.5, 2**0.5], [0.1, 1e-9]]))
     db.import_file(path, space="again").export(tmp_path / "again.vec", "again")
     assert (tmp_path / "again.vec").read_bytes() == path.read_bytes()
