@@ -6,7 +6,6 @@ import time
 
 import numpy as np
 
-import lexicon
 from benchmarks.running import LEXICON, parser, report, scratch_database
 from benchmarks.search import descriptions
 from benchmarks.search.baselines import Baselines
@@ -31,20 +30,16 @@ def demo_seconds():
     return first, time.perf_counter() - started
 
 
-def recall(db, space, **filters):
-    """The share of the ten nearest words that `similar` finds, against an exact scan."""
-    rows = db.sql("select word from wordforms where dictionary = 'wordnet' order by md5(word) limit 50")
-
-    def similar(word, n):
-        with lexicon.connect() as new:  # a handle that keeps asking turns to memory
-            return new["wordnet"].similar(word, space, n, **filters)
-
-    # More than 200 neighbours are always found by a scan.
-    exact = [similar(word, 250)[:10] for (word,) in rows]
-    found = [similar(word, 10) for (word,) in rows]
-    return np.mean(
-        [[m.score >= best[-1].score - 1e-6 for m in its] for its, best in zip(found, exact, strict=True)]
-    )
+def recall(db, space):
+    """The share of the ten nearest vectors that the SQL function `nearest` finds through its index."""
+    query = "select embedding from vectors where space = %s order by md5(word) limit 50"
+    nearest = "select distance from nearest('wordnet', %s, %s::vector, %s)"
+    shares = []
+    for (vector,) in db.sql(query, [space]):
+        # More than 200 neighbours are always found by an exact scan.
+        found, exact = (np.ravel(db.sql(nearest, [space, str(vector.tolist()), n])) for n in (10, 250))
+        shares.append(np.mean(found <= exact[9] + 1e-6))
+    return float(np.mean(shares))
 
 
 def main():
@@ -67,12 +62,11 @@ def main():
             measure("the encoder on the gloss", baselines.encoder(encoders.DEFAULT))
             wordnet.embed(space="minilm")
             measure("after embed", words_of(wordnet))
-            filters = {}, {"pos": "noun"}, {"pos": "adverb"}
-            recalls = [(str(given), float(recall(db, "minilm", **given))) for given in filters]
+            recalls = [("minilm", recall(db, "minilm"))]
     report("Top 1 / 10 / 100", ", ".join(["ranking", *sets]), rows)
     report("Once", "step, seconds", [("demo, first answer", first), ("demo", whole)])
     if recalls:
-        report("Recall of the pgvector index", "filter, top 10", recalls)
+        report("Recall of the pgvector index", "space, top 10", recalls)
 
 
 if __name__ == "__main__":
