@@ -1,4 +1,4 @@
-# LEXICON_PASSWORD=... LEXICON_TOKEN=... docker compose up --detach --wait      (see docs/docker.md)
+# LEXICON_PASSWORD=... LEXICON_TOKEN=... docker compose up --detach --wait      (see docs/servers/docker.md)
 name: lexicon
 
 services:

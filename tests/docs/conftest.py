@@ -116,4 +116,5 @@ def files(tmp_path, monkeypatch):
     tables()
     wordnet()
     word_files(random)
-    Path("benchmarks").symlink_to(Path(__file__).parents[2] / "benchmarks")
+    for folder in "benchmarks", "examples":
+        Path(folder).symlink_to(Path(__file__).parents[2] / folder)

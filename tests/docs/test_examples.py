@@ -18,12 +18,18 @@ import lexicon
 from lexicon.cli.group import lexicon as command_line
 
 ROOT = Path(__file__).parents[2]
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    page.name: page
+    for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
+}
+# These pages run on the very files that they name, so a table that they show must start as the real one does.
+REAL_OUTPUT = {"developer.md", "lexicographer.md"}
 # A block is not run if one of its lines starts so.
 NOT_RUN = {
     r"make |\.ci/run|pytest ": "these run the tests",
     r"pip install ": "it would change the environment under test",
     r"docker ": "it needs an engine",
+    r"git worktree ": "it would change the repository",
     r"python -m benchmarks\.(?!training\.selection)": "they take minutes",
     r"python fuzz/": "a fuzzer runs until it is stopped",
 }
@@ -75,14 +81,21 @@ def blocks(page):
             yield heading, found[2], found[3]
 
 
+def first_answer(printed):
+    """The first cell of a table's first row."""
+    found = re.search(r"─\n(.*?)  ", printed)
+    return found and found[1]
+
+
 class Reader:
     """Does what a page says, on databases of the test's own. A block's language names the method."""
 
-    def __init__(self, stack, db, url, new_database):
-        self.stack, self.new_database = stack, new_database
+    def __init__(self, stack, db, url, new_database, captured):
+        self.stack, self.new_database, self.captured = stack, new_database, captured
         self.connection = stack.enter_context(psycopg.connect(url, autocommit=True))
         self.names = {"lexicon": lexicon, "db": db, "stack": stack}
         self.address = None
+        self.first_answers = []
 
     def run(self, language, text):
         if any(re.search(f"^(\\$ )?({start})", text, re.MULTILINE) for start in NOT_RUN):
@@ -127,7 +140,13 @@ class Reader:
         assert self.address
 
     def console(self, text):
-        self.sh("\n".join(re.findall(r"^\$ (.*)", text, re.MULTILINE)))
+        """For each table that the block shows, it notes the first answer there and the one that it got."""
+        for step in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+            command, _, shown = step.partition("\n")
+            self.captured.readouterr()
+            self.sh(command)
+            if answer := first_answer(shown):
+                self.first_answers.append((answer, first_answer(self.captured.readouterr().out)))
 
     def python(self, text):
         exec(self.here(text), self.names)
@@ -145,12 +164,12 @@ class Reader:
 
 
 @pytest.fixture
-def reader(files, db, url, new_database, monkeypatch):
+def reader(files, db, url, new_database, monkeypatch, capfd):
     monkeypatch.setenv("LEXICON_DATABASE_URL", url)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.delenv("LEXICON_TOKEN", raising=False)
     with ExitStack() as stack:
-        yield Reader(stack, db, url, new_database)
+        yield Reader(stack, db, url, new_database, capfd)
 
 
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if any(blocks(page))])
@@ -158,6 +177,9 @@ def test_every_block_of_a_page_runs(name, reader):
     for language, text in GIVEN.get(name, ()):
         reader.run(language, text)
     rows = {heading: reader.run(language, text) for heading, language, text in blocks(PAGES[name])}
+    if name in REAL_OUTPUT:
+        shown, got = zip(*reader.first_answers, strict=True)
+        assert got == shown
     if name == "sql.md":
         assert {heading: rows[heading][0][: len(row)] for heading, row in FIRST_ROWS.items()} == FIRST_ROWS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "CONTRIBUTING.md"]
 
 
 def prose(page):
@@ -27,18 +27,18 @@ def test_the_architecture_page_has_every_room_in_the_order_of_the_contract():
     assert depths == sorted(depths, reverse=True)
 
 
-@pytest.mark.parametrize("name", ["architecture.md", "contributing.md"])
+@pytest.mark.parametrize("name", ["docs/architecture.md", "CONTRIBUTING.md"])
 def test_the_files_that_a_page_names_exist(name):
-    for path in re.findall(r"`([\w./]+(?:/|\.py|\.sql|\.toml))`", prose(ROOT / "docs" / name)):
+    for path in re.findall(r"`([\w./]+(?:/|\.py|\.sql|\.toml))`", prose(ROOT / name)):
         assert (ROOT / path).exists() or (ROOT / "lexicon" / path).exists(), path
 
 
 def test_the_readme_lists_every_page():
     table = prose(PAGES[0]).partition("## Documentation")[2]
-    assert set(re.findall(r"\(docs/(\S+\.md)\)", table)) == {page.name for page in PAGES[1:]}
+    assert {ROOT / path for path in re.findall(r"\((\S+\.md)\)", table)} == set(PAGES[1:])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("benchmarks/**/*.md")], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / (path or page.name)

@@ -1,4 +1,4 @@
-"""Makes a release's backup, and notes what that release answered. docs/contributing.md says how to run it."""
+"""Makes a release's backup, and notes what that release answered. CONTRIBUTING.md says how to run it."""
 
 import json
 import subprocess
