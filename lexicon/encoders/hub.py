@@ -50,6 +50,7 @@ def _asking(name: str) -> Iterator[None]:
         yield
     except Exception as error:  # the client lets through the errors of whichever HTTP library it is on
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        raise EncoderError(
-            f"The model {name} could not be downloaded: {cause}. Check the name and the network."
-        ) from error
+        remedy = "Check the name and the network."
+        if isinstance(error, OSError) and error.filename:
+            remedy = "Set HF_HOME to a folder that you can write, on a disk with room."
+        raise EncoderError(f"The model {name} could not be downloaded: {cause}. {remedy}") from error

@@ -82,13 +82,14 @@ def read_only(tmp_path, monkeypatch):
     (tmp_path / "tmp").mkdir()
     for name, folder in {"HOME": "home", "TMPDIR": "tmp", "PYTHONPATH": ""}.items():
         monkeypatch.setenv(name, str(tmp_path / folder))
-    for name in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
+    for name in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "tmp"
 
 
 def test_with_a_read_only_home_kernels_are_kept_in_the_temporary_folder(cli, dictionary, pets, read_only):
     dictionary(pets)
+    assert "Set HF_HOME" in cli("embed", ok=False).stderr
     assert json.loads(cli("search", "it purrs", "--encoder", "none", "--json").stdout)[0]["word"] == "cat"
     [cache] = read_only.glob("lexicon-kernels-*")
     assert list(cache.rglob("*.nbi")) and cache.stat().st_mode & 0o777 == 0o700
