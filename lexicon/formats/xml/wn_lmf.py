@@ -111,11 +111,12 @@ class _Wordnet:
 
     def _orders(self, entry: Part) -> Sequence[int]:
         """A sense's `n`, which some wordnets count from 0; else its place, negative in another's entry."""
-        if not entry.senses or "n" in entry.senses[0].attributes or len(entry.senses) > 1:
-            stated = [sense.attributes.get("n", "") for sense in entry.senses]
-            if all(n.isdecimal() and len(n) < 9 for n in stated) and len(set(stated)) == len(stated):
-                self._counts_from_zero |= "0" in stated
-                return [int(n) + self._counts_from_zero for n in stated]
+        stated = [sense.attributes.get("n", "") for sense in entry.senses]
+        if any(stated):
+            numbers = [int(n) for n in stated if n.isdecimal() and len(n) < 9]
+            if len(set(numbers)) == len(stated):
+                self._counts_from_zero |= 0 in numbers
+                return [n + 1 for n in numbers] if self._counts_from_zero else numbers
             for sense, n in zip(entry.senses, stated, strict=True):
                 sense.fields += [("Sense@n", n)] if n else []
         count = len(entry.senses)

@@ -167,8 +167,8 @@ class _Reader:
             self.file.skip_element(tag)
 
     def _skip_loose(self, parent: str) -> None:
-        if parent in _FRAME:
-            self.file.skip_text("".join(self._loose))
+        if parent in _FRAME and not (text := "".join(self._loose)).isspace():
+            self.file.skip_text(text)
         self._loose.clear()
 
     def _start_text(self) -> None:
