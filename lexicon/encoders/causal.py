@@ -38,11 +38,22 @@ class Reading:
     length: int
     log_probabilities: Floats
     """Of each token of the vocabulary, as the next one."""
-    states: Floats
-    """Layers by tokens by dimensions, for the tokens that were read last."""
     memory: Mapping[str, Floats]
-    """Their keys and values."""
+    """The keys and values of the tokens that were read last."""
     before: Reading | None
+
+
+@dataclass(frozen=True)
+class Pass:
+    """What a model makes of some texts. Each array has a row for each text."""
+
+    following: Floats
+    """Log-probabilities, after each of the tokens that were wanted."""
+    lasts: Floats
+    """After each layer, the state of the last token."""
+    means: Floats
+    """Likewise, the mean of all the tokens' states."""
+    memory: Mapping[str, Floats]
 
 
 class CausalNetwork:
@@ -65,31 +76,32 @@ class CausalNetwork:
 
     def read(self, tokens: Sequence[int], after: Reading | None, threads: int) -> Reading:
         count = len(tokens)
-        following, states, memory = self.run(tokens, np.tri(count, dtype=bool), [count - 1], after, threads)
-        return Reading((after.length if after else 0) + count, following[0], states, memory, after)
+        done = self.run([tokens], np.tri(count, dtype=bool), [-1], after, threads)
+        memory = {name: rows[0] for name, rows in done.memory.items()}
+        return Reading((after.length if after else 0) + count, done.following[0, 0], memory, after)
 
     def run(
         self,
-        tokens: Sequence[int],
+        texts: Sequence[Sequence[int]],
         sees: NDArray[np.bool_],
         wanted: Sequence[int],
         after: Reading | None,
         threads: int,
-    ) -> tuple[Floats, Floats, dict[str, Floats]]:
-        """Each token `sees` itself and those that lead to it. Gives what follows the `wanted` ones, the
-        states, and the keys and values."""
+    ) -> Pass:
+        """The texts are equally long. Each token `sees` itself and those that lead to it."""
         session, past = self.session(threads), after.length if after else 0
         shapes = {given.name: given.shape for given in session.get_inputs() if "past" in given.shape}
         inputs = {
-            "ids": np.array(tokens, np.int64),
+            "ids": np.array(texts, np.int64),
             "positions": past + sees.sum(axis=1, dtype=np.int64) - 1,
             "mask": np.pad(np.where(sees, 0, -np.inf).astype(np.float32), ((0, 0), (past, 0))),
             "wanted": np.array(wanted, np.int64),
         }
         for name, (heads, _, size) in shapes.items():
             inputs[name] = _memory(after, name) if after else np.empty((heads, 0, size), np.float32)
-        following, states, *new = session.run(["next", "states", *(f"new {name}" for name in shapes)], inputs)
-        return following, states, dict(zip(shapes, new, strict=True))
+        outputs = ["following", "lasts", "means", *(f"new {name}" for name in shapes)]
+        following, lasts, means, *new = session.run(outputs, inputs)
+        return Pass(following, lasts, means, dict(zip(shapes, new, strict=True)))
 
     def session(self, threads: int) -> Any:
         key = threads, os.getpid() if threads > 1 else 0
@@ -138,7 +150,7 @@ class LanguageModel:
         if stems:
             sees = np.array([[stem[: len(other)] == other for other in stems] for stem in stems])
             last = [stem[-1] for stem in stems]
-            rows, _, _ = self.network.run(last, sees, range(len(stems)), reading, self._threads)
+            rows = self.network.run([last], sees, range(len(stems)), reading, self._threads).following[0]
             following |= zip(stems, rows, strict=True)
         totals = [
             sum(following[tuple(tokens[:at])][token] for at, token in enumerate(tokens))

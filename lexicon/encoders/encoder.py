@@ -24,6 +24,8 @@ class Network(Protocol):
     """A loaded model, which threads may share."""
 
     dimensions: int
+    takes_batches: bool
+    """False where a text's vector would depend on the others of its batch."""
 
     def serial(self) -> AbstractContextManager[None]:
         """Within it, `run` works in its caller's thread alone."""
@@ -102,13 +104,14 @@ class Encoder:
             if advance:
                 advance(len(places))
 
-        mapped(fill, _batches(list(map(len, tokens))), self.threads if len(texts) >= _WORTH_THREADS else 1)
+        work = batches(tokens) if self.network.takes_batches else [[place] for place in range(len(texts))]
+        mapped(fill, work, self.threads if len(texts) >= _WORTH_THREADS else 1)
 
 
-def _batches(sizes: list[int]) -> list[list[int]]:
-    """The texts of a batch are equally long, so there is no padding to compute or to mask."""
-    batches = []
+def batches(texts: Sequence[Sequence[int]], most_tokens: int = _BATCH_TOKENS) -> list[list[int]]:
+    """The places of each batch's texts. They are equally long, so there is no padding to compute or mask."""
+    sizes, found = list(map(len, texts)), []
     for size, group in groupby(sorted(range(len(sizes)), key=sizes.__getitem__), sizes.__getitem__):
-        places, step = list(group), max(_BATCH_TOKENS // size, 1)
-        batches += [places[start : start + step] for start in range(0, len(places), step)]
-    return batches
+        places, step = list(group), max(most_tokens // size, 1)
+        found += [places[start : start + step] for start in range(0, len(places), step)]
+    return found

@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from lexicon.encoders import hub
-from lexicon.encoders.graphs.families import BERT, FORMAT, LLAMA, family_of
+from lexicon.encoders.graphs.families import BERT, FORMATS, LLAMA, family_of
 from lexicon.errors import EncoderError, InputError
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
@@ -74,7 +74,7 @@ class Files:
     @property
     def form(self) -> str:
         """How such a graph is made."""
-        return f"{'int8' if self.is_quantised else 'float'}.{FORMAT}"
+        return f"{'int8' if self.is_quantised else 'float'}.{FORMATS[self.family]}" if self.family else ""
 
     @property
     def is_graph(self) -> bool:
@@ -86,7 +86,7 @@ class Files:
 
 def locate(name: str, quantised: bool, download: bool) -> Files:
     """The model's main file is its ONNX graph if it can run as one, and else its weights."""
-    graphs = _QUANTISED_GRAPHS + _GRAPHS if quantised else _GRAPHS
+    graphs: tuple[str, ...] = _QUANTISED_GRAPHS + _GRAPHS if quantised else _GRAPHS
     if name == MULTILINGUAL:  # its own graph is not quantised, and not every mirror has it
         graphs = ()
     if Path(name).is_absolute():

@@ -39,7 +39,10 @@ class OnnxNetwork:
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(sentence.get("max_seq_length") or min(_MOST_TOKENS, room))
             self._inputs = [given.name for given in self._session.get_inputs()]
-            self.dimensions: int = self.run([self.tokens("a")]).shape[1]
+            alone = self.run([tokens := self.tokens("a small dog")])
+            self.dimensions: int = alone.shape[1]
+            # A graph that was published in whole numbers usually has one scale for all of a batch.
+            self.takes_batches = bool(np.allclose(self.run([tokens, tokens[::-1]])[:1], alone, atol=1e-5))
         except Exception as error:  # the libraries have no base class for their errors
             raise EncoderError(f"{files.main} cannot be run as an encoder: {error}") from error
 

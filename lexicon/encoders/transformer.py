@@ -14,6 +14,8 @@ from lexicon.records import Floats, Indices
 
 
 class TorchNetwork:
+    takes_batches = True
+
     def __init__(self, folder: Path) -> None:
         # Both libraries would leave pools of threads behind.
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

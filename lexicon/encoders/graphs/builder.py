@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO
+from functools import reduce
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 from safetensors import safe_open
-from scipy.linalg import hadamard
 
 from lexicon.records import Floats
 
@@ -26,8 +26,9 @@ class Weights:
     """A safetensors file, in which every name may begin with the model's family, as `bert.` or `model.`."""
 
     def __init__(self, path: str, family: str) -> None:
-        self._file: Any = safe_open(path, "numpy")  # importing onnx has taught NumPy bfloat16
-        self._names = {name.removeprefix(f"{family}."): name for name in self._file.keys()}  # noqa: SIM118
+        self._file = safe_open(path, "numpy")  # importing onnx has taught NumPy bfloat16
+        names: list[str] = cast(Any, self._file).keys()
+        self._names = {name.removeprefix(f"{family}."): name for name in names}
 
     def __contains__(self, name: str) -> bool:
         return name in self._names
@@ -76,10 +77,11 @@ class Graph:
             product = self.op("MatMul", value, matrix.T)
         else:
             if (spread := int(np.gcd(spread, matrix.shape[1]))) > 1:
-                rotation = (hadamard(spread) / spread**0.5).astype(np.float32)
+                hadamard = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * (spread.bit_length() - 1))
+                rotation = (hadamard / spread**0.5).astype(np.float32)
                 matrix = (matrix.reshape(-1, spread) @ rotation).reshape(matrix.shape)
                 rotated = self.op("MatMul", self.op("Reshape", value, [-1, spread]), rotation)
-                value = self.op("Reshape", rotated, [-1, matrix.shape[1]])
+                value = self.op("Reshape", rotated, self.op("Shape", value))
             product = self._whole_product(value, matrix)
         return product if bias is None else self.op("Add", product, bias)
 

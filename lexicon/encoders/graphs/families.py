@@ -3,7 +3,7 @@
 from typing import Any
 
 BERT, LLAMA = "bert", "llama"
-FORMAT = 1
+FORMATS = {BERT: 1, LLAMA: 2}
 """Raised whenever a graph's results change."""
 
 

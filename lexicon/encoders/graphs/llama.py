@@ -1,4 +1,4 @@
-"""Llama and its like: some tokens, read after others whose keys and values are given.
+"""Llama and its like: texts of equally many tokens, read after one whose keys and values are given.
 
 The caller gives each token's position and what it may see, so the tokens may form a tree as well as a line.
 """
@@ -20,7 +20,7 @@ def build(graph: Graph, path: str, config: Any) -> ModelProto:
     shared = config.get("num_key_value_heads") or heads
     size = config.get("head_dim") or config["hidden_size"] // heads
 
-    ids = graph.input("ids", np.int64, ["tokens"])
+    ids = graph.input("ids", np.int64, ["texts", "tokens"])
     positions = graph.input("positions", np.int64, ["tokens"])
     mask = graph.input("mask", np.float32, ["tokens", "all"])
     wanted = graph.input("wanted", np.int64, ["wanted"])
@@ -38,36 +38,40 @@ def build(graph: Graph, path: str, config: Any) -> ModelProto:
 
     def remembered(name: str, new: str) -> str:
         outputs[f"new {name}"] = new
-        return op("Concat", graph.input(name, np.float32, [shared, "past", size]), new, axis=1)
+        past = graph.input(name, np.float32, [shared, "past", size])
+        return op("Concat", op("Expand", past, for_each_text), new, axis=2)
 
     def attention(value: str, name: str) -> str:
         joined = linear(value, *weights.joined(*(f"{name}.{part}_proj" for part in "qkv")))
-        by_head = op("Transpose", op("Reshape", joined, [0, -1, size]), perm=[1, 0, 2])
-        plain, values = graph.split(by_head, [heads + shared, shared], axis=0)
+        by_head = op("Transpose", op("Reshape", joined, [0, 0, -1, size]), perm=[0, 2, 1, 3])
+        plain, values = graph.split(by_head, [heads + shared, shared], axis=1)
         turned = op("Add", op("Mul", plain, cosines), op("Mul", op("MatMul", plain, quarter_turn), sines))
-        queries, keys = graph.split(turned, [heads, shared], axis=0)
+        queries, keys = graph.split(turned, [heads, shared], axis=1)
         keys, values = remembered(f"{name} keys", keys), remembered(f"{name} values", values)
         # The heads that share keys are read as one head with more tokens.
-        queries = op("Reshape", queries, [shared, -1, size])
+        queries = op("Reshape", queries, [0, shared, -1, size])
         scores = op("FusedMatMul", queries, keys, transB=1, alpha=size**-0.5, domain=RUNTIME)
         mixed = op("MatMul", op("Softmax", op("Add", scores, masks)), values)
-        by_token = op("Transpose", op("Reshape", mixed, [heads, -1, size]), perm=[1, 0, 2])
-        return linear(op("Reshape", by_token, [0, -1]), *weights.joined(f"{name}.o_proj"))
+        by_token = op("Transpose", op("Reshape", mixed, [0, heads, -1, size]), perm=[0, 2, 1, 3])
+        return linear(op("Reshape", by_token, [0, 0, -1]), *weights.joined(f"{name}.o_proj"))
 
     def feed_forward(value: str, name: str) -> str:
         joined = linear(value, *weights.joined(f"{name}.gate_proj", f"{name}.up_proj"))
-        gate, up = graph.split(joined, [config["intermediate_size"]] * 2, axis=1)
+        gate, up = graph.split(joined, [config["intermediate_size"]] * 2, axis=2)
         inner = op("Mul", op("QuickGelu", gate, alpha=1.0, domain=RUNTIME), up)  # with this alpha, SiLU
         return linear(inner, *weights.joined(f"{name}.down_proj"))
 
     masks = op("Tile", mask, [heads // shared, 1])
-    state, states = graph.rows(weights["embed_tokens.weight"], ids), []
+    for_each_text = op("Concat", op("Shape", ids, end=1), [1, 1, 1], axis=0)
+    state, lasts, means = graph.rows(weights["embed_tokens.weight"], ids), [], []
     for number in range(config["num_hidden_layers"]):
         layer = f"layers.{number}"
         state = op("Add", state, attention(norm(state, f"{layer}.input_layernorm"), f"{layer}.self_attn"))
         normed = norm(state, f"{layer}.post_attention_layernorm")
         state = op("Add", state, feed_forward(normed, f"{layer}.mlp"))
-        states.append(op("Unsqueeze", state, [0]))
+        lasts.append(op("Gather", state, [-1], axis=1))
+        means.append(op("ReduceMean", state, axes=[1]))
     head = weights["lm_head.weight" if "lm_head.weight" in weights else "embed_tokens.weight"]
-    logits = linear(norm(op("Gather", state, wanted), "norm"), head)
-    return graph.model({"next": op("LogSoftmax", logits), "states": op("Concat", *states, axis=0), **outputs})
+    logits = linear(norm(op("Gather", state, wanted, axis=1), "norm"), head)
+    states = {"lasts": op("Concat", *lasts, axis=1), "means": op("Concat", *means, axis=1)}
+    return graph.model({"following": op("LogSoftmax", logits), **states, **outputs})
