@@ -17,7 +17,7 @@ from lexicon.text.aliases import FORM_STEP
 from lexicon.text.languages import language
 from lexicon.text.matching import Word
 
-_LONGEST_GLOSS = 4_000
+LONGEST_GLOSS = 4_000
 _BATCH = 20_000
 
 
@@ -37,7 +37,23 @@ def read_texts(
     for row in executor.run("searchable_headwords", wanted):
         headwords[row[0]].append(row)
     aliases: dict[int, list[str]] = dict(executor.run("searchable_aliases", wanted))
-    return executor.run("searchable_senses", wanted, _LONGEST_GLOSS), headwords, aliases
+    return executor.run("searchable_senses", wanted, LONGEST_GLOSS), headwords, aliases
+
+
+def named_glosses(snapshot: Snapshot, numbers: Sequence[int]) -> dict[int, tuple[bytes, list[str], str]]:
+    """By number: a sense's digest, its headwords and then its aliases, and its gloss."""
+    senses, headwords, aliases = read_texts(snapshot.executor, numbers)
+    return {
+        number: (digest, [row[1] for row in headwords[number]] + aliases.get(number, []), gloss)
+        for number, digest, _, gloss in senses
+    }
+
+
+def headwords(snapshot: Snapshot, numbers: Indices) -> list[str]:
+    """The distinct headwords of some senses, as they are spelled."""
+    batches = (number_array(batch) for batch in batched(numbers.tolist(), _BATCH))
+    rows = (row for batch in batches for row in snapshot.executor.run("searchable_headwords", batch))
+    return list(dict.fromkeys(row[1] for row in rows))
 
 
 def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], object]) -> Senses:
@@ -47,7 +63,7 @@ def read_senses(snapshot: Snapshot, numbers: Indices, advance: Callable[[int], o
     by_pair: list[list[Any]] = [[] for _ in range(4)]
     for batch in batched(np.sort(numbers).tolist(), _BATCH):
         rows, headwords, aliases = read_texts(snapshot.executor, batch)
-        examples: dict[int, str] = dict(run("searchable_examples", number_array(batch), _LONGEST_GLOSS))
+        examples: dict[int, str] = dict(run("searchable_examples", number_array(batch), LONGEST_GLOSS))
         related: dict[int, dict[int, None]] = defaultdict(dict)
         for sense, target in run("searchable_relations", number_array(batch), snapshot.header.number):
             if target is not None:
