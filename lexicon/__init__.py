@@ -8,6 +8,7 @@ with lexicon.connect() as db:
 from importlib import import_module
 
 from lexicon.errors import (
+    ConflictError,
     DatabaseError,
     EncoderError,
     Error,
@@ -24,11 +25,14 @@ if TYPE_CHECKING:
     from lexicon.api.dictionary import Dictionary
     from lexicon.api.prediction.explain import Explanation
     from lexicon.api.prediction.score import score
-    from lexicon.records import Match, Sense
+    from lexicon.records import Change, Difference, Match, Sense, WholeSense
 
 __all__ = [
+    "Change",
+    "ConflictError",
     "DatabaseError",
     "Dictionary",
+    "Difference",
     "EncoderError",
     "Error",
     "Explanation",
@@ -40,17 +44,21 @@ __all__ = [
     "Sense",
     "UnavailableError",
     "UnknownGlossWarning",
+    "WholeSense",
     "connect",
     "score",
 ]
 
 # Resolved at first use: the command line's help must not wait for NumPy and the database drivers.
 _MODULES = {
+    "Change": "records",
     "Dictionary": "api.dictionary",
+    "Difference": "records",
     "Explanation": "api.prediction.explain",
     "Lexicon": "api.database",
     "Match": "records",
     "Sense": "records",
+    "WholeSense": "records",
     "connect": "api.database",
     "score": "api.prediction.score",
 }

@@ -22,6 +22,7 @@ MAX_RECORD_BYTES = 32_000_000
 MAX_RESULTS = 100_000
 MAX_WORD_BYTES = 10_000
 MAX_TITLE_BYTES = 200
+MAX_MESSAGE_BYTES = 10_000
 MAX_GLOSS_WORDS = 2_000
 MAX_GLOSS_BYTES = 200_000
 MAX_DESCRIPTION = 10_000
@@ -60,6 +61,22 @@ def check_count(n: object) -> int:
     if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= int(n) <= MAX_RESULTS:
         raise InputError(f"The number of results must be from 1 to {MAX_RESULTS:,}, not {n!r:.40}.")
     return int(n)
+
+
+def check_change(change: object) -> int:
+    """The number of a change, which may be given as `log` returned it."""
+    number = getattr(change, "change", change)
+    if isinstance(number, bool) or not isinstance(number, Integral) or not 0 <= int(number) < 2**31:
+        raise InputError(f"A change is given by its number, which `log` shows, not by {number!r:.40}.")
+    return int(number)
+
+
+def sense_id(sense: object) -> str:
+    """The id of a sense, which may be given as a call returned it."""
+    id = getattr(sense, "id", sense)
+    id = str(id) if isinstance(id, Integral) else id
+    check_text(id, "the id", "", 2 * MAX_NAME_BYTES)
+    return str(id)
 
 
 def check_gloss(gloss: str, place: str) -> None:

@@ -43,6 +43,10 @@ class InputError(Error, ValueError):
     """A file, a text or an option cannot be used as given."""
 
 
+class ConflictError(InputError):
+    """An update or a revert would lose something that people wrote, so nothing was written."""
+
+
 class NotFoundError(Error, LookupError):
     """A dictionary, a space or a sense does not exist."""
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -45,7 +47,10 @@ class Relation:
 
 @dataclass(slots=True)
 class Entry:
-    """A sense as its source gives it. `id` and `pos` are as written; `place` names it in a message."""
+    """A sense as its source gives it. `id` and `pos` are as written; `place` names it in a message.
+
+    `stored_id` is the id that it has in the dictionary that exported it, where that is not `id`.
+    """
 
     gloss: str
     headwords: tuple[Headword, ...] = ()
@@ -57,6 +62,16 @@ class Entry:
     relations: tuple[Relation, ...] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
     place: str = field(default="", compare=False)
+    stored_id: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """The change at which an export was written. The two texts tell it from others of that number."""
+
+    change: int
+    dictionary: str
+    token: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +81,7 @@ class Metadata:
     language: str | None = None
     license: str | None = None
     columns: Mapping[str, list[str]] = field(default_factory=dict, compare=False)
+    stamp: Stamp | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +152,64 @@ class Sense:
 
 
 @dataclass(frozen=True, slots=True)
+class Related:
+    """A relation, with the first headword of its target; None if the dictionary has no such sense."""
+
+    kind: str
+    target: str
+    word: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class WholeSense:
+    """A stored sense with all its parts. `via` has the kind of each alias.
+
+    `changed` is when it was last written, or None if that was before Lexicon kept history.
+    """
+
+    id: str
+    words: list[str]
+    pos: str | None
+    gloss: str
+    examples: list[str]
+    aliases: list[str]
+    via: Mapping[str, str]
+    relations: list[Related]
+    root: str | None
+    extra: Mapping[str, Any]
+    changed: datetime | None
+
+
+SenseId: TypeAlias = str | int | Sense | WholeSense
+"""A sense's id, or the sense as a call returned it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One write to a dictionary, with the numbers of senses that it added, changed and removed."""
+
+    change: int
+    at: datetime
+    author: str
+    message: str
+    added: int
+    changed: int
+    removed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One field of a sense that a change `added`, `changed` or `removed`. An empty field is None."""
+
+    id: str
+    word: str
+    action: str
+    field: str
+    before: Any
+    after: Any
+
+
+@dataclass(frozen=True, slots=True)
 class DictionaryInfo:
     """A dictionary, with the dimensions of each of its spaces."""
 
@@ -166,6 +240,8 @@ class ImportSummary:
     `columns` names those of a table that were taken for the words, the definitions and so on.
     `extra` has the other columns and fields, each with the number of senses that keep it in their `extra`.
     `refitted` names what was made again, and `outdated` says what is left to run.
+    `change` is its number in history, if it wrote anything; a dry run has the `differences` instead.
+    `exported_at` is the change that served as the base, where the source was an export of this dictionary.
     """
 
     name: str
@@ -183,3 +259,6 @@ class ImportSummary:
     sample: list[SampleSense] = field(default_factory=list)
     refitted: Sequence[str] = ()
     outdated: Sequence[str] = ()
+    change: int | None = None
+    exported_at: int | None = None
+    differences: Sequence[Difference] = ()

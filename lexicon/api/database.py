@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import builtins
-import dataclasses
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
-from urllib.parse import urlsplit
 
 from lexicon import embedded, formats
 from lexicon.api.dictionary import Dictionary
@@ -107,6 +103,8 @@ class Lexicon:
         encoding: str | None = None,
         append: bool = False,
         replace: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
         fit: bool = True,
         space: str | None = None,
         link: str | None = None,
@@ -115,73 +113,63 @@ class Lexicon:
         id_column: str | int | None = None,
         separator: str | None = None,
         sheet: str | int | Sequence[str | int] | None = None,
+        message: str | None = None,
+        author: str | None = None,
     ) -> Dictionary:
         """Import files, folders, archives or URLs into one dictionary, whole or not at all.
 
         The name defaults to the first source's, up to its first dot. An existing name needs `append` or
         `replace`. With `space`, the sources are word vectors, which become that space of the dictionary.
         With `link`, they are mapped files, which link its senses to those of that other dictionary.
+        `replace` merges: what only the source changed is taken, and what only users changed stays. Where both
+        changed a field, or most senses would go, it raises `ConflictError`; `force` makes the dictionary
+        equal to the source all the same. `dry_run` writes nothing, and puts the differences in the summary.
         Models and `graph` spaces that the import outdates are made again, unless `fit` is False.
         The result's `summary` says what was done.
         """
-        from lexicon.api.editing.update import updating
-        from lexicon.api.search.nearest import index_spaces
-        from lexicon.store.connection.write_behind import write_behind
-        from lexicon.store.write.importer import Mode, import_records, import_vectors
+        from lexicon.api.editing.change import signed
+        from lexicon.api.editing.importing import file_name, import_sources, mode_of
+        from lexicon.store.write.importer import Request
 
         sources = [*([source] if isinstance(source, str | os.PathLike) else source), *more]
         if not sources:
             raise InputError("There is nothing to import. Give a file, a folder or a URL.")
-        if append and replace:
-            raise InputError(f"Give {option('append')} or {option('replace')}, not both.")
+        mode = mode_of(append, replace, force)
         if space is not None and link is not None:
             raise InputError(f"Give {option('space')} or {option('link')}, not both.")
-        names = [_file_name(source) for source in sources]
+        names = [file_name(source) for source in sources]
         if space is not None or link is not None:
             name = self.dictionary(name).name
         elif name is None:
             name = names[0].lstrip(".").partition(".")[0]
         check_name(name, "dictionary")
         check_name(space, "space")
-        handle = self._handle(name)
-        if link is not None:
-            from lexicon.api.editing.links import import_links
-
-            check_name(link, "dictionary")
-            return Dictionary(handle, import_links(handle, sources, link, encoding))
-
-        mode: Mode = "append" if append else "replace" if replace else "new"
-        language = language_code(lang) if lang else None
+        check_name(link, "dictionary")
+        handle, language = self._handle(name), language_code(lang) if lang else None
         options = formats.ReadOptions(
             format, encoding, language, word_column, gloss_column, id_column, separator, sheet
         )
-        with (
-            closing(formats.read(sources, options)) as records,
-            self._client.writing() as session,
-            updating(session, name, fit) as update,
-            write_behind(session) as writer,
-        ):
-            if space is None:
-                summary = import_records(writer, records, name, mode, language, ", ".join(names))
-            else:
-                summary = import_vectors(writer, records, name, space, mode, ", ".join(names))
-        index_spaces(handle)
-        return Dictionary(
-            handle, dataclasses.replace(summary, refitted=update.refitted, outdated=update.outdated)
+        request = Request(
+            name, ", ".join(names), mode, signed(handle, author, message), language, space, link
         )
+        return Dictionary(handle, import_sources(handle, sources, options, request, fit, dry_run))
 
-    def drop(self, name: str, *, space: str | None = None) -> None:
-        """Remove a dictionary with all that it holds, or only one of its spaces."""
-        from lexicon.store.write.changes import drop, drop_space
+    def drop(
+        self, name: str, *, space: str | None = None, message: str | None = None, author: str | None = None
+    ) -> None:
+        """Remove a dictionary for good, with its history; or only one of its spaces, which is a change."""
+        from lexicon.api.editing.change import signed, writing
+        from lexicon.store.write.dropping import drop, drop_space
 
         check_name(name, "dictionary")
         check_name(space, "space")
-        with self._client.writing() as writer:
+        signature = signed(handle := self._handle(name), author, message)
+        with writing(handle) as writer:
             if space is None:
                 drop(writer, name)
                 self._handles.pop(name, None)
             else:
-                drop_space(writer, name, space)
+                drop_space(writer, name, space, signature)
         # Dropping an index locks out readers, so it has a short transaction of its own.
         with self._client.writing() as writer:
             writer.run("unindex_spaces")
@@ -195,10 +183,3 @@ class Lexicon:
 
     def _handle(self, name: str) -> Handle:
         return self._handles.setdefault(name, Handle(self._client, name))
-
-
-def _file_name(source: Location) -> str:
-    """A source's last name. The rest of a URL may hold a secret, and readers can see what is stored."""
-    if re.match("https?://", text := os.fspath(source), re.IGNORECASE):
-        return PurePosixPath(urlsplit(text).path).name or urlsplit(text).hostname or ""
-    return Path(os.path.abspath(text)).name.encode(errors="replace").decode()  # noqa: PTH100 (keeps a link's name)

@@ -3,24 +3,37 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from lexicon.api.handle import Handle
-from lexicon.checks import check_word, one_or_many
+from lexicon.checks import check_word, one_or_many, sense_id
 from lexicon.formats.registry import Location
-from lexicon.records import DictionaryInfo, Floats, ImportSummary, Match, Sense
+from lexicon.records import (
+    Change,
+    DictionaryInfo,
+    Difference,
+    Floats,
+    ImportSummary,
+    Match,
+    Sense,
+    SenseId,
+    WholeSense,
+)
 from lexicon.search.filters import Filter
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from lexicon.api.editing.edits import Relations, Texts
     from lexicon.api.prediction.evaluate import Evaluation
     from lexicon.api.prediction.explain import Explanation
     from lexicon.api.search.embed import EmbeddingSummary
     from lexicon.api.training.split import Part
     from lexicon.api.training.train import TrainingSummary
     from lexicon.api.training.word_pairs import Similarity
+    from lexicon.store.write.journal import Signature
 
 
 class Settings(TypedDict, total=False):
@@ -286,25 +299,124 @@ class Dictionary:
 
         return split.split(self._handle, output, (train, validation), corpus, encoding, seed, replace)
 
+    def show(self, word: SenseId) -> list[WholeSense]:
+        """Whole entries: the sense with this id, if there is one, and those that `lookup` finds for it."""
+        from lexicon.api.editing import senses
+
+        return senses.show(self._handle, word if isinstance(word, str) else sense_id(word))
+
     def add(
         self,
-        word: str | Sequence[str],
+        word: Texts,
         gloss: str,
         *,
         pos: str | None = None,
         id: str | None = None,
         vectors: Mapping[str, ArrayLike] | None = None,
+        example: Texts = (),
+        alias: Texts = (),
+        via: str | None = None,
+        relation: Relations = (),
+        set: Mapping[str, Any] | None = None,
+        message: str | None = None,
+        author: str | None = None,
     ) -> Sense:
-        """Add a sense with one or more headwords. It is a candidate in the spaces that `vectors` names."""
+        """Add a sense with one or more headwords. It is a candidate in the spaces that `vectors` names.
+
+        The aliases are of the kind `via`, by default synonyms. `set` gives the extra fields.
+        """
+        from lexicon.api.editing import senses
+        from lexicon.api.editing.edits import Edit
+
+        parts = Edit(
+            word, gloss, pos, add_example=example, add_alias=alias, via=via, add_relation=relation, set=set
+        )
+        return senses.add(self._handle, parts, id, vectors or {}, self._signed(author, message))
+
+    def edit(
+        self,
+        id: SenseId,
+        *,
+        word: Texts | None = None,
+        gloss: str | None = None,
+        pos: str | None = None,
+        add_word: Texts = (),
+        remove_word: Texts = (),
+        add_example: Texts = (),
+        remove_example: Texts = (),
+        add_alias: Texts = (),
+        remove_alias: Texts = (),
+        via: str | None = None,
+        add_relation: Relations = (),
+        remove_relation: Relations = (),
+        set: Mapping[str, Any] | None = None,
+        unset: Texts = (),
+        message: str | None = None,
+        author: str | None = None,
+    ) -> WholeSense:
+        """Change what is named, and nothing else, and return the sense as it then is.
+
+        One `word` takes the place of the first headword, and a list that of all. An empty `pos` is none.
+        A relation is a kind and the id of its target. `set` and `unset` are for the extra fields.
+        """
+        from lexicon.api.editing import senses
+        from lexicon.api.editing.edits import Edit
+
+        lists = add_word, remove_word, add_example, remove_example, add_alias, remove_alias
+        parts = Edit(word, gloss, pos, *lists, via, add_relation, remove_relation, set, unset)
+        return senses.edit(self._handle, sense_id(id), parts, self._signed(author, message))
+
+    def remove(self, id: SenseId, *, message: str | None = None, author: str | None = None) -> None:
+        """Remove a sense, given by its id or as a call returned it. `revert` brings it back whole."""
         from lexicon.api.editing import senses
 
-        return senses.add(self._handle, word, gloss, pos, id, vectors or {})
+        senses.remove(self._handle, sense_id(id), self._signed(author, message))
 
-    def remove(self, id: str | Sense) -> None:
-        """Remove a sense, given by its id or as `lookup` returned it, with its vectors, aliases and links."""
-        from lexicon.api.editing import senses
+    @contextmanager
+    def change(self, message: str | None = None, *, author: str | None = None) -> Iterator[Dictionary]:
+        """Make the edits in a `with` block one change, written whole when the block ends or not at all.
 
-        senses.remove(self._handle, id.id if isinstance(id, Sense) else id)
+        Until then only this thread sees them, and other writers of the dictionary wait.
+        """
+        from lexicon.api.editing.change import one_change
+
+        with one_change(self._handle, self._signed(author, message)):
+            yield self
+
+    def log(self, id: SenseId | None = None, *, n: int | None = None) -> list[Change]:
+        """The changes to the dictionary, or to one sense, the newest first; at most `n`."""
+        from lexicon.api.editing import history
+
+        return history.log(self._handle, id, n)
+
+    def diff(self, change: int | Change, *, id: SenseId | None = None) -> list[Difference]:
+        """What a change did, to all senses or to one, field by field. Only writers may read it."""
+        from lexicon.api.editing import history
+
+        return history.diff(self._handle, change, id)
+
+    def revert(
+        self,
+        change: int | Change,
+        *,
+        id: SenseId | None = None,
+        fit: bool = True,
+        message: str | None = None,
+        author: str | None = None,
+    ) -> Change:
+        """Undo a change, or what it did to one sense, as a new change.
+
+        If a later change altered the same field, it raises `ConflictError`. `fit` is as for an import.
+        """
+        from lexicon.api.editing import history
+
+        return history.revert(self._handle, change, id, fit, self._signed(author, message))
+
+    def trim(self, before: int | Change, *, message: str | None = None, author: str | None = None) -> int:
+        """Forget, for good, the changes before one, and count them. Only the tables' owner may."""
+        from lexicon.api.editing import history
+
+        return history.trim(self._handle, before, self._signed(author, message))
 
     def export(self, output: Location, space: str | None = None, *, format: str | None = None) -> int:
         """Write the senses, with the vectors that came with them or those of one space, and count them.
@@ -314,3 +426,8 @@ class Dictionary:
         from lexicon.api.export import export
 
         return export(self._handle, output, space, format)
+
+    def _signed(self, author: str | None, message: str | None) -> Signature:
+        from lexicon.api.editing.change import signed
+
+        return signed(self._handle, author, message)

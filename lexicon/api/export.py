@@ -8,7 +8,8 @@ from lexicon.errors import InputError, Note, option
 from lexicon.formats.registry import Location, wants_vectors
 from lexicon.records import Metadata
 from lexicon.store.read.catalog import FROM_SOURCE, Space
-from lexicon.store.read.entries import count_other_words, read_entries, read_words
+from lexicon.store.read.entries import count_other_words, exported_entries, read_words
+from lexicon.store.read.history import stamp
 from lexicon.store.read.query import Snapshot
 
 
@@ -22,8 +23,8 @@ def export(handle: Handle, output: Location, space: str | None, format: str | No
         )
         if space and spaces[0].words:
             _check_words(snapshot, spaces[0])
-        entries = (entry for _, entry in read_entries(snapshot.executor, header, spaces))
-        formats.write(output, entries, Metadata(header.language, header.license), format)
+        metadata = Metadata(header.language, header.license, stamp=stamp(snapshot.executor, header))
+        formats.write(output, exported_entries(snapshot.executor, header, spaces), metadata, format)
         return header.senses
 
 

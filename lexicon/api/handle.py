@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexicon.api.cache import Cache
 from lexicon.errors import UnavailableError
 from lexicon.records import Sense
 from lexicon.store.connection.executor import Database
+from lexicon.store.connection.within import Within
 from lexicon.store.read import catalog
 from lexicon.store.read.query import Outdated, Snapshot
 
@@ -17,11 +19,22 @@ if TYPE_CHECKING:
     from lexicon.store.write.changes import Changes
 
 
+class OpenChange(NamedTuple):
+    """A transaction that several edits share, and what they are signed with."""
+
+    database: Within
+    author: str | None
+    message: str | None
+
+
+_open_changes: ContextVar[Mapping[Handle, OpenChange] | None] = ContextVar("open_changes", default=None)
+
+
 class Handle:
     """A dictionary, by name, and what is remembered of it."""
 
     def __init__(self, database: Database, name: str, is_passive: bool = False) -> None:
-        self.database, self.name = database, name
+        self._database, self.name = database, name
         self.is_passive = is_passive or database.in_server
         """Whether calls must make do with what is there, and neither build nor download."""
         self.threads = 1 if database.in_server else None
@@ -29,7 +42,25 @@ class Handle:
         self._header: catalog.Header | None = None
 
     def __reduce__(self) -> tuple[type[Handle], tuple[Database, str, bool]]:
-        return Handle, (self.database, self.name, self.is_passive)
+        return Handle, (self._database, self.name, self.is_passive)
+
+    @property
+    def open_change(self) -> OpenChange | None:
+        """The one that this thread or task is making."""
+        return opened.get(self) if (opened := _open_changes.get()) else None
+
+    @property
+    def database(self) -> Database:
+        """Calls inside an open change see its edits, and so do not wait for its lock."""
+        return opened.database if (opened := self.open_change) else self._database
+
+    @contextmanager
+    def opened(self, change: OpenChange) -> Iterator[None]:
+        token = _open_changes.set({**(_open_changes.get() or {}), self: change})
+        try:
+            yield
+        finally:
+            _open_changes.reset(token)
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:

@@ -99,7 +99,7 @@ def upgrade() -> None:
 @json_option
 @db_option
 def backup(file: str, replace: bool) -> None:
-    """Write every dictionary, with its spaces and models, to FILE; - is standard output.
+    """Write every dictionary, with its history, spaces and models, to FILE; - is standard output.
 
     \b
     Examples:
@@ -115,6 +115,11 @@ def backup(file: str, replace: bool) -> None:
     else:
         show(contents, text)
     _note_left_out("The backup", contents.left_out)
+    if not contents.history:
+        note(
+            "Note: The backup leaves out history, since only writers may read deleted text."
+            " To keep it, back up as a member of lexicon_writer."
+        )
 
 
 @db.command()
@@ -134,6 +139,8 @@ def restore(file: str, replace: bool) -> None:
     contents = admin.restore(chosen_db(), file, replace)
     show(contents, f"Restored {count(len(contents.dictionaries), 'dictionary', 'dictionaries')}.")
     _note_left_out("The restore", contents.left_out)
+    if not contents.history:
+        note("Note: A reader made this backup, so it has no history. History starts again from here.")
 
 
 def _note_left_out(subject: str, tables: list[str]) -> None:

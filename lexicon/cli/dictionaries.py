@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from lexicon.cli.editing import differences_text
 from lexicon.cli.options import (
     db_option,
     dictionary_option,
@@ -15,6 +16,7 @@ from lexicon.cli.options import (
     open_database,
     open_dictionary,
     output_option,
+    signature_options,
 )
 from lexicon.cli.output import count, note, show, show_records, show_rows
 from lexicon.display import cell
@@ -41,7 +43,9 @@ def _listed(texts: list[str], most: int) -> str:
 @click.option("--format", help="The file's format. [default: from its name and content]")
 @encoding_option
 @click.option("--append", is_flag=True, help="Add to an existing dictionary, skipping identical senses.")
-@click.option("--replace", is_flag=True, help="Update an existing dictionary from the sources.")
+@click.option("--replace", is_flag=True, help="Update an existing dictionary, keeping the edits made in it.")
+@click.option("--force", is_flag=True, help="With --replace: make the dictionary equal to the sources.")
+@click.option("--dry-run", is_flag=True, help="Show the difference, and write nothing.")
 @click.option("--fit/--no-fit", default=True, help="Refit the models and graph spaces that this outdates.")
 @click.option("--space", metavar="NAME", help="Read the sources as word vectors, into this space.")
 @click.option("--link", metavar="NAME", help="Read mapped files, and link senses to this dictionary.")
@@ -50,6 +54,7 @@ def _listed(texts: list[str], most: int) -> str:
 @click.option("--id-column", metavar="COLUMN", help="A table's column of ids.")
 @click.option("--separator", metavar="TEXT", help="What stands between several words in one cell.")
 @click.option("--sheet", metavar="SHEET", multiple=True, help="A sheet to read, by name or number.")
+@signature_options
 @json_option
 @db_option
 def import_(sources: tuple[str, ...], **options: Any) -> None:
@@ -61,7 +66,8 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     \b
     Examples:
       lexicon import glossary.xlsx --name terms
-      lexicon import glossary.xlsx --name terms --replace
+      lexicon import glossary.xlsx --name terms --replace --dry-run
+      lexicon import glossary.xlsx --name terms --replace -m "Week 12"
       lexicon import terms.csv --word-column French --gloss-column Notes --separator '|'
       lexicon import en.train.json en.dev.json --name en
       lexicon import glove.6B.100d.txt --name en --space glove
@@ -72,15 +78,18 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     imported = database.import_file(sources, **options)
     summary = imported.summary
     assert summary
-    took = f"in {time.perf_counter() - started:.1f} s"
+    is_dry, is_update = options["dry_run"], options["append"] or options["replace"]
+    verb, took = (
+        ("Would import", "") if is_dry else ("Imported", f" in {time.perf_counter() - started:.1f} s")
+    )
     if options["link"] is not None:
-        lines = [f"{count(summary.added, 'link')} added {took}"]
+        lines = [f"{count(summary.added, 'link')} {'to add' if is_dry else 'added'}{took}"]
     elif (space := options["space"]) is not None:
         vectors = f"{count(summary.added, 'vector')} of {summary.spaces[space]} dimensions"
-        lines = [f"Imported {vectors} into {summary.name} as {space} {took}"]
+        lines = [f"{verb} {vectors} into {summary.name} as {space}{took}"]
     else:
         lines = [
-            f"Imported {summary.name} {took}",
+            f"{verb} {summary.name}{took}",
             f"  language  {summary.language}",
             f"  senses    {summary.senses:,}",
             f"  spaces    {_spaces(summary.spaces) or 'none'}",
@@ -89,7 +98,7 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
             lines.insert(
                 3, f"  aliases   {summary.aliases:,} written (synonyms, and other forms of the words)"
             )
-        if options["append"] or options["replace"]:
+        if is_update:
             changes = ("added", "changed", "removed", "unchanged")
             lines[2] += f" ({', '.join(f'{getattr(summary, change):,} {change}' for change in changes)})"
     if used := [f"{role}: {cell(', '.join(names))}" for role, names in summary.columns.items()]:
@@ -103,6 +112,14 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     lines += [f"  left out  {number:,} × {cell(reason)}" for reason, number in summary.skipped.items()]
     lines += [f"  refitted  {what}" for what in summary.refitted]
     lines += [f"  to do     {what}" for what in summary.outdated]
+    if summary.exported_at is not None and not options["force"]:
+        lines.append(
+            f"  base      its export at change {summary.exported_at}; export again before you edit more"
+        )
+    if is_update and summary.change:
+        lines.append(f"  change    {summary.change}, which `diff` shows and `revert` undoes")
+    if is_dry:
+        lines += filter(None, [differences_text(summary.differences), "Nothing was written."])
     show(summary, "\n".join(lines))
 
 
@@ -126,10 +143,11 @@ def list_() -> None:
 @click.argument("name")
 @click.option("--space", metavar="NAME", help="Remove only this space.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@signature_options
 @json_option
 @db_option
-def drop(name: str, space: str | None, yes: bool) -> None:
-    """Remove a dictionary with all that it holds, or one of its spaces.
+def drop(name: str, space: str | None, yes: bool, **signature: str | None) -> None:
+    """Remove a dictionary for good, with its history, or one of its spaces.
 
     \b
     Examples:
@@ -142,14 +160,14 @@ def drop(name: str, space: str | None, yes: bool) -> None:
         if space is not None:
             snapshot.header.any_space(space)  # before the question, not after it
     what = name if space is None else f"the space {space} of {name}"
-    holding = f", with its {count(info.senses, 'sense')}" if space is None else ""
+    holding = f", with its {count(info.senses, 'sense')} and its history" if space is None else ""
     try:
         yes = yes or click.confirm(f"Drop {what}{holding}?", err=True)
     except click.Abort:
         note("")
     if not yes:
         raise InputError("Nothing was dropped. Answer y, or give --yes.")
-    database.drop(name, space=space)
+    database.drop(name, space=space, **signature)
     show({"dropped": name} | ({} if space is None else {"space": space}), f"Dropped {what}.")
 
 

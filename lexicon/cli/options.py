@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -10,6 +11,8 @@ import lexicon
 
 if TYPE_CHECKING:
     from lexicon import Dictionary, Lexicon
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
@@ -35,6 +38,14 @@ encoding_option = click.option("--encoding", help="The input's encoding, such as
 output_option = click.option(
     "-o", "--output", required=True, metavar="FILE", help="The file to write; - for standard output."
 )
+
+
+def signature_options(command: F) -> F:
+    """For every command that makes a change."""
+    author = click.option(
+        "--author", metavar="NAME", help="Who makes the change. [default: the system's user]"
+    )
+    return click.option("-m", "--message", metavar="TEXT", help="Why, for the log.")(author(command))
 
 
 def chosen_db() -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import PurePath
@@ -34,12 +35,13 @@ __all__ = [
 def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Generator[Record]:  # noqa: B008
     """Stream the records of files, folders, archives and URLs. All their text is fit to store."""
     from lexicon.formats.files.sources import identified
+    from lexicon.formats.stamps import unmarked
     from lexicon.records import Entry, Lemma, Metadata, Skipped
 
     skipped: Counter[str] = Counter()
     found = (file for location in sources for file in identified(location, options, skipped))
     for format, files in groupby(found, key=itemgetter(0)):
-        for record in format.load("read")(source for _, source in files):
+        for record in unmarked(format.load("read")(source for _, source in files)):
             if isinstance(record, Entry):
                 check(record)
             elif isinstance(record, Lemma):
@@ -67,7 +69,10 @@ def read_vectors(source: Location, encoding: str | None = None) -> Vectors:
 def write(path: Location, entries: Iterable[Entry], metadata: Metadata, format: str | None = None) -> None:
     """Stream entries to a file that `read` gives back. The file appears whole or not at all."""
     from lexicon.formats.files.output import save
+    from lexicon.formats.stamps import marked
 
+    if metadata.stamp:
+        entries, metadata = marked(entries, metadata.stamp), replace(metadata, stamp=None)
     save(path, writer_for(path, format)(entries, metadata))
 
 

@@ -3,7 +3,8 @@
 import json
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ import plpy
 
 from lexicon.api.dictionary import Dictionary
 from lexicon.api.handle import Handle
+from lexicon.api.plain import to_json
 from lexicon.errors import Error, InputError, NotFoundError, UnavailableError, UnknownGlossWarning
 from lexicon.procedures.spi import Backend
 from lexicon.store.write.inserts import literal
@@ -95,10 +97,15 @@ def similar_words(dictionary: str | None, word: str | None, **options: Any) -> l
 
 
 def add_sense(
-    dictionary: str | None, word: str | list[str], gloss: str, vectors: str | None, **options: Any
+    dictionary: str | None,
+    word: str | list[str],
+    gloss: str,
+    vectors: str | None,
+    extra: str | None,
+    **options: Any,
 ) -> str:
     with _dictionary(dictionary) as found:
-        return found.add(word, gloss, vectors=_by_space(vectors), **_given(options)).id
+        return found.add(word, gloss, vectors=_by_space(vectors), set=_fields(extra), **_given(options)).id
 
 
 def _by_space(vectors: str | None) -> dict[str, Any]:
@@ -110,11 +117,44 @@ def _by_space(vectors: str | None) -> dict[str, Any]:
         raise InputError('The vectors must be an object, such as {"sgns": [0.1, 0.2]}.') from None
 
 
-def remove_sense(dictionary: str | None, id: str | None) -> None:
+def _fields(extra: str | None) -> dict[str, Any]:
+    with suppress(RecursionError):
+        if isinstance(given := json.loads(extra or "{}"), dict):
+            return given
+    raise InputError('The fields to set must be an object, such as {"Owner": "Ann"}.')
+
+
+def _id(id: str | None) -> str:
+    if id is None:
+        raise InputError("The id is null. Give one from the view lexicon.senses.")
+    return id
+
+
+def edit_sense(
+    dictionary: str | None, id: str | None, words: list[str] | None, extra: str | None, **options: Any
+) -> None:
     with _dictionary(dictionary) as found:
-        if id is None:
-            raise InputError("The id is null. Give one from the view lexicon.senses.")
-        found.remove(id)
+        if words is not None and options["word"] is not None:
+            raise InputError("Give word, for the first headword, or words, for all of them; not both.")
+        found.edit(_id(id), set=_fields(extra), **_given(options) | _given({"word": words}))
+
+
+def remove_sense(dictionary: str | None, id: str | None, **options: Any) -> None:
+    with _dictionary(dictionary) as found:
+        found.remove(_id(id), **options)
+
+
+def revert(dictionary: str | None, change: int, **options: Any) -> int:
+    with _dictionary(dictionary) as found:
+        return found.revert(change, **options).change
+
+
+def diff(dictionary: str | None, change: int, id: str | None) -> list[Any]:
+    def jsonb(value: object) -> str | None:
+        return None if value is None else to_json(value).decode()
+
+    with _dictionary(dictionary) as found:
+        return [replace(d, before=jsonb(d.before), after=jsonb(d.after)) for d in found.diff(change, id=id)]
 
 
 def version() -> str:

@@ -28,7 +28,8 @@ class Backend:
         return [tuple(row.values()) for row in _plan(queries()[name]).execute(list(parameters))]
 
     def copy(self, table: str, rows: Iterable[Row]) -> None:
-        _plan(inserts.insert_statement(table)).execute([inserts.as_json(self, table, rows)])
+        statement, parameter = inserts.insertion(self, table, list(rows))
+        _plan(statement).execute([parameter])
 
     @contextmanager
     def reading(self) -> Iterator["Backend"]:

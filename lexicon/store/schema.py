@@ -1,7 +1,8 @@
 """The private tables. Users see the views of `sql/views.sql`.
 
 Tables that grow with the senses have no foreign keys, since checking them row by row would double an
-import's time. Only `store.changes` writes them, under the dictionary's row lock, and it leaves no orphans.
+import's time. Only `store.write` writes them, under the dictionary's row lock, and it leaves no orphans
+but the links of removed senses, which a revert needs.
 Their indexes lead with the selective column, so a plan stays good while statistics are stale.
 """
 
@@ -12,6 +13,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    DateTime,
     Double,
     ForeignKey,
     Identity,
@@ -24,6 +26,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     Uuid,
+    func,
     text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -59,6 +62,9 @@ Table(
     _required("next_position", BigInteger),
     _required("rules", Integer),
     _required("revision", Uuid),
+    Column(
+        "identity", Uuid, nullable=False, server_default=func.gen_random_uuid()
+    ),  # by which it knows its exports
 )
 
 Table(
@@ -73,7 +79,8 @@ Table(
     Column("pos", Text),
     _required("gloss", Text),
     _required("extra", JSONB),
-    _required("digest", LargeBinary),  # of all that the source gave, to tell what a re-import changes
+    _required("digest", LargeBinary),  # of all its fields, to tell what an import changes
+    Column("changed", DateTime(timezone=True), server_default=func.now()),
     UniqueConstraint("dictionary", "id"),
 )
 
@@ -185,4 +192,52 @@ Table(
     _required("dtype", Text),
     _required("shape", ARRAY(BigInteger)),
     _required("data", LargeBinary),
+)
+
+Table(
+    "change",
+    metadata,
+    Column("dictionary", Integer, ForeignKey("dictionary.number", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _required("kind", Text),
+    _required("at", DateTime(timezone=True)),
+    _required("author", Text),
+    Column("message", Text),
+    _required("summary", Text),  # stands for a message that was not given
+    _required("added", BigInteger),
+    _required("changed", BigInteger),
+    _required("removed", BigInteger),
+    Column("base", Integer),  # see `Journal.base`
+    _required("before", JSONB),  # what a revert needs beside the senses
+    Column("moves", LargeBinary),  # of senses to other positions
+    _required("token", Uuid),  # tells it from a change that has its number after a restore
+    Column("transaction", Text),
+)
+
+# How each sense that a change touched was before it. A patch is as `store.fields` describes.
+Table(
+    "past_sense",
+    metadata,
+    Column("dictionary", Integer, primary_key=True),
+    Column("id", _Exact, primary_key=True),
+    Column("change", Integer, primary_key=True),
+    _required("action", Text),
+    Column("sense_number", BigInteger),
+    Column("position", BigInteger),
+    Column("digest", LargeBinary),  # null if it did not exist
+    _required("patch", JSONB),  # from the sense after the change to the sense before it
+    _required("base", JSONB),  # from that to its base at the time
+    Index("past_sense_change", "change", "dictionary"),
+)
+
+# What the last import brought, for the senses that now differ from it. Trimming history leaves it alone.
+Table(
+    "base_sense",
+    metadata,
+    Column("dictionary", Integer, primary_key=True),
+    Column("id", _Exact, primary_key=True),
+    _required(
+        "digest", LargeBinary
+    ),  # of the base or, if the import lacked the sense, of the sense as it came
+    _required("patch", JSONB),  # from the present sense
 )

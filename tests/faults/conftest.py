@@ -36,6 +36,9 @@ WORDS = "cat dog river bank money stone tree bird fire water house road light so
 # No row holds a number that a sequence gave, since a rollback uses those up.
 CONTENTS = {
     **{view: f"table lexicon.{view}" for view in ("dictionaries", "senses", "wordforms", "aliases")},
+    "history": "select dictionary, change, message, added, changed, removed from lexicon.history",
+    "steps": "select id, change, action, patch::text, base::text from lexicon.past_sense",
+    "bases": "select id, patch::text from lexicon.base_sense",
     "spaces": "select dictionary, space, dimensions, origin from lexicon.spaces",
     "vectors": "select dictionary, space, id, word, embedding::halfvec::text from lexicon.vectors",
     "models": """
@@ -57,7 +60,7 @@ FLAWS = """
 """ + "".join(
     f" union all select 'orphan in {name}' from {name} where sense not in (select number from lexicon.sense)"
     for name, table in metadata.tables.items()
-    if "sense" in table.columns
+    if "sense" in table.columns and name != "lexicon.link"
 )
 
 
@@ -167,7 +170,9 @@ class Bench:
         self.do("import other.jsonl --name other --lang en")
         self.do("db backup other.backup --replace")
         self.do("drop other --yes")
-        self.do("import new.jsonl --name kept --lang en")
+        self.do("import old.jsonl --name kept --lang en")
+        self.do("import new.jsonl --name kept --replace")
+        self.do("edit 59 -d kept --add-alias kitten")
         with self.connect("postgres") as admin:
             admin.execute("create database before template lexicon")
 

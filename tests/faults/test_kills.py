@@ -19,6 +19,12 @@ WRITES = {
     "train": "train graph -d d --dimensions 4",
     "restore": "db restore other.backup --replace",
     "drop": "drop d --yes",
+    "add": "add owl hoots -d d --alias owlet",
+    "edit": "edit 3 -d d --gloss 'a slope' --set Owner=Ann",
+    "remove": "remove 3 4 -d d",
+    "revert": "revert 2 -d kept --id 20",
+    "revert-import": "revert 1 -d d",
+    "trim": "trim --before 3 -d kept",
 }
 STATUSES = {"client": {-signal.SIGKILL}, "ctrl-c": {-signal.SIGINT}, "postmaster": {0, 1}, "backend": {0, 1}}
 

@@ -53,7 +53,7 @@ def test_readers_see_whole_revisions_while_others_edit(bench, chance, rounds):
                     if chance.random() < 0.5:
                         found.remove(sense.id)
                     else:
-                        db.import_file("old.jsonl", name="d", replace=True)
+                        db.import_file("old.jsonl", name="d", replace=True, force=True)
                     assert "owl" not in [
                         match.word for match in found.search("it hoots by water", encoder="none")
                     ]

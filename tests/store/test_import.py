@@ -20,7 +20,10 @@ def many(count, word="w"):
 
 def exported(dictionary, tmp_path):
     dictionary.export(tmp_path / "out.json")
-    return json.loads((tmp_path / "out.json").read_text())
+    records = json.loads((tmp_path / "out.json").read_text())
+    for record in records:
+        del record["_metadata"]["export"]
+    return [{name: value for name, value in record.items() if value != {}} for record in records]
 
 
 def row_counts(db):
@@ -37,7 +40,7 @@ def wait_until(condition):
 
 @pytest.fixture
 def stalled_import(db, url, tmp_path):
-    """Starts `import --replace` on a pipe, and returns once it has written part of the senses."""
+    """Starts `import --replace` on a pipe, and returns once it has the lock and part of the senses."""
     os.mkfifo(fifo := tmp_path / "slow.jsonl")
     command = [sys.executable, "-m", "lexicon", "import", fifo, "--name", "d", "--replace", "--db", url]
     processes = []
@@ -48,7 +51,8 @@ def stalled_import(db, url, tmp_path):
         pipe.writelines(json.dumps(record | {"pad": "x" * 900}) + "\n" for record in many(5000, "new"))
         pipe.flush()
         writing = (
-            "select from pg_locks where relation = 'lexicon.wordform'::regclass and mode = 'RowExclusiveLock'"
+            "select from pg_locks where relation = 'lexicon.dictionary'::regclass"
+            " and mode = 'RowExclusiveLock'"
             " and database = (select oid from pg_database where datname = current_database())"
         )
         wait_until(lambda: db.sql(writing))
@@ -140,7 +144,7 @@ def test_of_racing_imports_one_wins_whole(db, task_file):
 
     with ThreadPoolExecutor(3) as pool:
         assert sorted(pool.map(attempt, files)) == [0, 0, 2500]
-        assert list(pool.map(lambda path: attempt(path, replace=True), files)) == [2500] * 3
+        assert list(pool.map(lambda path: attempt(path, replace=True, force=True), files)) == [2500] * 3
     assert db.sql("select count(distinct left(word, 1)), count(*) from vectors") == [(1, 2500)]
 
 

@@ -113,13 +113,13 @@ def test_a_dropped_space_goes_alone_and_comes_back_with_its_source(db, dictionar
     assert "trained" in cli("drop", "d", "--space", "nope", "--yes", ok=False).stderr
     assert json.loads(cli("drop", "d", "--space", "v", "--yes", "--json").stdout)["space"] == "v"
     assert (db["d"].info.senses, db["d"].info.spaces) == (5, {"trained": 2})
-    assert counts(dictionary(pets, replace=True)) == (0, 0, 0, 5)
+    assert counts(dictionary(pets, replace=True)) == (0, 5, 0, 0)
     assert db.sql("select space, count(*) from vectors group by 1 order by 1") == [("trained", 5), ("v", 5)]
 
 
 def test_a_csv_export_imports_to_the_same_dictionary(db, glossary, tmp_path):
     glossary([*ROWS, ("=1+1", "-2", "@x")]).export(tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().splitlines()[-1] == "'=1+1,'-2,'@x,"
+    assert (tmp_path / "out.csv").read_text().splitlines()[-1].startswith("'=1+1,'-2,'@x,,c1_")
     assert counts(db.import_file(tmp_path / "out.csv", name="g", replace=True)) == (0, 0, 0, 4)
 
 

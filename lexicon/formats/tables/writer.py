@@ -10,6 +10,7 @@ import numpy as np
 
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.markup import AS_WRITTEN, without_html
+from lexicon.formats.stamps import MARK
 from lexicon.formats.tables.columns import DETAILS, SURE, role_of
 from lexicon.formats.tables.csv_writer import csv_lines, guarded
 from lexicon.formats.tables.rows import ERRORS, NULLS, cleaned, plain_cells, read_back
@@ -30,8 +31,9 @@ def write(entries: Iterable[Entry], metadata: Metadata) -> Iterator[bytes]:
             used.update((name, None) for name, cell in cells.items() if cell)
             spool.add(cells)
         rank = dict.fromkeys(plain_cells(Entry("")))
-        names = [name for name in rank if name in used] + [n for n in used if n not in rank and n != DETAILS]
-        names += [DETAILS] * (DETAILS in used)
+        ours = DETAILS, MARK
+        names = [name for name in rank if name in used] + [n for n in used if n not in rank and n not in ours]
+        names += [name for name in ours if name in used]
         yield codecs.BOM_UTF8  # without it Excel reads the system's code page, and garbles other scripts
         yield from csv_lines(names, ([cells.get(name, "") for name in names] for cells in spool))
 

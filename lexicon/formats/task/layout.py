@@ -67,6 +67,16 @@ def take_metadata(record: dict[str, Any]) -> Metadata:
     return stated[0]
 
 
+def take_mark(record: dict[str, Any]) -> str | None:
+    """What an export put on the record; see `formats.stamps`."""
+    if type(metadata := record.get("_metadata")) is not dict or type(metadata.get("export")) is not str:
+        return None
+    mark: str = metadata.pop("export")
+    if not metadata:
+        del record["_metadata"]
+    return mark
+
+
 def take_id(record: dict[str, Any], names: dict[str, str]) -> Any:
     id = record.pop(names.get("id", "id"), None)
     # A data frame with a gap in a column of whole numbers writes them all as 12.0.

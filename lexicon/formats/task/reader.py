@@ -13,7 +13,16 @@ from lexicon.formats.files.json_blocks import Block, blocks
 from lexicon.formats.files.sources import Source, identified
 from lexicon.formats.markup import AS_WRITTEN, text_of, without_html
 from lexicon.formats.registry import Location, Query, ReadOptions, Task, Vectors, shown
-from lexicon.formats.task.layout import is_word_map, spellings, take_gloss, take_id, take_metadata, to_entry
+from lexicon.formats.stamps import MARK
+from lexicon.formats.task.layout import (
+    is_word_map,
+    spellings,
+    take_gloss,
+    take_id,
+    take_mark,
+    take_metadata,
+    to_entry,
+)
 from lexicon.formats.task.mapped import is_mapped
 from lexicon.formats.task.spaces import Spaces
 from lexicon.records import Floats, Metadata, Record
@@ -26,10 +35,15 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             is_lone = block.before == 0 and len(block.records) == 1 and source.head.lstrip()[:1] == b"{"
             if is_lone and is_word_map(block.records[0]):
                 raise refusal(source.name, unread.cause(unread.WORD_MAP))
-            if block.before == 0 and (metadata := take_metadata(block.records[0])) != Metadata():
-                yield metadata
+            marks = list(map(take_mark, block.records))
+            for index, record in enumerate(block.records):
+                is_telling = block.before == index == 0 or (marks[index] and "_metadata" in record)
+                if is_telling and (metadata := take_metadata(record)) != Metadata():
+                    yield metadata
             for index, vectors in enumerate(spaces.take(block)):
                 is_as_written = block.records[index].pop(AS_WRITTEN, False)
+                if marks[index]:
+                    block.records[index][MARK] = marks[index]
                 entry = to_entry(block.records[index], vectors, block.place(index))
                 yield entry if is_as_written else without_html(entry)
 

@@ -12,6 +12,7 @@ import orjson
 from lexicon.checks import check_id, check_vector
 from lexicon.errors import InputError
 from lexicon.formats.markup import AS_WRITTEN, without_html
+from lexicon.formats.stamps import MARK
 from lexicon.formats.task.layout import FIELDS, WORD_FIELDS, folded, implied_language, says_no_link
 from lexicon.formats.task.spaces import TASK_SPACES, is_space, space_name
 from lexicon.records import Entry, Floats, Headword, Metadata
@@ -71,6 +72,8 @@ def _records(entries: Iterable[Entry], metadata: Metadata) -> Iterator[dict[str,
         # On the first record, not in one of its own: a task's programs take every record for a sense.
         if index == 0 and (metadata.license or metadata.language not in (None, implied_language(record))):
             record["_metadata"] = stated(metadata, "language", "license")
+        if isinstance(record.get(MARK), str):
+            record.setdefault("_metadata", {})["export"] = record.pop(MARK)
         fields.put_vectors(record, entry.vectors, entry.place or f"Sense {index + 1}")
         yield record
 

@@ -10,6 +10,8 @@ from lexicon.errors import DatabaseError
 from lexicon.store.connection.session import Connection
 
 READER, WRITER = ROLES = "lexicon_reader", "lexicon_writer"
+_BOOKKEEPING = "setting", "alembic_version"
+_DELETED_TEXT = "past_sense", "base_sense"
 
 # Each table, view, sequence and function, as GRANT names it. A function's `name` leaves out its arguments.
 _OBJECTS = """
@@ -54,7 +56,7 @@ def create_roles(connection: Connection) -> None:
 def grant_roles(connection: Connection) -> None:
     """Clients and procedures reach the private tables with their caller's rights, so the roles need those."""
     objects = connection.execute(
-        f"select kind, target, relkind::text, provolatile = 'v', name in ('setting', 'alembic_version')"
+        "select kind, name, target, relkind::text, provolatile = 'v'"
         f" from ({_OBJECTS}) o left join pg_class c on c.oid = o.oid and kind = 'table'"
         " left join pg_proc p on p.oid = o.oid and kind = 'function' where pg_has_role(owner, 'usage')"
     ).fetchall()
@@ -62,11 +64,18 @@ def grant_roles(connection: Connection) -> None:
     statements = []
     for role in existing_roles(connection):
         statements.append(f"grant usage on schema lexicon to {role}")
-        for kind, target, relkind, is_volatile, is_bookkeeping in objects:
+        for kind, name, target, relkind, is_volatile in objects:
             rights = "select" if relkind else "execute"
-            if role == WRITER and relkind in ("r", "S") and not is_bookkeeping:
-                rights += ", usage" if relkind == "S" else f", {changing}"
-            if role == WRITER or not is_volatile:
+            if role == WRITER and relkind in ("r", "S") and name not in _BOOKKEEPING:
+                # Only the owner trims history.
+                rights += (
+                    ", usage"
+                    if relkind == "S"
+                    else ", insert, update"
+                    if name == "change"
+                    else f", {changing}"
+                )
+            if role == WRITER or not (is_volatile or name in _DELETED_TEXT):
                 statements.append(f"grant {rights} on {kind} {target} to {role}")
     connection.execute(";".join(statements).encode())
 

@@ -25,7 +25,7 @@ from lexicon.progress import track
 from lexicon.store.admin import backup_file, objects, upgrade
 from lexicon.store.connection.client import Client, driver_of
 from lexicon.store.connection.session import Connection, Session
-from lexicon.store.read import catalog, nearest
+from lexicon.store.read import catalog, history, nearest
 
 if TYPE_CHECKING:
     import sqlalchemy
@@ -69,6 +69,8 @@ class Contents:
     dictionaries: list[str]
     left_out: list[str]
     """The tables that are not Lexicon's, each with its schema."""
+    history: bool
+    """False where the user who made it may not read deleted text."""
 
 
 def back_up(client: Client, output: Location, overwrites: bool) -> Contents:
@@ -78,6 +80,9 @@ def back_up(client: Client, output: Location, overwrites: bool) -> Contents:
     with client.reading() as session, track("Backing up", None, "B") as advance:
         connection = session.connection
         revision, tables = str(upgrade.stored_revision(connection)), _own_tables(connection)
+        has_history = "past_sense" not in tables or session.run("may_read_history") == [(True,)]
+        if not has_history:
+            tables = {name: columns for name, columns in tables.items() if name not in history.TABLES}
         if not (dictionaries := _dictionaries(connection)) and overwrites:
             raise InputError(
                 f"The database holds no dictionary, so {output} was not overwritten. Check that"
@@ -99,8 +104,8 @@ def back_up(client: Client, output: Location, overwrites: bool) -> Contents:
         save(output, chunks(), private=True)
         # A backup of an older schema may hold a user's tables, but a restore passes over them.
         saved = [name for name in tables if _is_declared(name) or revision not in upgrade.revisions()]
-        left_out = connection.execute(_OTHER_TABLES, [[*saved, "alembic_version"]])
-        return Contents(revision, dictionaries, [name for (name,) in left_out])
+        left_out = connection.execute(_OTHER_TABLES, [[*saved, *history.TABLES, "alembic_version"]])
+        return Contents(revision, dictionaries, [name for (name,) in left_out], has_history)
 
 
 def restore(client: Client, source: Location, replace: bool) -> Contents:
@@ -118,7 +123,7 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
             driver = driver_of(connection)
             with upgrade.upgrading(connection):
                 own = _empty_tables(connection, revision, replace)
-                if not own <= tables.keys():
+                if (lacked := own - tables.keys()) and lacked != set(history.TABLES):
                     raise sections.damaged()
                 for table, columns in tables.items():
                     if table not in own:  # a user's own, which no migration makes
@@ -139,7 +144,7 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
                     if "index" in space.settings:
                         nearest.build_indexes(writer, space)
             left_out = [f"lexicon.{table}" for table in tables if table not in own]
-            return Contents(revision, _dictionaries(driver), left_out)
+            return Contents(revision, _dictionaries(driver), left_out, history=not lacked)
 
 
 def _names(tables: Iterable[str]) -> Composed:

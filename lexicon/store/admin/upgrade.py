@@ -126,7 +126,8 @@ def upgrading(connection: sqlalchemy.Connection) -> Iterator[None]:
             migrate(connection, revisions()[-1])
         objects.apply(driver)
     access.grant_roles(driver)
-    rebuild_stale_keys(Session(driver))
+    rebuild_stale_keys(session := Session(driver))
+    session.run("start_histories")
 
 
 def migrate(connection: sqlalchemy.Connection, revision: str) -> None:

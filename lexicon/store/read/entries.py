@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +22,13 @@ def read_entries(executor: Executor, header: Header, spaces: Iterable[Space]) ->
     for batch in batched(number for (number,) in executor.run("sense_numbers", header.number)):
         entries = entries_of(executor, batch, spaces)
         yield from ((number, entries[number]) for number in batch)
+
+
+def exported_entries(executor: Executor, header: Header, spaces: Iterable[Space]) -> Iterator[Entry]:
+    """Each with its `stored_id`."""
+    ids: dict[int, str] = dict(executor.run("other_ids", header.number))
+    for number, entry in read_entries(executor, header, spaces):
+        yield replace(entry, stored_id=ids[number]) if number in ids else entry
 
 
 def read_words(executor: Executor, header: Header, space: Space) -> WordVectors:

@@ -12,11 +12,10 @@ from lexicon.store.batches import batched
 from lexicon.store.connection.executor import Row, Writer, number_array
 from lexicon.store.read import catalog
 from lexicon.store.read.entries import read_entries
-from lexicon.store.write.lemmas import FIELD, added_words
+from lexicon.store.write.lemmas import FIELD
 from lexicon.store.write.spaces import SpaceChanges
+from lexicon.store.write.wordforms import insert_wordforms
 from lexicon.text import RULES_VERSION
-from lexicon.text.aliases import Wordform, wordforms
-from lexicon.text.languages import language
 from lexicon.text.pos import part_of_speech
 
 _MOST_AHEAD = 50_000
@@ -35,12 +34,14 @@ class Placed(NamedTuple):
 
 
 class Changes:
-    """The edits of one transaction to one dictionary, whose row the caller has locked. End with `finish`."""
+    """The edits of one transaction to one dictionary, whose row the caller has locked.
+
+    End with `finish`. Senses are written through a `Journal`, which keeps their history.
+    """
 
     def __init__(self, writer: Writer, header: catalog.Header) -> None:
         self.writer, self.header = writer, header
         self.aliases = 0
-        self._language = language(header.language)
         self.spaces = {name: SpaceChanges(writer, space) for name, space in header.spaces.items()}
         self._growth = self._changed = 0
         self._numbers: list[int] = []
@@ -79,11 +80,12 @@ class Changes:
 
     def rewrite(self, senses: Sequence[Placed]) -> None:
         """Give stored senses new text. Their links and vectors stay."""
-        self.writer.run("delete_senses", number_array(sense.number for sense in senses))
-        self._insert_text(senses)
+        if senses:
+            self.writer.run("delete_senses", number_array(sense.number for sense in senses))
+            self._insert_text(senses)
 
     def _insert_text(self, senses: Sequence[Placed]) -> None:
-        dictionary, copy = self.header.number, self._copy
+        dictionary, copy = self.header.number, self.copy
         copy(
             "sense",
             [
@@ -119,15 +121,15 @@ class Changes:
                 for place, r in enumerate(s.entry.relations)
             ],
         )
-        self._insert_wordforms([(sense.number, sense.entry) for sense in senses])
+        self.aliases += insert_wordforms(self.writer, self.header, [(s.number, s.entry) for s in senses])
         self._changed += len(senses)
 
-    def delete(self, numbers: Sequence[int]) -> None:
+    def delete(self, numbers: Sequence[int], spaces: Collection[SpaceChanges]) -> None:
+        """Their links stay, unseen, for a revert to bring back."""
         for batch in batched(numbers):
             self.forget_words(batch)
-            self.writer.run("delete_links", number_array(batch))
             self.writer.run("delete_senses", number_array(batch))
-            for space in self.spaces.values():
+            for space in spaces:
                 space.delete_senses(batch)
         self._growth -= len(numbers)
         self._changed += len(numbers)
@@ -156,7 +158,7 @@ class Changes:
         """Apply today's rules, and the dictionary's present language, to what is stored."""
         for batch in batched(read_entries(self.writer, self.header, spaces=())):
             self.writer.run("delete_wordforms", number_array(number for number, _ in batch))
-            self._insert_wordforms(batch)
+            self.aliases += insert_wordforms(self.writer, self.header, batch)
         self.writer.run("set_rules", self.header.number, RULES_VERSION)
         self._changed += self.header.senses
 
@@ -167,16 +169,15 @@ class Changes:
             "revise_dictionary", self.header.number, self._growth, self._changed, self._next_position
         )
 
-    def _copy(self, table: str, rows: Sequence[Row]) -> None:
+    def copy(self, table: str, rows: Sequence[Row]) -> None:
         if rows:
             self.writer.copy(table, rows)
 
-    def insert_vectors(self, senses: Sequence[Placed], without: Collection[str] = ()) -> None:
+    def insert_vectors(self, senses: Sequence[Placed]) -> None:
         by_space = defaultdict(list)
         for sense in senses:
             for name in sense.entry.vectors:
-                if name not in without:
-                    by_space[name].append(sense)
+                by_space[name].append(sense)
         for name, owners in by_space.items():
             given = [sense.entry.vectors[name] for sense in owners]
             target = self.spaces.get(name) or self.create_space(name, len(given[0]), catalog.FROM_SOURCE)
@@ -187,51 +188,6 @@ class Changes:
                         f" but that space has {target.space.dimensions} dimensions."
                     )
             target.add_senses([sense.number for sense in owners], np.array(given, np.float32))
-
-    def _insert_wordforms(self, senses: Sequence[tuple[int, Entry]]) -> None:
-        dictionary, opening = self.header.number, self._language.opening
-        rows = [
-            (
-                dictionary,
-                key,
-                step,
-                form,
-                via,
-                number,
-                headword,
-                opening(key) if " " in key else None,
-                position,
-            )
-            for number, entry in senses
-            for key, step, form, via, headword, position in self._wordforms(entry)
-        ]
-        self._copy("wordform", rows)
-        self.aliases += sum(row[2] > 0 for row in rows)
-
-    def _wordforms(self, entry: Entry) -> list[Wordform]:
-        """Words that were added in another language inflect by its rules."""
-        if not (added := added_words(entry)):
-            return wordforms(entry, self._language)
-        codes = [
-            next((code for code, words in added.items() if headword.word in words), self.header.language)
-            for headword in entry.headwords
-        ]
-        found = ((code, form) for code in dict.fromkeys(codes) for form in wordforms(entry, language(code)))
-        return [form for code, form in found if codes[form[4]] == code]
-
-
-def drop_space(writer: Writer, name: str, space: str) -> None:
-    changes = Changes.to(writer, name)
-    changes.delete_space(changes.header.any_space(space).name)
-    changes.finish()
-
-
-def drop(writer: Writer, name: str) -> None:
-    changes = Changes.to(writer, name)
-    for space in list(changes.spaces):
-        changes.delete_space(space)
-    changes.delete([number for (number,) in writer.run("sense_numbers", changes.header.number)])
-    writer.run("delete_dictionary", changes.header.number)
 
 
 def rebuild_stale_keys(writer: Writer) -> None:

@@ -10,6 +10,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from lexicon.errors import InputError, option
+from lexicon.formats.files.spool import Spool
 from lexicon.formats.task.mapped import is_mapped
 from lexicon.records import (
     Addition,
@@ -20,27 +21,42 @@ from lexicon.records import (
     Record,
     SampleSense,
     Skipped,
+    Stamp,
     WordVectors,
 )
 from lexicon.store.batches import BATCH
 from lexicon.store.connection.executor import Writer
-from lexicon.store.read import catalog
+from lexicon.store.read import catalog, history
 from lexicon.store.write.changes import Changes, Placed
-from lexicon.store.write.identity import Ids, digest
+from lexicon.store.write.identity import Ids, digest, name_of
+from lexicon.store.write.journal import Journal, Signature
 from lexicon.store.write.lemmas import Words
 from lexicon.store.write.merge import Merge
+from lexicon.store.write.supplements import add_lemmas, append, extend
 from lexicon.text import RULES_VERSION
 from lexicon.text.detection import detect_language
 from lexicon.text.languages import language_code
 
-Mode = Literal["new", "append", "replace"]
+Mode = Literal["new", "append", "replace", "force"]
 _BATCH_BYTES = 16 << 20
 _SAMPLE_SENSES = 3
 
 
-def import_records(
-    writer: Writer, records: Iterable[Record], name: str, mode: Mode, language: str | None, source: str
-) -> ImportSummary:
+@dataclasses.dataclass(frozen=True)
+class Request:
+    """What to import into, and how. `source` names the files."""
+
+    name: str
+    source: str
+    mode: Mode
+    signature: Signature
+    language: str | None = None
+    space: str | None = None
+    link: str | None = None
+
+
+def import_records(writer: Writer, records: Iterable[Record], request: Request) -> ImportSummary:
+    name, source, mode, language = request.name, request.source, request.mode, request.language
     marker = str(uuid.uuid4())
     is_new = writer.run("claim_dictionary", name, RULES_VERSION, marker) == [(marker,)]
     if mode == "new" and not is_new:
@@ -61,35 +77,65 @@ def import_records(
     if not first or (not language and (keeps or (not is_new and _is_update(writer, before, first)))):
         language = before.language
     language = language or _language(stream.metadata, first, before, source)
-    changes = Changes(writer, dataclasses.replace(before, language=language))
-    if not is_new and (language != before.language or before.rules != RULES_VERSION):
-        changes.rebuild_keys()
-    merge = Merge(changes, replaces=mode != "append" or is_new)
-    if first:
-        for batch in chain([first], batches):
-            merge.take(batch)
-        merge.finish()
-    if stream.lemmas and (absent := merge.add_lemmas(stream.lemmas, source)):
+    journal = Journal(Changes(writer, before), history.IMPORT, request.signature)
+    was_blind = journal.base is None
+    journal.describe(language, before.source, before.license)
+    exported_at = _write_senses(journal, chain([first], batches), stream, request) if first else None
+    if stream.lemmas and (absent := add_lemmas(journal, stream.lemmas, mode != "append", source)):
         stream.skipped["word for a sense that the dictionary lacks"] = absent
     if stream.additions:
-        stream.skipped.update(merge.extend(stream.additions))
-    changes.finish()
+        stream.skipped.update(extend(journal, stream.additions))
 
-    # The terms of added words hold for as long as the words stay.
-    keeps = keeps or (not is_new and changes.has_added_words())
-    license = _joined(before.license if keeps else None, stream.licenses, "\n")
-    source = _joined(before.source if keeps else None, source.split(", "), ", ") or source
-    writer.run("describe_dictionary", before.number, language, source, license)
-    summary = _summary(changes, "analyze_senses", stream.skipped, merge.counts)
-    sample = list(map(_sampled, first[:_SAMPLE_SENSES]))
-    return dataclasses.replace(summary, columns=stream.columns, extra=dict(stream.extra), sample=sample)
+    if exported_at is None:
+        # The terms of added words hold for as long as the words stay.
+        keeps = keeps or (not is_new and journal.changes.has_added_words())
+        license = _joined(before.license if keeps else None, stream.licenses, "\n")
+        sources = _joined(before.source if keeps else None, source.split(", "), ", ") or source
+        journal.describe(language, sources, license)
+    verb = "Import" if is_new else "Append" if mode == "append" else "Update from"
+    change = journal.finish(f"{verb} {source}", always=was_blind and journal.base is not None)
+    added, changed, removed = (journal.counts[action] for action in ("added", "changed", "removed"))
+    unchanged = max((stream.senses or len(stream.lemmas)) - added - changed, 0)
+    counts = {"added": added, "changed": changed, "removed": removed, "unchanged": unchanged}
+    return dataclasses.replace(
+        _summary(journal.changes, "analyze_senses", stream.skipped, counts),
+        columns=stream.columns,
+        extra=dict(stream.extra),
+        sample=list(map(_sampled, first[:_SAMPLE_SENSES])),
+        change=change,
+        exported_at=exported_at,
+    )
 
 
-def import_vectors(
-    writer: Writer, records: Iterable[Record], name: str, space: str, mode: Mode, source: str
-) -> ImportSummary:
+def _write_senses(
+    journal: Journal, batches: Iterable[list[Entry]], stream: "_Stream", request: Request
+) -> int | None:
+    """Return the change at which the source was exported, if it was merged as an export."""
+    if journal.is_first:
+        ids, changes = Ids(lambda id: False), journal.changes
+        for batch in batches:
+            places = zip(
+                changes.new_numbers(len(batch)), changes.new_positions(len(batch)), batch, strict=True
+            )
+            journal.fill(
+                [Placed(n, ids.next(name_of(e)), position, digest(e), e) for n, position, e in places]
+            )
+        journal.base = journal.number
+    elif request.mode == "append":
+        append(journal, batches)
+    else:
+        with Spool[tuple[int, Entry]]() as spool:
+            merge = Merge(journal, spool, force=request.mode == "force")
+            merge.take(chain.from_iterable(batches))
+            merge.finish(stream.stamps, request.source)
+        return merge.exported_at
+    return None
+
+
+def import_vectors(writer: Writer, records: Iterable[Record], request: Request) -> ImportSummary:
     """Store word vectors as a space of a dictionary. Of a repeated word, the first vector is kept."""
-    changes = Changes.to(writer, name)
+    name, source, mode, space = request.name, request.source, request.mode, str(request.space)
+    journal = Journal(changes := Changes.to(writer, name), history.WORD_VECTORS, request.signature)
     old = changes.spaces.get(space)
     if old and mode == "new":
         raise InputError(
@@ -99,6 +145,11 @@ def import_vectors(
     if old and mode == "append" and old.space.origin != catalog.IMPORTED:
         raise InputError(
             f"The space {space!r} did not come from a word-vector file. Choose another {option('space')}."
+        )
+    if old and mode != "append" and old.space.origin == catalog.FROM_SOURCE:
+        raise InputError(
+            f"The space {space!r} came with the senses of {name!r}, so word vectors cannot replace it."
+            f" Choose another {option('space')}, or `drop` that one first."
         )
     target = old if mode == "append" else None
     stored = {word for _, word in writer.run("space_words", target.space.number)} if target else set()
@@ -129,17 +180,10 @@ def import_vectors(
             target.add_words([record.words[row] for row in rows], record.vectors[rows])
     if not seen:
         raise InputError(f"{source} holds no vectors, so nothing was imported.")
-    changes.finish()
-    removed = old.space.words + old.space.senses if old and mode == "replace" else 0
+    change = journal.finish(f"Import {source} as the space {space}", always=True)
+    removed = old.space.words + old.space.senses if old and mode != "append" else 0
     counts = {"added": len(seen - stored), "changed": 0, "removed": removed, "unchanged": len(seen & stored)}
-    return _summary(changes, "analyze_words", skipped, counts)
-
-
-def add_entry(changes: Changes, entry: Entry) -> str:
-    """Add one sense, and return its id."""
-    id = Ids(lambda id: changes.number_of(id) is not None).next(entry)
-    changes.insert([Placed(changes.new_numbers(1)[0], id, changes.new_positions(1)[0], digest(entry), entry)])
-    return id
+    return dataclasses.replace(_summary(changes, "analyze_words", skipped, counts), change=change)
 
 
 def _summary(
@@ -210,6 +254,8 @@ class _Stream:
         self.extra: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.lemmas: dict[str, dict[str, Words]] = {}
+        self.senses = 0
+        self.stamps: set[Stamp] = set()
         self.additions: list[Addition] = []
 
     def batches(self) -> Iterator[list[Entry]]:
@@ -229,6 +275,7 @@ class _Stream:
                         f" give {option('lang')}."
                     )
                 batch.append(record)
+                self.senses += 1
                 size += len(record.gloss) + 4 * sum(map(len, record.vectors.values()))
                 if len(batch) == BATCH or size > _BATCH_BYTES:
                     yield batch
@@ -239,6 +286,8 @@ class _Stream:
                 self.metadata = Metadata(self.metadata.language or record.language)
                 if not self._may_mix and _code(record.language) not in (None, _code(self.metadata.language)):
                     self._other_language = record.language
+                if record.stamp:
+                    self.stamps.add(record.stamp)
                 self.licenses[record.license or ""] = None
                 for role, names in record.columns.items():
                     self.columns[role] = list(dict.fromkeys(self.columns.get(role, []) + names))

@@ -1,6 +1,6 @@
 """Adding rows where there is no COPY, as in a procedure: they travel as one JSON value."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import orjson
 
@@ -14,19 +14,15 @@ def literal(vector: Floats) -> str:
     return orjson.dumps(vector, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
-def insert_statement(table: str) -> str:
-    """Takes what `as_json` gives."""
-    name = f"lexicon.{table}"
-    return f"insert into {name} select * from jsonb_populate_recordset(null::{name}, $1::jsonb)"
-
-
-def as_json(executor: Executor, table: str, rows: Iterable[Row]) -> str:
-    """Rows, given as for `Writer.copy`."""
-    columns = executor.run("columns", table)
+def insertion(executor: Executor, table: str, rows: Sequence[Row]) -> tuple[str, str]:
+    """A statement and its parameter, for rows given as for `Writer.copy`. Other columns take defaults."""
+    columns = executor.run("columns", table)[: len(rows[0]) if rows else None]
     records = [
-        {name: _value(value, kind) for (name, kind), value in zip(columns, row, strict=False)} for row in rows
+        {name: _value(value, kind) for (name, kind), value in zip(columns, row, strict=True)} for row in rows
     ]
-    return orjson.dumps(records).decode()
+    names, target = ", ".join(f'"{name}"' for name, _ in columns), f"lexicon.{table}"
+    source = f"jsonb_populate_recordset(null::{target}, $1::jsonb)"
+    return f"insert into {target} ({names}) select {names} from {source}", orjson.dumps(records).decode()
 
 
 def _value(value: object, kind: str) -> object:

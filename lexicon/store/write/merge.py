@@ -1,217 +1,243 @@
-"""Comparing a source with what a dictionary holds, and writing only the difference."""
+"""Updating a dictionary from a source: what only the source changed is taken, and what only users did stays.
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+The base of the comparison is what the last import brought. For an export it is the change at which the
+export was written, and its edits count as users' edits, which a later import of the source leaves alone.
+"""
 
-from lexicon.checks import check
-from lexicon.errors import InputError, option
-from lexicon.formats.xml.wn_lmf_additions import Additions, reason
-from lexicon.records import Addition, Entry
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import orjson
+
+from lexicon.errors import ConflictError, Note, option
+from lexicon.formats.files.spool import Spool
+from lexicon.records import Entry, Stamp
+from lexicon.store import fields
 from lexicon.store.batches import batched
-from lexicon.store.connection.executor import number_array
-from lexicon.store.read import catalog, vectors
-from lexicon.store.read.entries import entries_of, read_entries
-from lexicon.store.write.changes import Changes, Placed
-from lexicon.store.write.identity import Ids, digest
-from lexicon.store.write.lemmas import FIELD, Words, lemmas_of, with_lemmas
+from lexicon.store.read import history
+from lexicon.store.read.catalog import FROM_SOURCE
+from lexicon.store.read.history import Held
+from lexicon.store.write import conflicts
+from lexicon.store.write.identity import digest, name_of
+from lexicon.store.write.journal import Journal, Rewrite, has_same_text
+from lexicon.store.write.lemmas import lemmas_of, with_lemmas
+from lexicon.store.write.pairing import Pairing, Row, Wording, interleaved
 
-_OFFSET = re.compile(r"\d{8}-[nvar]")
+_FEW = 5
+_SAMPLE = 20
 
 
 class Merge:
-    def __init__(self, changes: Changes, replaces: bool) -> None:
-        self._changes, self._replaces = changes, replaces
-        rows = changes.writer.run("sense_digests", changes.header.number)
-        self._stored = {id: (number, position) for id, number, position, _ in rows}
-        self._by_digest: dict[bytes, list[str]] = defaultdict(list)
-        for id, *_, content in sorted(rows, key=lambda row: -row[2]):
-            self._by_digest[content].append(id)
-        self._ids = Ids(lambda id: not replaces and id in self._stored)
-        self._spaces: set[str] = set()
-        self._filled = set(changes.spaces)
-        self._position = 0
-        self._repeats: list[Placed] = []
-        self._new_words: Counter[tuple[str, ...]] = Counter()
-        self._added: set[str] = set()
-        self._changed: set[str] = set()
-        self._seen = self._removed = self._reworded = 0
+    """`take` each batch, then `finish`. Nothing is written before, since an export's stamp may come late."""
 
-    @property
-    def counts(self) -> dict[str, int]:
-        added, changed = len(self._added), len(self._changed)
-        return {
-            "added": added - self._reworded,
-            "changed": changed + self._reworded,
-            "removed": self._removed - self._reworded,
-            "unchanged": max(self._seen - added - changed, 0),
-        }
+    def __init__(self, journal: Journal, spool: Spool[tuple[int, Entry]], force: bool) -> None:
+        self._journal, self._spool, self._force = journal, spool, force
+        stored = sorted(journal.writer.run("sense_digests", journal.header.number), key=lambda row: row[2])
+        self._ours: dict[str, bytes] = {id: content for id, _, _, content in stored}
+        self._places: dict[str, tuple[int, int]] = {id: (number, place) for id, number, place, _ in stored}
+        self._twins = {content: id for id, content in self._ours.items()}
+        self._rows: list[Row] = []
+        self._spooled: set[int] = set()
+        self._dimensions: dict[str, int] = {}
+        self._diverged: dict[str, bytes | None] = {}
+        self._conflicts: list[str] = []
+        self._overwritten: list[str] = []
+        self.exported_at: int | None = None
 
-    def take(self, entries: list[Entry]) -> None:
-        changes = self._changes
-        positions = changes.new_positions(len(entries))
-        if self._replaces:
-            self._adopt_spaces(entries)
-            positions = range(self._position, self._position + len(entries))
-            self._position += len(entries)
-        added, changed, moved, unfilled = [], [], {}, []
-        for entry, position in zip(entries, positions, strict=True):
-            content = digest(entry)
-            if not self._replaces and content in self._by_digest:
-                continue
-            same = self._twin(content)
-            id = self._ids.claim(same) if same else self._ids.next(entry)
-            if (stored := self._stored.pop(id, None)) is None:
-                added.append((id, position, content, entry))
-            elif not same:
-                changed.append(Placed(stored[0], id, position, content, entry))
-            else:
-                if entry.id is not None and id != str(entry.id) and str(entry.id) in self._stored:
-                    self._repeats.append(Placed(stored[0], id, position, content, entry))
-                if stored[1] != position:
-                    moved[stored[0]] = position
-                if not self._filled.issuperset(entry.vectors):
-                    unfilled.append(Placed(stored[0], id, position, content, entry))
-        if moved:
-            changes.writer.run("move_senses", number_array(moved), number_array(moved.values()))
-        changes.insert_vectors(unfilled, without=self._filled)
-        self._rewrite(changed)
-        numbers = changes.new_numbers(len(added))
-        changes.insert([Placed(number, *rest) for number, rest in zip(numbers, added, strict=True)])
-        self._seen += len(entries)
-        self._added.update(id for id, *_ in added)
-        self._changed.update(sense.id for sense in changed)
-        if self._replaces and self._stored:
-            self._new_words.update(_words(entry) for *_, entry in added if entry.id is None)
-
-    def finish(self) -> None:
-        if not self._replaces:
-            return
-        changes = self._changes
-        self._promote_repeats()
-        for batch in batched(number for number, _ in self._stored.values()):
-            if self._new_words:
-                # Without an id, a word's new definition is a new sense, but to a person it is a change.
-                for entry in entries_of(changes.writer, batch).values():
-                    if entry.id is None and entry.headwords and self._new_words[_words(entry)] > 0:
-                        self._new_words[_words(entry)] -= 1
-                        self._reworded += 1
-            changes.delete(batch)
-        self._removed = len(self._stored)
-        # A space that the new source lacks stays for as long as it has a vector.
-        for name, old in list(changes.spaces.items()):
-            is_lacked = old.space.origin == catalog.FROM_SOURCE and name not in self._spaces
-            if is_lacked and not vectors.all_names(changes.writer, old.space):
-                changes.delete_space(name)
-
-    def add_lemmas(self, lemmas: Mapping[str, Mapping[str, Words]], source: str) -> int:
-        """Give words to senses, by id and language. Return how many words are for senses that are absent."""
-        changes, languages = self._changes, {language for found in lemmas.values() for language in found}
-        rows = {row[0]: row for row in changes.writer.run("sense_digests", changes.header.number)}
-        offsets = [id for id in lemmas if _OFFSET.fullmatch(id)]
-        if (known := sum(id in rows for id in offsets)) * 2 < len(offsets):
-            raise InputError(
-                f"{source} gives words for synsets of WordNet 3.0, but {changes.header.name!r} has only"
-                f" {known:,} of those {len(offsets):,}. Import the database files of WordNet 3.0, and add"
-                f" this file to that dictionary with {option('append')}."
-            )
-        ids = [id for id in lemmas if id in rows]
-        self._seen = self._seen or len(ids)
-        if self._replaces:
-            ids += [id for (id,) in changes.writer.run("senses_with_field", changes.header.number, FIELD)]
-        for batch in batched(dict.fromkeys(ids)):
-            entries, changed = entries_of(changes.writer, [rows[id][1] for id in batch]), []
-            for id, number, position, content in (rows[id] for id in batch):
-                found = lemmas_of(old := entries[number])
-                found |= {language: {} for language in languages if self._replaces}
-                for language, words in lemmas.get(id, {}).items():
-                    for word, aliases in words.items():
-                        found.setdefault(language, {}).setdefault(word, []).extend(aliases)
-                if (new := with_lemmas(old, found)) != old:
-                    changed.append(Placed(number, id, position, content, new))
-            changes.rewrite(changed)
-            self._changed.update(sense.id for sense in changed if sense.id not in self._added)
-        return sum(len(words) for id in lemmas if id not in rows for words in lemmas[id].values())
-
-    def extend(self, additions: Sequence[Addition]) -> Counter[str]:
-        """Join a wordnet to the stored one that it builds on. Count by reason what found no place."""
-        changes, joiner = self._changes, Additions(additions)
-        rows = {row[1]: row for row in changes.writer.run("sense_digests", changes.header.number)}
-        stored = read_entries(changes.writer, changes.header, ())
-        for batch in batched([number for number, entry in stored if joiner.learn(entry)]):
-            changed = []
-            for number, old in entries_of(changes.writer, batch).items():
-                if (new := joiner.apply(old)) != old:
-                    check(new)
-                    id, _, position, content = rows[number]
-                    changed.append(Placed(number, id, position, content, new))
-            self._rewrite(changed)
-            ids = {sense.id for sense in changed} - self._added - self._changed
-            self._changed |= ids
-            self._seen += 0 if self._replaces else len(ids)
-        # A new word for an absent synset came as a lemma too, and was counted then.
-        return Counter(reason(left) for left in joiner.left() if not (left.kind == "word" and left.text))
-
-    def _twin(self, content: bytes) -> str | None:
-        """The id of a stored sense with this content. Senses that share an id may have changed places."""
-        ids = self._by_digest.get(content)
-        while ids:
-            if (id := ids.pop()) in self._stored:
-                return id
-        return None
-
-    def _promote_repeats(self) -> None:
-        """Where the source keeps `1#2` and drops `1`, that is an edit of `1`, which keeps its links."""
-        promoted = []
-        for repeat in self._repeats:
-            if stored := self._stored.pop(id := str(repeat.entry.id), None):
-                self._stored[repeat.id] = repeat.number, repeat.position
-                self._changed.add(id)
-                promoted.append(repeat._replace(number=stored[0], id=id))
-        for batch in batched(promoted):
-            self._rewrite(batch)
-
-    def _rewrite(self, senses: Sequence[Placed]) -> None:
-        """Derived vectors stay while the text that they were made from does, and added words stay too."""
-        changes = self._changes
-        if not senses:
-            return
-        old = entries_of(changes.writer, [sense.number for sense in senses])
-        senses = [
-            sense._replace(entry=with_lemmas(sense.entry, lemmas | lemmas_of(sense.entry)))
-            if (lemmas := lemmas_of(old[sense.number]))
-            else sense
-            for sense in senses
-        ]
-        stale = {sense.number for sense in senses if _text(sense.entry) != _text(old[sense.number])}
-        changes.forget_words(list(stale))
-        for name, space in changes.spaces.items():
-            is_given = space.space.origin == catalog.FROM_SOURCE and name in self._spaces
-            space.delete_senses(
-                [s.number for s in senses if is_given or s.number in stale or name in s.entry.vectors]
-            )
-        changes.rewrite(senses)
-        changes.insert_vectors(senses)
-
-    def _adopt_spaces(self, entries: list[Entry]) -> None:
-        """The new source decides the dimension of a space that came with the old one."""
+    def take(self, entries: Iterable[Entry]) -> None:
+        """A row that equals a stored sense can be read back from it. The others wait on disk."""
+        spaces = self._journal.header.spaces.keys()
         for entry in entries:
-            for name in entry.vectors.keys() - self._spaces:
-                self._spaces.add(name)
-                old = self._changes.spaces.get(name)
-                if (
-                    old
-                    and old.space.origin == catalog.FROM_SOURCE
-                    and old.space.dimensions != len(entry.vectors[name])
-                ):
-                    self._changes.delete_space(name)
+            content = digest(entry)
+            if content not in self._twins or not entry.vectors.keys() <= spaces:
+                self._set_aside(len(self._rows), entry)
+            for space, vector in entry.vectors.items():
+                self._dimensions.setdefault(space, len(vector))
+            self._rows.append(Row(content, name_of(entry), entry.id is not None, entry.stored_id is not None))
 
+    def finish(self, stamps: Collection[Stamp], source: str) -> None:
+        journal = self._journal
+        self.exported_at = history.stamped_change(journal.writer, journal.header, stamps, self._force)
+        is_blind = journal.base is None and self.exported_at is None and not self._force
+        base = self._base_digests()
+        pairing = self._paired(base)
+        ids = pairing.finish()
+        gone = [id for id in pairing.left_senses() if self._force or id in base or id in pairing.superseded]
+        removed = [id for id in gone if id in self._ours]
+        if not self._force and len(removed) > max(min(len(base), len(self._ours)) / 2, _FEW):
+            raise self._too_many(removed, source)
 
-def _words(entry: Entry) -> tuple[str, ...]:
-    return tuple(headword.word for headword in entry.headwords)
+        self._read_back(ids)
+        kept = {id for id in ids if self._force or id in self._ours or id not in base}
+        positions = self._arrange(ids, kept | (self._ours.keys() - set(() if is_blind else gone)))
+        journal.adopt_dimensions(self._dimensions)
+        for rows in batched(self._spool):
+            self._merge({ids[at]: entry for at, entry in rows}, positions)
+        for batch in batched(gone):
+            if is_blind:
+                journal.write([(old, replace(old, base=None)) for old in journal.read(batch).values()])
+            else:
+                self._merge(dict.fromkeys(batch), positions, pairing.superseded)
+        if self._conflicts:
+            raise self._disputed(source)
+        journal.drop_empty_spaces(self._dimensions)
+        if self.exported_at is None:
+            journal.base = journal.number
+        if is_blind:
+            self._tell_of_blindness(removed, source)
 
+    def _set_aside(self, at: int, entry: Entry) -> None:
+        self._spool.add((at, entry))
+        self._spooled.add(at)
 
-def _text(entry: Entry) -> object:
-    """What derived vectors are made from."""
-    names = [alias.text for alias in entry.aliases if alias.via in ("synonym", "abbreviation")]
-    return _words(entry), names, entry.pos, entry.gloss, entry.examples
+    def _base_digests(self) -> dict[str, bytes]:
+        run, number = self._journal.writer.run, self._journal.header.number
+        if self.exported_at is None:
+            rows = run("base_digests", number, orjson.dumps(fields.NO_SENSE).decode())
+        else:
+            rows = [] if self._force else run("digests_at_change", number, self.exported_at)
+        self._diverged = {id: content if is_there else None for id, content, is_there in rows}
+        return {id: content for id, content in (self._ours | self._diverged).items() if content is not None}
+
+    def _bases(self, now: Mapping[str, Held]) -> dict[str, Entry | None]:
+        if self.exported_at is None:
+            return {id: held.base for id, held in now.items()}
+        journal = self._journal
+        steps = history.steps_since(journal.writer, journal.header, self.exported_at + 1, list(now))
+        return {id: history.undone(held.entry, steps[id]) for id, held in now.items()}
+
+    def _paired(self, base: Mapping[str, bytes]) -> Pairing:
+        pairing = Pairing(self._rows, base, self._ours)
+        pairing.by_content()
+        pairing.by_id()
+        if (left := set(pairing.left_rows())) and pairing.left_senses():
+            senses = []
+            for batch in batched(pairing.left_senses()):
+                bases = self._bases(now := self._journal.read(batch))
+                senses += [(id, Wording.of(e)) for id in batch for e in (bases[id], now[id].entry) if e]
+            pairing.by_wording({at: Wording.of(entry) for at, entry in self._spool if at in left}, senses)
+        return pairing
+
+    def _read_back(self, ids: Sequence[str]) -> None:
+        """Set aside the rows that equal one sense and are another, or whose sense differs from its base."""
+        wanted = (
+            (at, self._twins[row.digest])
+            for at, (row, id) in enumerate(zip(self._rows, ids, strict=True))
+            if at not in self._spooled and (self._ours.get(id) != row.digest or id in self._diverged)
+        )
+        for batch in batched(wanted):
+            twins = self._journal.read(list({twin for _, twin in batch}))
+            for at, twin in batch:
+                if entry := twins[twin].entry:
+                    self._set_aside(at, entry)
+
+    def _arrange(self, ids: Sequence[str], kept: set[str]) -> dict[str, int]:
+        """The senses trade their positions, so that of a removed one stays free for its return."""
+        ours = list(self._ours)
+        order = interleaved(ours, ids, kept) if self._keeps_order(ids) else interleaved(ids, ours, kept)
+        places = sorted(self._places[id][1] for id in order if id in self._places)
+        places += self._journal.changes.new_positions(len(order) - len(places))
+        positions = dict(zip(order, places, strict=True))
+        self._journal.move(
+            {
+                number: (old, positions[id])
+                for id, (number, old) in self._places.items()
+                if positions.get(id, old) != old
+            }
+        )
+        return positions
+
+    def _keeps_order(self, ids: Sequence[str]) -> bool:
+        """Whether the source is an export whose rows are still in the order in which they were written."""
+        if self.exported_at is None or self._force:
+            return False
+        then = dict(self._places.values())
+        for moves in history.moves_since(self._journal.writer, self._journal.header, self.exported_at):
+            then.update((number, old) for number, (old, _) in moves.items())
+        old = (id for id in ids if id in self._places and self._diverged.get(id, b"") is not None)
+        positions = [then[self._places[id][0]] for id in old]
+        return positions == sorted(positions)
+
+    def _merge(
+        self, rows: Mapping[str, Entry | None], positions: Mapping[str, int], superseded: Iterable[str] = ()
+    ) -> None:
+        now = self._journal.read(list(rows))
+        bases = self._bases(now) | {id: now[id].entry for id in superseded if id in now}
+        rewrites: list[Rewrite] = []
+        for id, old in now.items():
+            base = old.entry if self._force else bases[id]
+            entry, theirs = self._outcome(id, base, old.entry, self._completed(rows[id], base))
+            base = theirs if self.exported_at is None else old.base
+            rewrites.append((old, replace(old, entry=entry, base=base, position=positions.get(id))))
+            if self._journal.base is None and old.entry and entry and fields.patch(old.entry, entry):
+                self._overwritten.append(id)
+        if not self._conflicts:
+            self._journal.write(rewrites)
+
+    def _completed(self, row: Entry | None, base: Entry | None) -> Entry | None:
+        """A source says nothing of a space that it lacks, but a vector does not outlast its source's text."""
+        if row is None:
+            return None
+        spaces, vectors = self._journal.header.spaces, row.vectors
+        if self.exported_at is not None:  # what Lexicon derived and exported is no edit
+            vectors = {n: v for n, v in vectors.items() if n not in spaces or spaces[n].origin == FROM_SOURCE}
+        if base and (self.exported_at is not None or has_same_text(base, row)):
+            vectors = {n: v for n, v in base.vectors.items() if n not in self._dimensions} | dict(vectors)
+        return replace(row, vectors=vectors)
+
+    def _outcome(
+        self, id: str, base: Entry | None, ours: Entry | None, theirs: Entry | None
+    ) -> tuple[Entry | None, Entry | None]:
+        """The merged sense, and the source's."""
+        lifted = theirs
+        if ours and not self._force and self.exported_at is None and (words := lemmas_of(ours)):
+            # Words that another file added share their fields with the source's own, and clash with none.
+            base, lifted = (e and with_lemmas(e, words | lemmas_of(e)) for e in (base, theirs))
+        entry, disputed = fields.merged(base, ours, lifted)
+        word = history.first_word(ours, theirs)
+        self._conflicts += [
+            conflicts.conflict(id, word, name, {"here": ours, "in the file": lifted}) for name in disputed
+        ]
+        return entry, theirs
+
+    def _words(self, ids: Sequence[str]) -> Iterator[str]:
+        for id, held in self._journal.read(ids[:_SAMPLE]).items():
+            yield conflicts.named(id, history.first_word(held.entry))
+
+    def _too_many(self, removed: Sequence[str], source: str) -> ConflictError:
+        name, some = self._journal.header.name, conflicts.some(self._words(removed), len(removed))
+        return ConflictError(
+            f"The update would remove {len(removed):,} of the {len(self._ours):,} senses of {name!r}: {some}."
+            f" {source} has {len(self._rows):,}, so it may be cut short, or the wrong file. Nothing was"
+            f" imported. If it is right, give {option('force')}, which makes the dictionary equal to it;"
+            f" with {option('dry_run')} that only shows the difference."
+        )
+
+    def _disputed(self, source: str) -> ConflictError:
+        since = "the last import" if self.exported_at is None else f"its export at change {self.exported_at}"
+        return conflicts.refusal(
+            f"Nothing was imported: since {since}, {source} and the dictionary"
+            f" {self._journal.header.name!r} have both changed the same field.",
+            self._conflicts,
+            "Make the two agree, in the file or with `edit`, and import again. Or give"
+            f" {option('force')}, which makes the whole dictionary equal to the file.",
+        )
+
+    def _tell_of_blindness(self, lacked: Sequence[str], source: str) -> None:
+        facts = [
+            f"{fact} ({len(ids):,}): {conflicts.some(self._words(ids), len(ids))}."
+            for ids, fact in [
+                (lacked, f"Kept, though {source} lacks them"),
+                (self._overwritten, "Changed to what the file says"),
+            ]
+            if ids
+        ]
+        if facts:
+            cause = (
+                f"{self._journal.header.name!r} is older than its history, so this first update cannot tell"
+                " the senses that were imported from those that were added by hand."
+            )
+            remedy = f"`remove` removes a sense, `revert` undoes a change, and {option('force')} keeps none."
+            warnings.warn(Note(" ".join(chain([cause], facts, [remedy]))), stacklevel=1)

@@ -30,7 +30,7 @@ comment on view lexicon.senses is
 create or replace function lexicon._refuse_edit() returns trigger language plpgsql as $$
 begin
     raise object_not_in_prerequisite_state using message = format(
-        'You cannot %s rows of the view lexicon.senses. Use lexicon.add_sense and lexicon.remove_sense.', lower(tg_op)
+        'You cannot %s rows of the view lexicon.senses. Use lexicon.add_sense, lexicon.edit_sense and lexicon.remove_sense.', lower(tg_op)
     );
 end $$;
 comment on function lexicon._refuse_edit() is 'Internal: says how senses are edited.';

@@ -68,29 +68,75 @@ comment on function lexicon.similar_words(text, text, text, integer, text, text)
     'The words that are nearest to a word, nearest first.';
 
 create or replace function lexicon.add_sense(
-    dictionary text, word text, gloss text, pos text default null, id text default null, vectors jsonb default null
+    dictionary text, word text, gloss text, pos text default null, id text default null, vectors jsonb default null,
+    example text default null, alias text default null, via text default null, relation text default null,
+    set jsonb default null, message text default null, author text default null
 ) returns text language plpython3u volatile as $$
     :import
-    return calls.add_sense(dictionary, word, gloss, vectors, pos=pos, id=id)
+    return calls.add_sense(
+        dictionary, word, gloss, vectors, set, pos=pos, id=id, example=example, alias=alias, via=via,
+        relation=relation, message=message, author=author,
+    )
 $$;
-comment on function lexicon.add_sense(text, text, text, text, text, jsonb) is
+comment on function lexicon.add_sense(text, text, text, text, text, jsonb, text, text, text, text, jsonb, text, text) is
     'Add a sense, and return its id. It is a candidate in the spaces that vectors names, as in {"sgns": [0.1, 0.2]}.';
 
 create or replace function lexicon.add_sense(
-    dictionary text, words text[], gloss text, pos text default null, id text default null, vectors jsonb default null
+    dictionary text, words text[], gloss text, pos text default null, id text default null, vectors jsonb default null,
+    example text default null, alias text default null, via text default null, relation text default null,
+    set jsonb default null, message text default null, author text default null
 ) returns text language plpython3u volatile as $$
     :import
-    return calls.add_sense(dictionary, words, gloss, vectors, pos=pos, id=id)
+    return calls.add_sense(
+        dictionary, words, gloss, vectors, set, pos=pos, id=id, example=example, alias=alias, via=via,
+        relation=relation, message=message, author=author,
+    )
 $$;
-comment on function lexicon.add_sense(text, text[], text, text, text, jsonb) is
+comment on function lexicon.add_sense(text, text[], text, text, text, jsonb, text, text, text, text, jsonb, text, text) is
     'Add a sense with several headwords, and return its id.';
 
-create or replace function lexicon.remove_sense(dictionary text, id text)
+create or replace function lexicon.edit_sense(
+    dictionary text, id text, word text default null, gloss text default null, pos text default null,
+    words text[] default null, add_word text default null, remove_word text default null,
+    add_example text default null, remove_example text default null,
+    add_alias text default null, remove_alias text default null, via text default null,
+    add_relation text default null, remove_relation text default null,
+    set jsonb default null, unset text default null, message text default null, author text default null
+) returns void language plpython3u volatile as $$
+    :import
+    calls.edit_sense(
+        dictionary, id, words, set, word=word, gloss=gloss, pos=pos, add_word=add_word, remove_word=remove_word,
+        add_example=add_example, remove_example=remove_example, add_alias=add_alias, remove_alias=remove_alias,
+        via=via, add_relation=add_relation, remove_relation=remove_relation, unset=unset, message=message, author=author,
+    )
+$$;
+comment on function lexicon.edit_sense(
+    text, text, text, text, text, text[], text, text, text, text, text, text, text, text, text, jsonb, text, text, text
+) is 'Change what is named in a sense, and nothing else. The edits of one transaction are one change.';
+
+create or replace function lexicon.remove_sense(dictionary text, id text, message text default null, author text default null)
 returns void language plpython3u volatile as $$
     :import
-    calls.remove_sense(dictionary, id)
+    calls.remove_sense(dictionary, id, message=message, author=author)
 $$;
-comment on function lexicon.remove_sense(text, text) is 'Remove a sense, with its vectors, aliases and links.';
+comment on function lexicon.remove_sense(text, text, text, text) is 'Remove a sense. revert brings it back whole.';
+
+create or replace function lexicon.revert(
+    dictionary text, change bigint, id text default null, message text default null, author text default null
+) returns integer language plpython3u volatile as $$
+    :import
+    return calls.revert(dictionary, change, id=id, message=message, author=author)
+$$;
+comment on function lexicon.revert(text, bigint, text, text, text) is
+    'Undo a change of the view history, or what it did to one sense, and return the number of the new change.';
+
+create or replace function lexicon.diff(dictionary text, change bigint, id text default null)
+returns table (id text, word text, action text, field text, before jsonb, after jsonb)
+language plpython3u stable rows 10 as $$
+    :import
+    return calls.diff(dictionary, change, id)
+$$;
+comment on function lexicon.diff(text, bigint, text) is 'What a change did, field by field. Only writers may read it.';
 
 create or replace function lexicon._package_version() returns text language plpython3u stable as $$
     :import

@@ -54,6 +54,10 @@ update lexicon.space
 set senses = $2::bigint, words = $3::bigint, changes = changes + $4::bigint, total = $5::float8[]
 where number = $1::integer;
 
+-- name: set_space_aside
+-- Frees its name, in a transaction that goes on to delete it.
+update lexicon.space set name = gen_random_uuid()::text where number = $1::integer;
+
 -- name: delete_space
 with senses as (delete from lexicon.sense_vector where space = $1::integer),
 words as (delete from lexicon.word_vector where space = $1::integer)
