@@ -8,9 +8,10 @@ import numpy as np
 from lexicon.cores import kernel
 from lexicon.records import Floats, Indices
 from lexicon.search.arrays import CodeParts, Codes, Flags, Items, Letters, Query
+from lexicon.search.patterns import fitting
 
 _kernel = kernel(fastmath={"reassoc", "contract"})
-_STAR, _QUESTION, _SPACE = map(ord, "*? ")
+_SPACE = ord(" ")
 GRAM_BUCKETS = 1 << 20
 _KINDRED_PREFIX = 4
 _BLOCK = 64
@@ -206,23 +207,6 @@ def grams(starts: Indices, letters: Letters, wanted: Flags) -> tuple[Indices, It
     return ends, found[:count].copy()
 
 
-@_kernel
 def matches(starts: Indices, letters: Letters, pattern: Letters) -> Flags:
-    """Which keys fit a pattern. Only the latest star is ever retried, so no pattern is slow."""
-    found = np.zeros(len(starts) - 1, np.bool_)
-    for row in range(len(found)):
-        at, stop, step, star, resume = starts[row], starts[row + 1], 0, -1, 0
-        while at < stop:
-            if step < len(pattern) and pattern[step] == _STAR:
-                star, resume, step = step, at, step + 1
-            elif step < len(pattern) and (pattern[step] == _QUESTION or pattern[step] == letters[at]):
-                at, step = at + 1, step + 1
-            elif star >= 0:
-                resume += 1
-                at, step = resume, star + 1
-            else:
-                break
-        while step < len(pattern) and pattern[step] == _STAR:
-            step += 1
-        found[row] = at == stop and step == len(pattern)
-    return found
+    """Which keys fit a pattern."""
+    return fitting(starts, letters, "".join(map(chr, pattern)))

@@ -1,4 +1,3 @@
-from fnmatch import fnmatchcase
 from functools import cache
 
 import numpy as np
@@ -6,16 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon.search import kernels
-from lexicon.search.arrays import as_query, best, letters_of, quantise, spelled
+from lexicon.search.arrays import as_query, best, quantise
 from lexicon.search.spelling import most_edits, near
 
 texts = st.text("abب ", max_size=6)
-
-
-@given(st.lists(texts), st.text("abب*?", max_size=6))
-def test_patterns_match_as_in_the_shell(keys, pattern):
-    found = kernels.matches(*spelled(keys), letters_of([pattern]))
-    assert found.tolist() == [fnmatchcase(key, pattern) for key in keys]
 
 
 @given(st.lists(st.sampled_from([-np.inf, -1, 0, 1, 2, 3]), max_size=40), st.integers(1, 12))

@@ -41,7 +41,7 @@ def nearest_words(
     `unstored` has the cosines of senses whose vectors the space lacks.
     """
     run, query = snapshot.executor.run, _text(vector)
-    filters = snapshot.header.number, allowed.pos, allowed.like, not only_headwords, SYMBOL.pattern
+    filters = snapshot.header.number, allowed.pos, allowed.sieves, not only_headwords, SYMBOL.pattern
 
     def among_shortlist(depth: int) -> list[Row]:
         assert shortlist

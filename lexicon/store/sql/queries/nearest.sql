@@ -17,13 +17,13 @@ order by distance, name
 limit $3::integer;
 
 -- name: nearest_allowed
--- An exact scan of the vectors that have a headword of part of speech $5 whose key is like $6. Null allows any.
+-- An exact scan of the vectors that have a headword of part of speech $5 (null allows any) whose key matches all of $6.
 -- With $7, a word need not be a headword. A key lacks its word's symbols, so the caller checks words that match $8.
 with allowed as materialized (
     select w.sense, w.key
     from lexicon.wordform w
     join lexicon.sense s on s.number = w.sense
-    where w.dictionary = $4::integer and w.step = 0 and (w.key like coalesce($6::text, '%') or w.form ~ $8::text)
+    where w.dictionary = $4::integer and w.step = 0 and (w.key ~ all ($6::text[]) or w.form ~ $8::text)
         and ($5::text is null or lower(s.pos) = lower($5::text))
 )
 select name, lexicon._cosine_distance(embedding, (select lexicon._vector($2::text))) as distance
@@ -34,7 +34,7 @@ from (
     select ~position, embedding from lexicon.word_vector
     where space = $1::integer and not is_zero and (
         key in (select key from allowed) or $7::boolean and $5::text is null
-            and (key like coalesce($6::text, '%') or word ~ $8::text)
+            and (key ~ all ($6::text[]) or word ~ $8::text)
     )
 ) vectors
 order by 2, 1
@@ -45,7 +45,7 @@ limit $3::integer;
 select w.sense as name, w.headword as place, w.form as word, s.id, s.pos, s.gloss
 from lexicon.wordform w
 join lexicon.sense s on s.number = w.sense
-where w.sense = any ((select $2::text::bigint[])::bigint[]) and w.step = 0 and (w.key like coalesce($5::text, '%') or w.form ~ $7::text)
+where w.sense = any ((select $2::text::bigint[])::bigint[]) and w.step = 0 and (w.key ~ all ($5::text[]) or w.form ~ $7::text)
     and ($4::text is null or lower(s.pos) = lower($4::text))
 union all
 select ~v.position, 0, coalesce(entry.form, v.word), entry.id, entry.pos, entry.gloss
@@ -61,7 +61,7 @@ left join lateral (
     limit 1
 ) entry on true
 where v.space = $1::integer and v.position = any (array(select ~name from unnest($2::text::bigint[]) name))
-    and (v.key like coalesce($5::text, '%') or v.word ~ $7::text) and (entry.id is not null or $6::boolean and $4::text is null);
+    and (v.key ~ all ($5::text[]) or v.word ~ $7::text) and (entry.id is not null or $6::boolean and $4::text is null);
 
 -- name: sample_vectors
 select lexicon.packed(embedding) as embedding
