@@ -4,20 +4,24 @@ import builtins
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.api.cache import Slot
 from lexicon.api.database import Lexicon
 from lexicon.api.dictionary import Dictionary
 from lexicon.api.fit import renew_spaces
 from lexicon.api.handle import Handle
 from lexicon.api.prediction.methods import Options
 from lexicon.api.prediction.predict import predict_all
-from lexicon.api.search import articles, descriptions
+from lexicon.api.search import articles, descriptions, hints, word_lists
 from lexicon.checks import check_gloss, check_word
 from lexicon.errors import Error, InputError, UnavailableError
 from lexicon.records import DictionaryInfo, Floats, Match
+from lexicon.search.filters import Filter
+from lexicon.store.read import thesaurus
 
 _FRESH_SECONDS = 1
 _MANY_SENSES = 30_000
@@ -32,7 +36,7 @@ class Served(Dictionary):
         with self._handle.snapshot() as snapshot:
             return articles.article(snapshot, word)
 
-    def related(self, word: str, kind: articles.Kind) -> list[str]:
+    def related(self, word: str, kind: thesaurus.Kind) -> list[str]:
         check_word(word)
         with self._handle.snapshot() as snapshot:
             return articles.related_words(snapshot, word, kind)
@@ -41,13 +45,33 @@ class Served(Dictionary):
         with self._handle.snapshot() as snapshot:
             return articles.with_synonyms(snapshot, matches)
 
-    def definitions(self, words: Sequence[str]) -> list[list[tuple[str | None, str]]]:
+    def definitions(self, words: Sequence[str]) -> list[list[thesaurus.Definition]]:
         with self._handle.snapshot() as snapshot:
             return articles.definitions(snapshot, words)
 
     def sample(self, n: int) -> list[str]:
         with self._handle.snapshot() as snapshot:
-            return articles.sample_glosses(snapshot, n)
+            return thesaurus.sample_glosses(snapshot, n)
+
+    def columns(self, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        with self._handle.snapshot() as snapshot:
+            return thesaurus.columns(snapshot, ids)
+
+    def parts_of_speech(self) -> list[str]:
+        with self._handle.snapshot() as snapshot:
+            slot, revision = Slot[list[str]]("parts of speech"), snapshot.header.revision
+            return self._handle.cache.get(slot, revision, lambda: thesaurus.parts_of_speech(snapshot))
+
+    def word_list(self, pattern: str | None, n: int, pos: str | None, offset: int) -> word_lists.WordList:
+        return word_lists.counted(self._handle, n, Filter.of(pos, pattern), offset)
+
+    def frequencies(self, words: Sequence[str]) -> list[float]:
+        return word_lists.frequencies(self._handle, words)
+
+    def beside(self, word: str, side: hints.Side) -> list[str]:
+        check_word(word)
+        with self._handle.snapshot() as snapshot:
+            return hints.beside(snapshot, word, side)
 
     def predict_known(
         self, glosses: Sequence[str], space: str | None, method: str | None, target: str | None
@@ -89,7 +113,7 @@ class Service:
             handle.is_passive, handle.threads = True, threads
             with _reported(lambda _: None, ""):  # compiles the kernels, so that the first request is quick
                 dictionary.search("a word", pattern="*")
-                dictionary.words("a*")
+                dictionary.words("a*-b,//a*")
                 dictionary.suggest("word")
 
     def ping(self) -> None:

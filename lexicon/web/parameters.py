@@ -35,10 +35,18 @@ class OfSpace(OfDictionary):
     space: SpaceName = None
 
 
-class Ranking(OfSpace):
+class Filtered(OfDictionary):
     n: Count = 10
     pos: Word | None = Field(None, description="A part of speech, such as `noun` or `n`.")
-    pattern: Pattern | None = Field(None, description="A spelling, with `*` for any letters and `?` for one.")
+    pattern: Pattern | None = Field(None, description="A spelling, with wildcards such as `*` and `?`.")
+
+
+class Listing(Filtered):
+    offset: int = Field(0, ge=0, le=10**9, description="How many words to pass over.")
+
+
+class Ranking(Filtered, OfSpace):
+    pass
 
 
 class Search(Ranking):

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 
 from lexicon.api.prediction.explain import Choice
 from lexicon.api.search.articles import Article
+from lexicon.api.search.word_lists import WordList
 from lexicon.api.service import Service
 from lexicon.records import DictionaryInfo, Match, Sense
 from lexicon.web import parameters
@@ -73,6 +74,14 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
             await lanes.ranking.run(lambda: service.dictionary(given.dictionary).similar(**options))
         )
 
+    @api.get("/api/words", response_model=WordList)
+    async def word_list(given: Annotated[parameters.Listing, Query()]) -> Response:
+        """The headwords that fit a pattern, the commonest first, and their number."""
+        options = given.model_dump(exclude={"dictionary"})
+        return answer(
+            await lanes.ranking.run(lambda: service.dictionary(given.dictionary).word_list(**options))
+        )
+
     @api.get("/api/explain", response_model=list[Choice] | Details)
     async def explain(given: Annotated[parameters.Explain, Query()]) -> Response:
         """How each word of a gloss was read, the sense chosen for it, and its weight."""
@@ -102,6 +111,11 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
     async def sample(given: Annotated[parameters.OfDictionary, Query()]) -> Response:
         """A few of the dictionary's glosses, at random."""
         return answer(await lanes.ranking.run(lambda: service.dictionary(given.dictionary).sample(_SAMPLE)))
+
+    @api.get("/api/parts-of-speech", response_model=list[str])
+    async def parts_of_speech(given: Annotated[parameters.OfDictionary, Query()]) -> Response:
+        """Those that the dictionary uses, the commonest first."""
+        return answer(await lanes.quick.run(lambda: service.dictionary(given.dictionary).parts_of_speech()))
 
     @api.get("/api/dictionaries", response_model=list[DictionaryInfo])
     async def dictionaries() -> Response:

@@ -22,7 +22,7 @@ ENGLISH = [
     ("animal", ["animal", "beast"], "noun", "a living creature that moves", [0.5, 1, 0], []),
     ("shore", ["bank"], "noun", "the side of a river", [1, 0.1, 0], []),
     ("lender", ["bank"], "noun", "a place that keeps money", [0, 0.1, 2], []),
-    ("river", ["river"], "noun", "a large stream of water", [3, 0, 0], []),
+    ("river", ["river"], "noun", "a large stream of water", [3, 0, 0], [("mero_part", "shore")]),
     ("money", ["money"], "noun", "coins and notes", [0, 0, 0.5], []),
     ("hot", ["hot"], "adjective", "of high temperature", [1, 1, 1], [("antonym", "cold")]),
     ("cold", ["cold", "chilly"], "adjective", "of low temperature", [1, 1, 0.9], []),

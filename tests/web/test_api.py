@@ -8,6 +8,7 @@ import pytest
 
 import lexicon
 from lexicon.api.plain import to_json
+from lexicon.api.service import Service
 
 
 @pytest.fixture
@@ -62,8 +63,24 @@ def test_predict_takes_one_gloss_or_a_batch(site, en):
 def test_an_article_has_related_words_and_aliases(site):
     article = site.ask("api/article", word="dog")
     related = {"synonyms": ["hound"], "antonyms": [], "hypernyms": ["animal", "beast"], "hyponyms": []}
-    assert [sense["related"] for sense in article["senses"]] == [related]
+    [sense] = article["senses"]
+    assert sense["related"] == related | {"meronyms": [], "holonyms": []}
+    assert sense["related_ids"]["hypernyms"] == ["animal", "animal"]
     assert {"alias": "dogs", "word": "dog", "via": "inflection"} in article["aliases"]
+
+
+def test_words_are_counted_and_paged_alike_before_and_after_fit(db, dictionary):
+    words = [f"w{a}{b}" for a in "abcdef" for b in "abcdef"]
+    made = dictionary(
+        [{"word": w, "pos": "n" if "a" in w else "v", "gloss": "a thing"} for w in [*words, "waa", "W.a"]]
+    )
+    served = Service(db).dictionary("d")
+    for _ in range(2):
+        pages = [served.word_list("w?@-f", 4, "noun", offset) for offset in (0, 4, 8)]
+        assert [page.total for page in pages] == [7] * 3
+        found = [match.word for page in pages for match in page.words]
+        assert found[0] == "waa" and sorted(found) == ["W.a", "waa", "wae", "wba", "wca", "wda", "wea"]
+        made.fit(search=True, encoder="none")
 
 
 def test_lookups_at_once_each_get_their_own_answer(site):
@@ -85,4 +102,4 @@ def test_schemathesis_finds_no_fault(site, tmp_path):
     done = subprocess.run(
         [*command, "--suppress-health-check=all"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.returncode == 0 and "Tested: 11" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 0 and "Tested: 13" in done.stdout, done.stdout + done.stderr

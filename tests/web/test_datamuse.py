@@ -22,6 +22,14 @@ def words(results):
         ({"sp": "c??"}, {"cat", "cor"}),
         ({"sp": ["*t", "c??"]}, {"cat"}),
         ({"sp": "*LY"}, {"chilly", "quickly"}),
+        ({"sp": "c@#,-r"}, {"cat"}),
+        ({"sp": "c##"}, set()),
+        ({"sp": "//knab"}, {"bank"}),
+        ({"rel_gen": "animal", "sp": "*+godcat"}, {"cat", "dog"}),
+        ({"rel_com": "river"}, {"bank"}),
+        ({"rel_par": "bank"}, {"river"}),
+        ({"rel_com": "bank"}, set()),
+        ({"topics": "pets", "lc": "house"}, set()),
         ({"sp": "rivr"}, {"river"}),
         ({"rel_syn": "dogs"}, {"hound"}),
         ({"rel_ant": "hot"}, {"cold", "chilly"}),
@@ -56,6 +64,47 @@ def test_metadata_has_every_sense_of_a_word(client):
     assert tags == [["n", "v"], ["n"], ["adj"], ["adv"], ["u"]]
 
 
+@pytest.mark.parametrize(
+    ("hint", "first"), [({"lc": "House"}, "cat"), ({"topics": "low temperature"}, "cold")]
+)
+def test_a_hint_only_reorders(client, hint, first):
+    plain, hinted = (words(client.words(sp="*-ih", **given)) for given in ({}, hint))
+    assert hinted[0] == first != plain[0] and sorted(hinted) == sorted(plain)
+    assert words(client.words(sp="*-ih", max=1, **hint)) == [first]
+
+
+def test_the_word_to_the_right_is_a_hint(db, dictionary):
+    dictionary([{"word": "iced tea", "gloss": "Green tea, or green TEA with ice; steam"}])
+    served = Service(db).dictionary("d")
+    assert served.beside("tea", "before") == ["green", "iced"]
+
+
+def test_the_query_is_echoed_once_with_its_metadata(client):
+    [echo] = client.words(sp="river", qe="sp", md="pfd")
+    assert (echo["word"], echo["tags"][:2], echo["defs"]) == (
+        "river",
+        ["query", "n"],
+        ["n\ta large stream of water"],
+    )
+    assert float(echo["tags"][2].removeprefix("f:")) > 0  # a gloss uses it
+    assert client.words(ml="qwzx", qe="ml", md="f")[0]["tags"] == ["query", "f:0.000000"]
+
+
+def test_frequency_is_the_share_of_the_counts_in_a_million(db, dictionary):
+    counts = [("the", 70), ("owl", 10), ("owl", 20), ("ai", None)]
+    dictionary(
+        [
+            {
+                "headwords": [{"word": word, "frequency": count}],
+                "gloss": f"sense {count}",
+                "_as_written": True,
+            }
+            for word, count in counts
+        ]
+    )
+    assert Service(db).dictionary("d").frequencies(["owl", "ai", "none"]) == [300_000, 0, 0]
+
+
 def test_completion_falls_back_on_near_spellings(client):
     assert sorted(words(client.suggest("ho"))) == ["hot", "hound", "house cat"]
     assert len(client.suggest("ho", max_results=2)) == 2
@@ -63,7 +112,9 @@ def test_completion_falls_back_on_near_spellings(client):
     assert client.suggest("") == []
 
 
-@pytest.mark.parametrize(("name", "value"), [("rel_rhy", "cat"), ("sl", "kat"), ("md", "f"), ("max", 1001)])
+@pytest.mark.parametrize(
+    ("name", "value"), [("rel_rhy", "cat"), ("sl", "kat"), ("md", "r"), ("qe", "ml"), ("max", 1001)]
+)
 def test_what_is_not_supported_is_named(site, name, value):
     assert f"`{name}`" in site.refusal(400, "words", sp="cat", **{name: value})
 

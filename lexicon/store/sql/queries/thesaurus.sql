@@ -12,17 +12,20 @@ select s.id,
 from lexicon.sense s
 where s.dictionary = $1::integer and s.id = any ($2::text[]);
 
+-- name: sense_columns
+select id, extra::text as extra from lexicon.sense where dictionary = $1::integer and id = any ($2::text[]);
+
 -- name: related_words
 -- The headwords at the other end of the relations, of some kinds, that leave some senses or reach them.
-select related.id, related.kind, related.is_inverse, h.word
+select related.id, related.kind, related.is_inverse, h.word, related.other_id
 from (
-    select s.id, r.kind, false as is_inverse, r.position::bigint as place, t.number as other
+    select s.id, r.kind, false as is_inverse, r.position::bigint as place, t.number as other, t.id as other_id
     from lexicon.sense s
     join lexicon.relation r on r.sense = s.number
     join lexicon.sense t on t.dictionary = $1::integer and t.id = r.target
     where s.dictionary = $1::integer and s.id = any ($2::text[]) and r.kind = any ($3::text[])
     union all
-    select r.target, r.kind, true, s.position, s.number
+    select r.target, r.kind, true, s.position, s.number, s.id
     from lexicon.relation r
     join lexicon.sense s on s.number = r.sense
     where r.target = any ($2::text[]) and r.kind = any ($3::text[]) and s.dictionary = $1::integer
@@ -73,3 +76,40 @@ where gloss <> '' and length(gloss) <= 300
 order by length(gloss) between 20 and 70 and strpos(gloss, ';') + strpos(gloss, '(') = 0 desc,
     exists (select from lexicon.headword where sense = s.number and frequency > 0) desc, lot
 limit $2::integer;
+
+-- name: sieved_headwords
+-- Of part of speech $2, with a key that matches all of $3. The caller checks words with a symbol, which match $4.
+select w.form, s.id, s.pos, s.gloss,
+    ln(1 + sum(coalesce(h.frequency, 0)) over same) + ln(1 + count(*) over same) as score
+from lexicon.wordform w
+join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+join lexicon.sense s on s.number = w.sense
+where w.dictionary = $1::integer and w.step = 0 and w.form <> '' and (w.key ~ all ($3::text[]) or w.form ~ $4::text)
+    and ($2::text is null or lower(s.pos) = lower($2::text))
+window same as (partition by w.key)
+order by score desc, length(w.key), w.key, h.frequency desc nulls last, h.sense_order, s.position;
+
+-- name: common_parts_of_speech
+select min(pos) as pos from lexicon.sense
+where dictionary = $1::integer and pos is not null
+group by lower(pos)
+order by count(*) desc, 1;
+
+-- name: counted_uses
+select coalesce(sum(h.frequency), 0) as uses
+from lexicon.headword h
+join lexicon.sense s on s.number = h.sense
+where s.dictionary = $1::integer;
+
+-- name: texts_with_word
+select text
+from (
+    select form::text collate "default" as text from lexicon.wordform
+    where dictionary = $1::integer and step = 0 and strpos(key, ' ') > 0
+    union all
+    select e.example from lexicon.example e join lexicon.sense s on s.number = e.sense where s.dictionary = $1::integer
+    union all
+    select gloss from lexicon.sense where dictionary = $1::integer
+) texts
+where strpos(lower(text), lower($2::text)) > 0
+limit $3::integer;
