@@ -9,6 +9,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from importlib import metadata
 from pathlib import Path
 from urllib.request import urlopen
 
+import numpy as np
 import platformdirs
 
 CACHE = platformdirs.user_cache_path("lexicon-benchmarks")
@@ -122,23 +124,22 @@ def _task(name, data):
 
 def _word2vec(data):
     """From the packed form, an array of `words` and one of `vectors`, if a local folder has that."""
-    import numpy as np
-
     if packed := data.local("vectors/word2vec-44k.npz"):
         return kept("word2vec-44k.txt", lambda target: write_vectors(target, **np.load(packed)))
     return None
 
 
 def _spacy_sample(data):
-    """As many of spaCy's commonest words as word2vec-44k.txt has, for timing where that file is lacking."""
+    """spaCy's vectors of WordNet's commonest words, to time with where word2vec-44k.txt is lacking."""
 
     def write(target):
         from spacy.vocab import Vocab
 
         vocabulary = Vocab().from_disk(data.path("spacy-vocabulary"))
-        rows = {vocabulary.strings[key]: row for key, row in vocabulary.vectors.key2row.items()}
-        words = sorted(filter(str.isalpha, rows), key=rows.get)[:43_981]
-        write_vectors(target, words, vocabulary.vectors.data[[rows[word] for word in words]])
+        text = " ".join(file.read_text() for file in sorted(data.path("wordnet").glob("data.*")))
+        counts = Counter(filter(str.isalpha, text.split()))
+        words = [word for word, _ in counts.most_common() if vocabulary.has_vector(word)][:43_981]
+        write_vectors(target, words, np.array([vocabulary.get_vector(word) for word in words]))
 
     return kept("spacy-44k.txt", write)
 

@@ -7,7 +7,7 @@ from benchmarks.running import parser, report, scratch_database
 from benchmarks.search import descriptions
 from benchmarks.search.baselines import Baselines
 from benchmarks.search.english import words_of
-from lexicon.api.search.embed import MULTILINGUAL
+from lexicon.encoders import MULTILINGUAL
 
 
 def measure(db, sets, english):

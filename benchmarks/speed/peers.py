@@ -30,6 +30,8 @@ def wn_import(feature):
 
 def wn_lookup(feature):
     """Without a lemmatiser, which would slow it."""
+    if not Path("wn").exists():  # the import was not among the timed features
+        wn_import(feature)
     wordnet = _wn().Wordnet("x")
 
     def lookup(word):
