@@ -40,6 +40,6 @@ class Baselines:
     def _ranked(self, texts, scores):
         for text, its_scores in zip(texts, scores, strict=True):
             own = set(normalized(text).split()) if self._drops_own else ()
-            top = np.argpartition(-its_scores, 3 * _DEPTH)[: 3 * _DEPTH]
+            top = np.argpartition(-its_scores, min(3 * _DEPTH, len(its_scores) - 1))[: 3 * _DEPTH]
             words = (word for sense in top[np.argsort(-its_scores[top])] for word in self.headwords[sense])
             yield [key for key in dict.fromkeys(normalized_all(list(words))) if key not in own][:_DEPTH]
