@@ -35,7 +35,7 @@ def cases(dictionary, encoder, queries):
     """For each description, its candidates' signals, their words, and which of them are right."""
     handle, found = dictionary._handle, []
     with handle.snapshot() as snapshot:
-        searcher = indexing.searcher(handle, snapshot, encoder and encoding.encoder_name(encoder))
+        searcher = indexing.searcher(handle, snapshot, encoder and encoding.encoder_name(handle, encoder))
         index = searcher.ranker.index
         described = searching.describe(handle, snapshot, searcher, [text for text, _ in queries])
         for description, (_, answers) in zip(described, queries, strict=True):
