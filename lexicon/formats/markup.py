@@ -39,6 +39,11 @@ def text_of(written: str) -> str:
     """What a reader of some HTML sees, with its line breaks. Any other text is returned as it is."""
     if "<" not in written and "&" not in written:
         return written
+    return visible(written) or written
+
+
+def visible(written: str) -> str:
+    """The same, but empty where there is nothing to see."""
     closed = set(_END_TAG.findall(written.lower()))
 
     def shown(found: re.Match[str]) -> str:
@@ -55,7 +60,7 @@ def text_of(written: str) -> str:
 
     if (text := _MARKUP.sub(shown, written)) == written:
         return written
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n")))) or written
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 
 
 def without_html(entry: Entry) -> Entry:

@@ -11,6 +11,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lexicon.errors import InputError, option
+from lexicon.formats.signs import is_json_map
 from lexicon.formats.unread import XML_ROOT
 
 if TYPE_CHECKING:
@@ -66,15 +67,18 @@ class Format:
 
     `read` takes the run of neighbouring files that are in the format, as an iterator of `Source`, since
     some formats spread over a folder, and yields records. `write` takes entries and metadata, and yields
-    bytes.
+    bytes, and a `Skipped` for whatever the format cannot hold.
     """
 
     suffixes: tuple[str, ...]
-    start: bytes
+    start: bytes | Callable[[bytes], bool]
     read: str
     write: str | None = None
     names: str | None = None
     """A pattern for whole file names, where extensions do not tell."""
+    is_binary: bool = False
+    has_other_uses: bool = False
+    """Whether such a file in a folder may as well be its documentation or its settings."""
 
     def load(self, role: str) -> Callable[..., Iterator[Any]]:
         module, name = getattr(self, role).rsplit(".", 1)
@@ -84,7 +88,8 @@ class Format:
     def evidence(self, name: str, head: bytes) -> tuple[bool, bool]:
         """Whether the content fits, and whether the name does: the content counts for more."""
         is_named = self.names and re.fullmatch(self.names, plain_name(name))
-        return bool(re.match(self.start, head, re.DOTALL)), bool(is_named) or suffix(name) in self.suffixes
+        fits = self.start(head) if callable(self.start) else re.match(self.start, head, re.DOTALL)
+        return bool(fits), bool(is_named) or suffix(name) in self.suffixes
 
 
 _XML = rb"\s*(?:<[?!].*?)?"
@@ -99,8 +104,17 @@ _VECTORS = (
 )
 # Too weak a sign for a file in a folder: WordNet's index.sense looks like this.
 _WHOLE_VECTORS = rb"\s*+(\S{1,200}+([ \t]++[-+]?\.?\d[-+\d.eE]*+){2,}+[ \t\r]*+(\n|$)|(?<=\n)$){2}"
+# A heading with a blank line under it, or the rule under a table's header.
+_MARKDOWN = rb"\s*#{1,3} [^\n]*\n\r?\n.*?(?<=\n)#{1,6} |.*?\n\|[ :]*-{3}[-|: ]*\r?\n"
 _NO_SIGN = rb"(?!)"
-_OTHER_NAMES = {"glove": "word2vec", "fasttext": "word2vec", "iso-lmf": "lmf", "kaikki": "wiktextract"}
+_OTHER_NAMES = {
+    "md": "markdown",
+    "yml": "yaml",
+    "glove": "word2vec",
+    "fasttext": "word2vec",
+    "iso-lmf": "lmf",
+    "kaikki": "wiktextract",
+}
 
 # Of formats with the same evidence the first is chosen, so a narrow one goes above a wide one.
 FORMATS = {
@@ -114,17 +128,26 @@ FORMATS = {
     "lmf": Format((".lmf",), _XML + rb"<(LexicalResource|Lexicon)\b", "xml.iso_lmf.read"),
     "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b|" + _TEI_PART, "xml.tei.read"),
     "omw": Format((), rb"(#[^\r\n]*+|\s)*+\d{8}-[nvasr]\t", "omw.read"),
+    "map": Format((), is_json_map, "glossaries.maps.read_json", has_other_uses=True),
     "json": Format((".json",), _NOT_WIKTEXTRACT + rb"\s*\[\s*[{\]]", "task.reader.read", "task.writer.array"),
     "jsonl": Format(
         (".jsonl", ".ndjson"), _NOT_WIKTEXTRACT + rb'\s*\{\s*"', "task.reader.read", "task.writer.lines"
     ),
     "wiktextract": Format((), rb'[\s\[]*\{\s*"', "wiktextract.read"),
     "xlsx": Format(
-        (".xlsx", ".xlsm", ".xls"),
-        rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd.oasis)",
+        (".xlsx", ".xlsm"),
+        rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/)",
         "tables.workbook.read",
+        is_binary=True,
     ),
-    "tabfile": Format((), rb"\s*##\w+ *\t[^\t\r\n]*\t*[\r\n]", "tabfile.read"),
+    "xls": Format((".xls",), rb"\xd0\xcf\x11\xe0", "tables.xls.read", is_binary=True),
+    "ods": Format(
+        (".ods",), rb"PK\x03\x04.{26}mimetype.{0,40}application/vnd.oasis", "tables.ods.read", is_binary=True
+    ),
+    "stardict": Format((".ifo",), rb"StarDict's dict ifo", "glossaries.stardict.read"),
+    "markdown": Format((".md", ".markdown"), _NO_SIGN, "glossaries.markdown.read", has_other_uses=True),
+    "yaml": Format((".yaml", ".yml"), _NO_SIGN, "glossaries.maps.read_yaml", has_other_uses=True),
+    "tabfile": Format((), rb"\s*##\w+ *\t[^\t\r\n]*\t*[\r\n]", "glossaries.tabfile.read"),
     "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
     "csv": Format((".csv",), _NO_SIGN, "tables.delimited.read", "tables.writer.write"),
     "tsv": Format((".tsv", ".tab"), _NO_SIGN, "tables.delimited.read"),
@@ -156,6 +179,10 @@ def named(name: str) -> Format:
 
 
 def recognised(name: str, head: bytes) -> Format | None:
+    if suffix(name) in FORMATS["markdown"].suffixes:  # a page may start with anything, such as HTML
+        return FORMATS["markdown"]
+    if is_json_map(head) and suffix(name) not in FORMATS["jsonl"].suffixes:
+        return FORMATS["map"]
     best = max(FORMATS.values(), key=lambda format: format.evidence(name, head))
     return best if any(best.evidence(name, head)) else None
 
@@ -165,6 +192,8 @@ def guessed(name: str, head: bytes) -> Format | None:
     if re.match(_WHOLE_VECTORS, head):
         return FORMATS["word2vec"]
     is_table = suffix(name) != ".xml" and not head.lstrip().startswith(b"<") and re.search(rb"[\t;,|]", head)
+    if re.match(_MARKDOWN, head, re.DOTALL):
+        return FORMATS["markdown"]
     return FORMATS["csv"] if is_table else None
 
 

@@ -25,8 +25,7 @@ _UNREAD = (
     Unread("ABBYY Lingvo DSL", ".dsl", rb'\s*#(NAME|INDEX_LANGUAGE)[ \t]+"', _GLOSSARY),
     Unread("MDict", ".mdx .mdd", rb"\0\0..<\0(D\0i\0c\0t\0|L\0i\0b\0r\0)", _GLOSSARY),
     Unread("Babylon BGL", ".bgl", rb"\x124\0[\1\2]", _GLOSSARY),
-    Unread("StarDict", ".ifo .idx .syn", rb"StarDict's dict ifo", _GLOSSARY.replace("FILE", "FILE.ifo")),
-    Unread("StarDict or dictd", ".dict .dz .index", None, f"{_GLOSSARY}. FILE is the .ifo or the .index"),
+    Unread("dictd", ".index", None, _GLOSSARY.replace("FILE", "FILE.index")),
     Unread("XDXF", ".xdxf", XML_ROOT + rb"xdxf\b", _GLOSSARY),
     Unread("CC-CEDICT", ".u8", rb"(#[^\n]*\n)*+[^\s,;]+ [^\s,;]+ \[[^\]\n]+\] /", _GLOSSARY),
     Unread(
@@ -59,17 +58,7 @@ _UNREAD = (
         rb"(\s|#[^\n]*\n)*+(@prefix|@base|PREFIX) \S* ?<|" + XML_ROOT + rb'rdf:RDF\b|[\s\[]*\{\s*"@context"',
         f"Use a SPARQL query to write its labels and definitions as CSV {_TABLE}",
     ),
-    Unread("Markdown", ".md .markdown", None, f"Copy its entries to a spreadsheet {_TABLE}"),
-    Unread(
-        "YAML", ".yaml .yml", None, 'Convert it to a JSON list of {"word": …, "gloss": …}, and import that'
-    ),
     Unread("PDF", ".pdf", rb"%PDF-", f"Copy its entries to a spreadsheet {_TABLE}"),
-    Unread(
-        "OpenDocument", ".ods", rb"PK\x03\x04.{26}mimetypeapplication/vnd.oasis", "Save it as .xlsx or CSV"
-    ),
-    Unread(
-        "an old .xls, or a workbook with a password", "", rb"\xd0\xcf\x11\xe0", "Save it as a plain .xlsx"
-    ),
 )
 
 

@@ -217,10 +217,7 @@ def test_a_tab_file_is_read_with_no_option(saved):
         ("a.xml", '<?xml version="1.0"?><!-- a > b --><martif type="TBX"/>', "TBX"),
         ("a.xml", '<lift version="0.13"/>', "LIFT"),
         ("a", "@prefix s: <s#> .\ns:a s:b s:c , s:d .\n", "SKOS"),
-        ("a.dict", "chops, splits\ncuts, saws\n", "StarDict"),
-        ("a.md", "| Term | Definition |\n|---|---|\n| **axe** | chops |\n", "Markdown"),
-        ("a.json", '{"axe": "chops", "meaning": "what is meant"}', "JSON map"),
-        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"),
+        ("a.index", "axe\tA\tB\n", "dictd"),
     ],
 )
 def test_a_format_that_is_not_read_is_refused_by_name(saved, name, content, format):

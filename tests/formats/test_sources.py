@@ -85,7 +85,7 @@ def test_a_folder_is_read_in_order_and_other_files_are_counted(tmp_path):
     assert (first.place, second.place) == ("d/a.json, record 1", "d/b/c.jsonl, record 1")
     assert {each.reason: each.count for each in skipped} == {
         "hidden file or folder": 1,
-        "file that is not read: Markdown": 1,
+        "file about its folder, such as a README": 1,
         "empty file": 1,
         "file in no known format": 1,
         "link or special file": 1,
@@ -104,7 +104,7 @@ def test_what_cannot_be_read_is_named(tmp_path):
         (tmp_path / "gone.json", ReadOptions(), "gone.json: there is no such file"),
         (tmp_path, ReadOptions(), "It holds .*notes.txt"),
         (tmp_path / "notes.txt", ReadOptions(), "not recognised. Give `format`"),
-        (tmp_path / "notes.txt", ReadOptions(format="yaml"), "no format 'yaml'"),
+        (tmp_path / "notes.txt", ReadOptions(format="toml"), "no format 'toml'"),
         (tmp_path / "notes.txt", ReadOptions(encoding="klingon"), "no encoding 'klingon'"),
     ]:
         with pytest.raises(InputError, match=message):

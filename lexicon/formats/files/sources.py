@@ -21,8 +21,10 @@ from urllib.parse import unquote, urlsplit
 from lexicon.checks import ENCODINGS, refusal
 from lexicon.errors import InputError, option
 from lexicon.formats import unread
+from lexicon.formats.files.spool import Spool
 from lexicon.formats.files.streams import (
     FAULTS,
+    HEAD_BYTES,
     Allowance,
     Metered,
     Peeked,
@@ -46,6 +48,14 @@ from lexicon.formats.registry import (
 from lexicon.progress import track
 
 MAX_NESTING = 4
+MAX_DOCUMENT_BYTES = 128_000_000
+STARDICT_PART = re.compile(r"(.*)\.(idx|dict|syn)(\.gz|\.dz)?", re.IGNORECASE | re.DOTALL)
+_WORKBOOKS = [format for format in FORMATS.values() if format.is_binary]
+_ABOUT_THE_FOLDER = re.compile(
+    r"(_.*|read_?me|licen[cs]e|change_?log|contributing|code_of_conduct)(\.[a-z]{2})?\.(md|markdown|ya?ml)"
+    r"|(?-i:CHANGES|SECURITY|SUMMARY|AUTHORS)\.md",
+    re.IGNORECASE,
+)
 _COMPRESSION = {rb"\x1f\x8b": "gzip", rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2", rb"\xfd7zXZ\x00": "lzma"}
 
 
@@ -59,6 +69,8 @@ class Source:
     options: ReadOptions
     path: Path | None = None
     """Where the file is, if the user named it on disk."""
+    is_member: bool = False
+    """Whether it was found in a folder or an archive."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,14 +99,34 @@ def identified(
     """Each file of a location, with its format. Every other member is counted in `skipped`."""
     wanted = named(options.format) if options.format else None
     passed, found = [], False
-    for file in _files(os.fspath(location)):
-        outcome = _identify(file, wanted, options) if isinstance(file, _File) else file
-        if isinstance(outcome, _Passed):
-            skipped[outcome.reason] += 1
-            passed.append(outcome)
-        else:
+    with ExitStack() as stack:
+        waiting: dict[Format, Spool[tuple[str, ReadOptions, bytes]]] = {}
+        sizes: Counter[Format] = Counter()
+        for file in _files(os.fspath(location)):
+            outcome = _identify(file, wanted, options) if isinstance(file, _File) else file
+            if isinstance(outcome, _Passed):
+                skipped[outcome.reason] += 1
+                passed.append(outcome)
+                continue
+            format, source = outcome
+            if format.has_other_uses and source.is_member:
+                if format not in waiting:
+                    waiting[format] = stack.enter_context(Spool())
+                content = source.stream.read(MAX_DOCUMENT_BYTES + 1)
+                waiting[format].add((source.name, source.options, content))
+                sizes[format] += len(content)
+            else:
+                found = True
+                yield outcome
+        # These are the dictionary only where nothing else is, and then only those of one format.
+        for format, _ in sizes.most_common():
+            for name, its_options, content in waiting[format]:
+                if found:
+                    skipped[f"{suffix(name)} file beside a dictionary in another format"] += 1
+                else:
+                    stream = io.BufferedReader(io.BytesIO(content))
+                    yield format, Source(name, stream, content[:HEAD_BYTES], its_options, is_member=True)
             found = True
-            yield outcome
     if found:
         return
     if known := [file for file in passed if file.cause]:
@@ -108,6 +140,11 @@ def identified(
 def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple[Format, Source] | _Passed:
     name, stream = file.name, file.stream
     unknown = _Passed(name, "file in no known format")
+    if _is_stardict_part(file, wanted):
+        source = Source(name, io.BufferedReader(stream), stream.head, options, file.path, file.is_member)
+        return FORMATS["stardict"], source
+    if file.is_member and _ABOUT_THE_FOLDER.fullmatch(PurePosixPath(name).name):
+        return _Passed(name, "file about its folder, such as a README")
     # Beside a dictionary may lie what is no text: a picture, or a Word file.
     may_pass = file.is_member and not recognised(name, b"")
     other, is_document = unread.by_content(stream.head), _is_document(stream.head)
@@ -136,9 +173,26 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
             f"{name}: the format is not recognised. Give {option('format')} one of: {', '.join(FORMATS)};"
             f" or, if the text is not UTF-8, give {option('encoding')}: {ENCODINGS}."
         )
-    if options.sheet not in (None, ()) and format is not FORMATS["xlsx"] and not file.is_member:
+    if options.sheet not in (None, ()) and format not in _WORKBOOKS and not file.is_member:
         raise refusal(name, f"this is not a workbook. Leave out {option('sheet')}")
-    return format, Source(name, io.BufferedReader(stream), stream.head, options, file.path)
+    return format, Source(name, io.BufferedReader(stream), stream.head, options, file.path, file.is_member)
+
+
+def _is_stardict_part(file: _File, wanted: Format | None) -> bool:
+    """Such a file holds any bytes, which may look like another format. It is known by its name alone."""
+    if not STARDICT_PART.fullmatch(file.name):
+        return False
+    if wanted:
+        return wanted is FORMATS["stardict"]
+    has_ifo = (
+        file.path and (part := STARDICT_PART.fullmatch(str(file.path))) and Path(f"{part[1]}.ifo").exists()
+    )
+    return bool(file.is_member or has_ifo or not recognised(file.name, file.stream.head))
+
+
+def unpacked(path: Path) -> Iterator[io.BufferedReader]:
+    """The bytes of a file that another one refers to."""
+    return (io.BufferedReader(file.stream) for file in _files(str(path)) if isinstance(file, _File))
 
 
 def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
@@ -152,7 +206,7 @@ def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.Bu
 
 
 def _is_document(head: bytes) -> bool:
-    return FORMATS["xlsx"].evidence("", head)[0]
+    return any(format.evidence("", head)[0] for format in _WORKBOOKS)
 
 
 def _files(location: str) -> _Found:
@@ -236,7 +290,7 @@ def _unpacked(name: str, file: Any, is_member: bool, depth: int, allowance: Allo
     stream = Peeked(name, read)
     head = stream.head
     codec = next((module for magic, module in _COMPRESSION.items() if re.match(magic, head)), None)
-    is_document = _is_document(head) or suffix(name) in FORMATS["xlsx"].suffixes  # a zip file inside
+    is_document = any(any(format.evidence(name, head)) for format in _WORKBOOKS)  # a zip file inside
     try:
         if codec:
             with import_module(codec).open(io.BufferedReader(stream)) as inner:

@@ -38,7 +38,7 @@ _NAMES = {
 _LESSER_NAMES = {
     "word": "name, entry, concept, phrase, expression, keyword, title, label, nom, اسم, مفهوم,"
     " full form, long form, expanded form, expansion, full name, stands for",
-    "gloss": "description, explanation, def, sense, translation, erklärung, beschreibung,"
+    "gloss": "description, descr, desc, explanation, def, sense, translation, erklärung, beschreibung,"
     " descripción, sens, описание, شرح, وصف",
 }
 SURE, _LIKELY, _POSSIBLE = 3, 2, 1
@@ -46,24 +46,24 @@ _OPTIONS = ("word", "gloss", "id")
 
 
 @lru_cache(maxsize=1 << 12)
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     words = normalized(re.sub(r"\(s\)|(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", name[:100])).split()
     return " ".join(word.removeprefix("ال") for word in words)
 
 
-_ROLES = {_key(name): role for role, names in _NAMES.items() for name in names.split(",")}
-_LESSER_ROLES = {_key(name): role for role, names in _LESSER_NAMES.items() for name in names.split(",")}
+_ROLES = {name_key(name): role for role, names in _NAMES.items() for name in names.split(",")}
+_LESSER_ROLES = {name_key(name): role for role, names in _LESSER_NAMES.items() for name in names.split(",")}
 
 
 def role_of(name: str) -> tuple[str | None, int]:
     """What a column's name says that it holds, and how surely."""
-    key = _key(name)
-    if role := _ROLES.get(key) or _ROLES.get(_key(name.lower())):
+    key = name_key(name)
+    if role := _ROLES.get(key) or _ROLES.get(name_key(name.lower())):
         return role, SURE
     if key in _LESSER_ROLES:
         return _LESSER_ROLES[key], _LIKELY
     # "Business term" and "Definition (English)", but not "Related terms" or "Term owner".
-    if (key := _key(name.partition("(")[0])) in _LESSER_ROLES:
+    if (key := name_key(name.partition("(")[0])) in _LESSER_ROLES:
         return _LESSER_ROLES[key], _POSSIBLE
     words = key.split()
     if 0 < len(words) <= 3 and words[0] not in ("related", "broader", "narrower", "parent", "see"):
@@ -73,11 +73,21 @@ def role_of(name: str) -> tuple[str | None, int]:
 
 @dataclass(frozen=True)
 class Columns:
-    """The names of a table's columns, the places of those with each role, and the row where data starts."""
+    """The names of a table's columns, the places of those with each role, and the row where data starts.
+
+    `translations` has the language, the role and the place of each column that is not in `language`.
+    """
 
     names: list[str]
     places: dict[str, list[int]]
     start: int = 0
+    language: str | None = None
+    translations: Sequence[tuple[str, str, int]] = ()
+
+    @property
+    def used(self) -> set[int]:
+        """The places of the columns that do not go to `extra` under their own names."""
+        return {at for ats in self.places.values() for at in ats} | {at for _, _, at in self.translations}
 
 
 def header_score(row: Sequence[str], options: ReadOptions) -> int:
@@ -88,8 +98,8 @@ def header_score(row: Sequence[str], options: ReadOptions) -> int:
     return sum(fits) + SURE * all(fits)
 
 
-def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str) -> Columns:
-    """The columns of a table that starts with these rows."""
+def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str, is_headed: bool) -> Columns:
+    """The columns of a table that starts with these rows. If it `is_headed`, the first is its header."""
     scores = [header_score(row, options) for row in rows]
     widths = [sum(map(bool, row)) for row in rows]
     usual = median_high([width for width in widths if width > 1] or [0])
@@ -97,9 +107,9 @@ def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str)
     if full and rows[full][0] and not rows[full - 1][0] and widths[full - 1] == usual - 1 > 1:
         full -= 1  # a data frame gives its index no name
     # Under a row of data, one name is not enough: it may be a glossary's entry for "word".
-    at = scores.index(max(scores)) if max(scores) > SURE else full
+    at = 0 if is_headed else scores.index(max(scores)) if max(scores) > SURE else full
     by_number = all(_place(role, options, max(rows, key=len)) is not None for role in ("word", "gloss"))
-    has_header = scores[at] > SURE or not by_number or _heads(rows[at], rows[at + 1 :], options)
+    has_header = is_headed or scores[at] > SURE or not by_number or _heads(rows[at], rows[at + 1 :], options)
     at = at if has_header else 0
     header = list(rows[at]) if has_header else [""] * max(map(len, rows))
     places: dict[str, list[int]] = {}
@@ -175,7 +185,9 @@ def _candidates(row: Sequence[str], role: str, options: ReadOptions) -> tuple[in
     if (given := _given(role, options)).isdecimal() and len(given) < 3:  # a place that this row lacks
         return 0, []
     if given:
-        fits = [2 * SURE * (name == given) or SURE * (_key(name) == _key(given) != "") for name in row]
+        fits = [
+            2 * SURE * (name == given) or SURE * (name_key(name) == name_key(given) != "") for name in row
+        ]
     else:
         fits = [sureness * (said == role) for said, sureness in map(role_of, row)]
     best = max(fits, default=0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -16,13 +16,20 @@ from lexicon.checks import MAX_NAME_BYTES, refusal
 from lexicon.errors import option
 from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
-from lexicon.formats.tables.columns import DETAILS, Columns, find_columns
+from lexicon.formats.tables.columns import DETAILS, Columns
 from lexicon.formats.tables.csv_writer import guarded, unguarded
+from lexicon.formats.tables.languages import columns_in_language
 from lexicon.formats.task.layout import take_metadata, to_entry
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Skipped
 
 Row = tuple[int, list[str]]
 """A row's number in its file, and its cells."""
+
+Amend = Callable[[Entry, int, Columns], Entry]
+"""Adds to the sense of the row with this number what its cells could not say."""
+
+BETWEEN = "\ufdd1"
+"""It parts the items of a cell that was a list. Unicode sets it aside for a program's own use."""
 
 HEADER_ROWS = 50
 MAX_COLUMNS = 16_384
@@ -56,14 +63,21 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
                 yield number, cells
 
 
-def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> Iterator[Record]:
+def records(
+    rows: Iterator[Row],
+    options: ReadOptions,
+    name: str,
+    unit: str,
+    amend: Amend | None = None,
+    is_headed: bool = False,
+) -> Iterator[Record]:
     """The senses of some filled rows. `unit` is what their numbers count."""
     if not (sample := list(islice(rows, _SAMPLE_ROWS))):
         return
     for number, cells in sample[:HEADER_ROWS]:
         if len(cells) > MAX_COLUMNS:
             raise refusal(f"{name}, {unit} {number}", f"the row is over the limit of {MAX_COLUMNS:,} cells")
-    columns = find_columns([cells for _, cells in sample[:HEADER_ROWS]], options, name)
+    columns = columns_in_language([cells for _, cells in sample[:HEADER_ROWS]], options, name, is_headed)
     width, [word], [gloss] = len(columns.names), columns.places["word"], columns.places["gloss"]
     header = sample[columns.start - 1][1] if columns.start else None
     details_at = columns.places.get(DETAILS, ())
@@ -73,9 +87,9 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
     ids = (id for at in columns.places["id"] for _, row in sample[columns.start :] for id in row[at : at + 1])
     has_float_ids = unit == "line" and not details_at and all(id.endswith(".0") for id in ids if id)
     table = Table(columns, options.separator, has_float_ids)
-    yield Metadata(
-        columns={role: [columns.names[at] for at in ats] for role, ats in columns.places.items() if ats}
-    )
+    roles = columns.places | {"translation": [at for _, _, at in columns.translations]}
+    named = {role: [columns.names[at] for at in ats] for role, ats in roles.items() if ats}
+    yield Metadata(columns.language, columns=named)
     if columns.start > 1:
         yield Skipped("row above the header", columns.start - 1)
     wordless, first_wordless = 0, ""
@@ -104,6 +118,8 @@ def records(rows: Iterator[Row], options: ReadOptions, name: str, unit: str) -> 
         else:
             yield from table.left_out(cells)
             entry = without_html(entry)
+        if amend and (entry.gloss or details):
+            entry = amend(entry, number, columns)
         if not entry.headwords and not written and entry.gloss and not details_at:
             wordless, first_wordless = wordless + 1, first_wordless or place
         if 4 * len(written) > MAX_NAME_BYTES:
@@ -132,7 +148,7 @@ class Table:
         self._id, self._pos = (next(iter(places.get(role, ())), None) for role in ("id", "pos"))
         self._aliases = [(role, at) for role in ALIAS_ROLES for at in places.get(role, ())]
         self._examples = places.get("example", ())
-        used = {place for found in places.values() for place in found}
+        self._translations, used = columns.translations, columns.used
         self._others = [(name, place) for place, name in enumerate(columns.names) if place not in used]
 
     def left_out(self, cells: Sequence[str]) -> Iterator[Skipped]:
@@ -147,11 +163,12 @@ class Table:
         written, separator = cells[self._word], self._separator
         if not _GAPS.isdisjoint(cells):
             cells = ["" if cell in _GAPS else cell for cell in cells]
-        words = _words(written.split(separator) if separator else [written])
+        words = _words(_parts(written, separator))
         aliases: dict[Alias, None] = {}
         for role, at in self._aliases:
             if (cell := cells[at]) and cell.lower() not in _PLACEHOLDERS:
-                parts = cell.split(separator) if separator and separator in cell else _LIST.findall(cell)
+                is_parted = BETWEEN in cell or (separator and separator in cell)
+                parts = _parts(cell, separator) if is_parted else _LIST.findall(cell)
                 for text in _words(parts):
                     words = words or {text: None}  # a row that has only an abbreviation
                     if text not in words:
@@ -161,11 +178,29 @@ class Table:
             id = id[:-2]
         pos = None if self._pos is None else cells[self._pos] or None
         examples = tuple([cells[at] for at in self._examples if cells[at]]) if self._examples else ()
-        extra = {name: cells[at] for name, at in self._others if cells[at]} if self._others else {}
+        extra: dict[str, Any] = {name: cells[at] for name, at in self._others if cells[at]}
+        if self._translations and (translations := self._translated(cells)):
+            if "translations" in extra:  # a column of that name
+                extra["translations_"] = extra["translations"]
+            extra["translations"] = translations
         headwords = tuple(map(Headword, words))
         return Entry(
             cells[self._gloss], headwords, id or None, pos, {}, (*aliases,), examples, (), extra, place
         )
+
+    def _translated(self, cells: Sequence[str]) -> dict[str, dict[str, Any]]:
+        found: dict[str, dict[str, Any]] = {}
+        for language, role, at in self._translations:
+            if cells[at] and role == "word":
+                words = _words(_parts(cells[at].replace(" | ", BETWEEN), self._separator))
+                found.setdefault(language, {})["words"] = list(words)
+            elif cells[at]:
+                found.setdefault(language, {})["gloss"] = cells[at].replace(BETWEEN, "\n")
+        return found
+
+
+def _parts(cell: str, separator: str | None) -> list[str]:
+    return (cell.replace(separator, BETWEEN) if separator else cell).split(BETWEEN)
 
 
 def _words(parts: Iterable[str]) -> dict[str, None]:

@@ -8,6 +8,7 @@ from lexicon.formats.files.sources import Source
 from lexicon.formats.markup import text_of, without_html
 from lexicon.records import Entry, Headword, Metadata, Record, Skipped
 
+ABOUT = "line about the dictionary, such as its name"
 _WORD = re.compile(r"(?:\\.|[^|])+")
 _ESCAPE = re.compile(r"\\([nt|\\])")
 _ESCAPED = {"n": "\n", "t": "\t", "|": "|", "\\": "\\"}
@@ -18,18 +19,23 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         for number, line in lines(source.name, source.stream):
             written, _, rest = line.partition("\t")
             key, text = written.strip(), _unescaped(rest)
-            if key == "##sourceLang":
-                yield Metadata(language=text)
-            elif key in ("##copyright", "##license"):
-                yield Metadata(license=text_of(text))
-            elif re.match(r"##\w", key):
-                yield Skipped("line about the dictionary, such as its name")
+            if about := about_the_dictionary(key, text):
+                yield about
             elif text:
                 words = dict.fromkeys(filter(None, map(_unescaped, _WORD.findall(key))))
                 place = f"{source.name}, line {number}"
                 yield without_html(Entry(text, tuple(map(Headword, words)), place=place))
             elif key:
                 yield Skipped("line without a definition")
+
+
+def about_the_dictionary(key: str, text: str) -> Metadata | Skipped | None:
+    """What a key such as `##name` says; None for a word."""
+    if key == "##sourceLang":
+        return Metadata(language=text)
+    if key in ("##copyright", "##license"):
+        return Metadata(license=text_of(text))
+    return Skipped(ABOUT) if re.match(r"##\w", key) else None
 
 
 def _unescaped(text: str) -> str:

@@ -1,0 +1,134 @@
+"""JSON and YAML that map each word to its definition, to several, or to a record; and lists of records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from lexicon.checks import MAX_RECORD_BYTES, check_spread, refusal
+from lexicon.formats.files.document import document
+from lexicon.formats.files.sources import MAX_DOCUMENT_BYTES, Source
+from lexicon.formats.glossaries.tabfile import about_the_dictionary
+from lexicon.formats.glossaries.trees import from_json, from_yaml, listed
+from lexicon.formats.markup import without_html
+from lexicon.formats.registry import ReadOptions
+from lexicon.formats.tables import dicts
+from lexicon.formats.tables.columns import role_of
+from lexicon.records import Entry, Headword, Metadata, Record, Skipped
+
+_SENSES = ("senses", "meanings", "definitions")
+_BESIDE = "field beside the entries, such as a title"
+_MOST_FIELDS = 12
+
+
+def read_json(sources: Iterable[Source]) -> Iterator[Record]:
+    for source in sources:
+        yield from _records(from_json(document(source, MAX_DOCUMENT_BYTES), source.name), source)
+
+
+def read_yaml(sources: Iterable[Source]) -> Iterator[Record]:
+    for source in sources:
+        trees = [tree for tree in from_yaml(document(source, MAX_RECORD_BYTES), source.name) if tree]
+        for tree in [trees] if all(_is_record(tree, source.options) for tree in trees) else trees:
+            yield from _records(tree, source)
+
+
+def _records(tree: Any, source: Source) -> Iterator[Record]:
+    options, name = source.options, source.name
+    while isinstance(tree, dict) and (inner := _wrapped(tree, options)) is not None:
+        yield from _beside(tree, inner)
+        tree = tree[inner]
+    if isinstance(tree, dict):
+        yield from _of_pairs(list(tree.items()), options, name)
+    elif not isinstance(tree, list):
+        raise refusal(name, "this is plain text. Write each entry as `word: definition`")
+    elif all(isinstance(item, dict) and len(item) == 1 for item in tree):
+        yield from _of_pairs([pair for item in tree for pair in item.items()], options, name)
+    else:
+        yield from dicts.read((row for item in tree for row in _flattened(item, name)), options, name)
+
+
+def _wrapped(tree: dict[str, Any], options: ReadOptions) -> str | None:
+    """The key under which the entries stand, as in {"title": …, "terms": […]}."""
+    nested = [key for key, value in tree.items() if value and isinstance(value, list | dict)]
+    if len(tree) > _MOST_FIELDS or not nested:
+        return None
+    key = max(nested, key=lambda key: len(tree[key]))
+    if any(
+        _field(each, "gloss", options) for other in nested for each in listed(tree[other]) if other != key
+    ):
+        return None
+    if isinstance(value := tree[key], list):
+        return key if all(_is_record(item, options) for item in value) else None
+    is_named = key.lower() in ("glossary", "terms", "words", "entries", "dictionary", "definitions")
+    return key if is_named and not _field(value, "gloss", options) else None
+
+
+def _beside(tree: dict[str, Any], inner: str) -> Iterator[Record]:
+    for key, value in tree.items():
+        if isinstance(value, str) and key.lower() in ("license", "licence"):
+            yield Metadata(license=value)
+        elif isinstance(value, str) and key.lower() in ("language", "lang"):
+            yield Metadata(language=value)
+        elif key != inner:
+            yield Skipped(_BESIDE)
+
+
+def _of_pairs(pairs: list[tuple[str, Any]], options: ReadOptions, name: str) -> Iterator[Record]:
+    entries = []
+    for key, value in pairs:
+        if about := about_the_dictionary(key, str(value)):
+            yield about
+            options = replace(options, separator=options.separator or "|")  # as PyGlossary joins headwords
+        elif key or value:
+            entries += [(key, each) for each in listed(value) or [None]]
+    if not any(isinstance(value, dict) for _, value in entries):
+        yield from (_entry(key, value, options.separator, name) for key, value in entries)
+        return
+    rows = [(key, row) for key, value in entries for row in _flattened(value, name)]
+    fields = {field: "" for _, row in rows if isinstance(row, dict) for field in row}
+    word, gloss = _field(fields, "word", options), _field(fields, "gloss", options) or "gloss"
+
+    def record(key: str, row: Any) -> dict[str, Any]:
+        row = row if isinstance(row, dict) else {gloss: row}
+        if word and row.get(word):
+            return row if row[word] == key else {"key": key} | row
+        return {word or "word": key} | row | {word or "word": key}
+
+    yield from dicts.read((record(key, row) for key, row in rows), options, name)
+
+
+def _entry(key: str, value: Any, separator: str | None, name: str) -> Record:
+    place = f"{name}, the word {key[:40]!r}"
+    if isinstance(value, list):
+        raise refusal(place, "a list holds a list. Give a definition, or a list of definitions")
+    if not (gloss := "" if value is None else str(value).strip()):
+        return Skipped("word without a definition")
+    words = dict.fromkeys(filter(None, map(str.strip, key.split(separator) if separator else [key])))
+    return without_html(Entry(gloss, tuple(map(Headword, words)), place=place))
+
+
+def _flattened(item: Any, name: str) -> list[Any]:
+    """A record for each of the senses that a record lists, with the fields that they share."""
+    for key, value in item.items() if isinstance(item, dict) else ():
+        if key.lower() in _SENSES and value and all(isinstance(sense, dict) for sense in listed(value)):
+            check_spread(len(listed(value)), len(item), name)
+            shared = {field: each for field, each in item.items() if field != key}
+            return [shared | sense for sense in listed(value)]
+    return [item]
+
+
+def _field(item: Any, role: str, options: ReadOptions) -> str | None:
+    """The field of a record that most surely holds its word, or its gloss."""
+    if not isinstance(item, dict):
+        return None
+    if (given := getattr(options, f"{role}_column")) is not None and str(given) in item:
+        return str(given)
+    fitting = [key for key in item if role_of(key)[0] == role or (role == "gloss" and key.lower() in _SENSES)]
+    return max(fitting, key=lambda key: role_of(key)[1], default=None)
+
+
+def _is_record(item: Any, options: ReadOptions) -> bool:
+    is_small = isinstance(item, dict) and len(item) <= 2 * _MOST_FIELDS
+    return bool(is_small and _field(item, "word", options) and _field(item, "gloss", options))

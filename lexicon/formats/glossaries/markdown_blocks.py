@@ -1,0 +1,103 @@
+"""A Markdown file as its front matter and its blocks, and the text that a reader of them sees."""
+
+from __future__ import annotations
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from lexicon.checks import refusal
+from lexicon.formats.glossaries.trees import from_yaml
+from lexicon.formats.markup import visible
+
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_PARSER.add_render_rule("softbreak", lambda *_: " ")
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)??\1[ \t]*(\n|$)", re.DOTALL)
+# The tags of Hugo and Jekyll. One that links a term shows its `text`.
+_SHORTCODE = re.compile(r"\{\{[<%][^{}]*+\}\}|\{%[^{}]*+\}|\{#[\w-]++\}|\{:[^{}]*+\}")
+_SHOWN = re.compile(r'\btext="([^"]*)"|\bterm_id="([^"]*)"(?!.*\btext=)')
+_MARKED = re.compile(r"[*_`\[<&\\~{\n]")
+_BLOCKS = {
+    "heading_open": "heading",
+    "table_open": "table",
+    "list_item_open": "item",
+    "paragraph_open": "paragraph",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A heading, a table, an item of a list, a paragraph, or else "other". `text` is as written."""
+
+    kind: str
+    text: str
+    line: int
+    level: int = 0
+
+
+class Page:
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.front_matter = name, {}
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if (found := _FRONT_MATTER.match(text)) and (fields := _fields(found, name)) is not None:
+            self.front_matter, text = fields, "\n" * found[0].count("\n") + text[found.end() :]
+        self._references: dict[str, Any] = {}
+        self.blocks = list(self._blocks(text))
+
+    def _blocks(self, text: str) -> Iterator[Block]:
+        lines = text.split("\n")
+        tokens: list[Any] = []
+        _PARSER.block.parse(text, _PARSER, self._references, tokens)
+        for at, token in enumerate(tokens):
+            is_item = token.type == "list_item_open" and token.level == 1
+            if not token.map or not (is_item or token.level == 0) or token.type.endswith("list_open"):
+                continue
+            kind, (start, end) = _BLOCKS.get(token.type, "other"), token.map
+            if kind == "heading":
+                yield Block(kind, tokens[at + 1].content, start + 1, int(token.tag[1]))
+            elif token.type != "hr":
+                yield Block(kind, "\n".join(lines[start:end]).rstrip(), start + 1)
+
+    def text(self, written: str) -> str:
+        """What some blocks show."""
+        return visible(_PARSER.render(_without_shortcodes(written), self._references))
+
+    def inline(self, written: str) -> str:
+        """What a heading or a cell shows."""
+        if not _MARKED.search(written):
+            return written.strip()
+        return visible(_PARSER.renderInline(_without_shortcodes(written), self._references)).strip()
+
+    def links(self, written: str) -> list[str]:
+        """Where the links and pictures of a heading or a cell lead."""
+        tokens = _PARSER.parseInline(written, self._references)[0].children if "[" in written else ()
+        return [
+            str(t.attrs.get("href") or t.attrs["src"])
+            for t in tokens or ()
+            if t.attrs.keys() & {"href", "src"}
+        ]
+
+
+def _without_shortcodes(written: str) -> str:
+    def shown(code: re.Match[str]) -> str:
+        return (found[1] or found[2] or "") if (found := _SHOWN.search(code[0][:500])) else ""
+
+    return _SHORTCODE.sub(shown, written)
+
+
+def _fields(found: re.Match[str], name: str) -> dict[str, Any] | None:
+    """None where two rules only happen to enclose some text."""
+    if found[1] == "---":
+        if found[2] and not re.match(r"(\s*#.*\n)*+\s*[\w\"'-][^\n:]*:", found[2]):
+            return None
+        fields = next(iter(from_yaml("\n" + (found[2] or ""), name)), {})
+        return fields if isinstance(fields, dict) else None
+    try:
+        return dict(json.loads(json.dumps(tomllib.loads(found[2] or ""), default=str)))
+    except (ValueError, RecursionError) as error:
+        raise refusal(name, f"the front matter is not valid TOML ({error})") from None

@@ -1,0 +1,38 @@
+"""Telling formats apart where a pattern cannot."""
+
+import json
+import re
+from contextlib import suppress
+
+_KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
+_GLOSS_FIELDS = {"gloss", "definition", "meaning", "senses"}
+_FIELDS = _GLOSS_FIELDS | set(
+    """id word term headword lemma name title pos example examples headwords aliases relations extra vectors
+    _metadata lang_code forms sounds translations categories head_templates etymology_templates""".split()
+)
+_MOST_FIELDS = 100
+
+
+def is_json_map(head: bytes) -> bool:
+    """Whether a file is one JSON object whose keys are words, and not a record whose keys are fields."""
+    if not re.match(rb'\s*\{\s*"', head) or re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", head):
+        return False
+    text, at, decoder = head.decode(errors="replace"), 0, json.JSONDecoder()
+    keys: set[str] = set()
+    with suppress(ValueError, RecursionError):  # the head may end inside a value
+        while key := _KEY.match(text, at):
+            keys.add(json.loads(key[1]).strip().lower())
+            if re.match(r"\[\s*[-\d]", text[key.end() : key.end() + 50]):  # a vector
+                return False
+            _, at = decoder.raw_decode(text, key.end())
+    rest = "".join(text[at:].split())
+    if rest.startswith("}{") or not keys:
+        return False
+    fields = keys & _FIELDS
+    if rest != "}":
+        return not fields or (len(keys) > 20 and 10 * len(fields) < len(keys))
+    # A map may define "meaning" or "word" too.
+    is_record = (
+        fields == keys or "gloss" in keys or (len(fields) > 1 and not fields.isdisjoint(_GLOSS_FIELDS))
+    )
+    return len(keys) > _MOST_FIELDS or not is_record

@@ -1,0 +1,91 @@
+import pytest
+
+from lexicon.errors import InputError
+from lexicon.records import Alias
+
+TOOLS = [("axe", "chops wood"), ("saw", "cuts wood")]
+
+
+@pytest.mark.parametrize(
+    "start", ["", "# Tools\n\nSome tools, by name.\n\n", "---\ntitle: Glossary\n---\nHi.\n\n"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Term | Definition |\n|---|---|\n| **axe** | chops `wood` |\n| [saw](saw.md) | cuts wood |\n",
+        "## A\nTerm | Meaning\n--|--\naxe | chops wood\n\n## S\nTerm | Meaning\n--|--\nsaw | cuts wood\n",
+        "## axe\nchops\nwood\n\n## saw {#saw}\n\ncuts *wood*\n",
+        "## A\n### axe\nchops wood\n## S\n### saw\ncuts [wood][w]\n\n[w]: wood.md\n",
+        "axe\r\n---\r\nchops wood\r\n\r\n---\r\n\r\nsaw\r\n---\r\ncuts wood",
+        "## Hand tools\n- **axe**: chops wood\n- **saw:** cuts\n  wood\n",
+        "**axe** — chops wood\n\n**saw**\n\ncuts wood\n",
+        "* axe - chops wood\n* saw: cuts wood\n",
+        "axe\n: chops wood\n\nsaw\n\n: cuts wood\n",
+    ],
+)
+def test_the_usual_shapes_give_the_same_senses(found, saved, start, text):
+    read = found(saved(start + text, "a.md"))
+    assert read.senses == TOOLS
+    assert read.skipped.total() >= 2 * bool(start)
+
+
+def test_a_terms_own_headings_lists_and_tables_are_part_of_its_definition(found, saved):
+    rest = "\n### Uses\n- **Note**: sharp\n\n| a | b |\n|-|-|\n| 1 | 2 |\n"
+    read = found(saved(f"# Tools\n## axe\nchops{rest}## saw\n`List<T>` < 2{rest}## awl\n", "a.md"))
+    assert read.senses == [
+        ("axe", "chops\nUses\nNote: sharp\na\nb\n1\n2"),
+        ("saw", "List<T> < 2\nUses\nNote: sharp\na\nb\n1\n2"),
+    ]
+    assert read.skipped["word without a definition"] == 1
+
+
+def test_a_tables_links_and_bars_are_kept(found, saved):
+    head = "| Term | Definition |\n|---|---|\n"
+    [entry] = found(saved(head + "| [or](https://example.org/or) | `a \\| b` |\n", "a.txt")).entries
+    assert (entry.gloss, entry.extra) == ("a | b", {"Term link": "https://example.org/or"})
+    with pytest.raises(InputError, match="line 3: the row has 3 cells"):
+        found(saved(head + "| or | a | b |\n", "a.md"))
+
+
+def test_a_table_whose_columns_are_unclear_needs_the_options(found, saved):
+    path = saved("# Tools\n\nHi.\n\n| Tool | Job | Shed |\n|-|-|-|\n| axe | chops wood | 1 |\n", "a.md")
+    with pytest.raises(InputError, match="1 'Tool', 2 'Job'"):
+        found(path)
+    assert found(path, word_column="tool", gloss_column="job").senses == TOOLS[:1]
+
+
+def test_a_folder_has_a_page_for_each_term(found, folder):
+    axe = "---\nTitle: axe\nid: t1\naka: [ax]\naliases: [/old/]\ntags: [a]\n---\nchops [wood](/wood/)\n\n"
+    root = folder(
+        {
+            "_index.md": "---\ntitle: Tools\n---\nAll our tools.",
+            "README.md": "## Building\nRun make.\n## Licence\nCC0",
+            "config.yaml": "theme: dark",
+            "axe.md": axe + "## Care\nKeep it *dry*.\n## History\nOld.",
+            "b/index.md": '+++\ntitle = "saw"\n+++\n## What it is\ncuts {{< tip text="wood" >}}\n## Care\nOil it.',
+            "c.md": "# awl\n\npierces",
+            "d.md": "---\ntitle: Data dictionary\ndescription: lists fields\n---",
+            "search.md": "---\ntitle: Search\nlayout: search\n---",
+        }
+    )
+    read = found(root)
+    assert read.senses == [*TOOLS, ("awl", "pierces"), ("Data dictionary", "lists fields")]
+    first = read.entries[0]
+    assert (first.id, first.aliases) == ("t1", (Alias("ax", "synonym"),))
+    assert first.extra == {
+        "aliases": ["/old/"],
+        "tags": ["a"],
+        "gloss_markdown": "chops [wood](/wood/)",
+        "Care": "Keep it *dry*.",
+        "History": "Old.",
+    }
+    assert read.skipped == {
+        "file about its folder, such as a README": 2,
+        "page without a definition": 1,
+        ".yaml file beside a dictionary in another format": 1,
+    }
+    assert found(root / "axe.md").entries == [first]
+
+
+def test_a_folder_may_have_a_page_for_each_letter(found, folder):
+    assert found(folder({f"{w[0]}.md": f"# {w[0].upper()}\n## {w}\n{g}" for w, g in TOOLS})).senses == TOOLS
