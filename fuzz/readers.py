@@ -38,6 +38,23 @@ def dictionary(format=None, **options):
             assert b"\0" not in "".join(filter(None, texts)).encode()
 
 
+def stardict():
+    """One input is the .idx, the .syn and the .dict, parted at the first two line ends."""
+    FILE.with_suffix(".ifo").write_text("StarDict's dict ifo file\n")
+    for kind, part in zip(("idx", "syn", "dict"), (FILE.read_bytes() + b"\n\n").split(b"\n", 2), strict=True):
+        FILE.with_suffix(f".{kind}").write_bytes(part)
+    deque(formats.read([FILE.with_suffix(".ifo")]), 0)
+
+
+def ods():
+    """The input is the XML inside, since a changed archive only fails its checksum."""
+    content = FILE.read_bytes()
+    with zipfile.ZipFile(FILE, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", content)
+    dictionary()
+
+
 def backup():
     sections = Sections("input", io.BytesIO(FILE.read_bytes()))
     deque(sections.next(), 0)
@@ -52,6 +69,8 @@ TARGETS = {
     "any": dictionary,
     **{name: lambda name=name: dictionary(name) for name in formats.FORMATS},
     "columns": lambda: dictionary("csv", word_column=2, gloss_column="3", separator="|", encoding="cp1256"),
+    "stardict parts": stardict,
+    "ods content": ods,
     "task": lambda: formats.read_task(FILE),
     "submission": lambda: formats.read_vectors(FILE),
     "pairs": lambda: list(read_pairs(FILE)),

@@ -21,6 +21,7 @@ from lexicon.errors import (
 
 TYPE_CHECKING = False  # a Ctrl-C while `typing` loads would come before the command can handle it
 if TYPE_CHECKING:
+    from lexicon import views
     from lexicon.api.database import Lexicon, connect
     from lexicon.api.dictionary import Dictionary
     from lexicon.api.prediction.explain import Explanation
@@ -47,6 +48,7 @@ __all__ = [
     "WholeSense",
     "connect",
     "score",
+    "views",
 ]
 
 # Resolved at first use: the command line's help must not wait for NumPy and the database drivers.
@@ -71,6 +73,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "views":
+            return import_module("lexicon.views")
         if name not in _MODULES:
             raise AttributeError(f"module 'lexicon' has no attribute {name!r}")
         return getattr(import_module(f"lexicon.{_MODULES[name]}"), name)

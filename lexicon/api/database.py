@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import builtins
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lexicon import embedded, formats
 from lexicon.api.dictionary import Dictionary
@@ -153,6 +154,42 @@ class Lexicon:
             name, ", ".join(names), mode, signed(handle, author, message), language, space, link
         )
         return Dictionary(handle, import_sources(handle, sources, options, request, fit, dry_run))
+
+    def import_records(
+        self,
+        records: Iterable[Any],
+        name: str,
+        *,
+        lang: str | None = None,
+        append: bool = False,
+        replace: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+        fit: bool = True,
+        word_column: str | int | None = None,
+        gloss_column: str | int | None = None,
+        id_column: str | int | None = None,
+        separator: str | None = None,
+        message: str | None = None,
+        author: str | None = None,
+    ) -> Dictionary:
+        """Import dicts, or the rows of a pandas DataFrame, as `import_file` does a table with those columns.
+
+        A list holds several words, aliases, examples or definitions. A list or an array of fractions is a
+        vector, in the space of its column's name.
+        """
+        from lexicon.api.editing.change import signed
+        from lexicon.api.editing.importing import import_stream, mode_of
+        from lexicon.store.write.importer import Request
+
+        check_text(name, "the name of a dictionary", "")
+        check_name(name, "dictionary")
+        handle, language = self._handle(name), language_code(lang) if lang else None
+        options = formats.ReadOptions(None, None, language, word_column, gloss_column, id_column, separator)
+        mode, source = mode_of(append, replace, force), "Python data"
+        request = Request(name, source, mode, signed(handle, author, message), language)
+        with closing(formats.read_dicts(records, options, source)) as stream:
+            return Dictionary(handle, import_stream(handle, stream, request, fit, dry_run))
 
     def drop(
         self, name: str, *, space: str | None = None, message: str | None = None, author: str | None = None

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from lexicon.api.editing.edits import Relations, Texts
+    from lexicon.api.export import Written
     from lexicon.api.prediction.evaluate import Evaluation
     from lexicon.api.prediction.explain import Explanation
     from lexicon.api.search.embed import EmbeddingSummary
@@ -418,14 +419,17 @@ class Dictionary:
 
         return history.trim(self._handle, before, self._signed(author, message))
 
-    def export(self, output: Location, space: str | None = None, *, format: str | None = None) -> int:
+    def export(
+        self, output: Location, space: str | None = None, *, format: str | None = None, unmarked: bool = False
+    ) -> Written:
         """Write the senses, with the vectors that came with them or those of one space, and count them.
 
-        The format `word2vec` writes the words of one space instead, and counts those.
+        The format `word2vec` writes the words of one space instead, and counts those; `unmarked` takes their
+        vowel marks off. The count's `skipped` says what the format could not hold.
         """
         from lexicon.api.export import export
 
-        return export(self._handle, output, space, format)
+        return export(self._handle, output, space, format, unmarked)
 
     def _signed(self, author: str | None, message: str | None) -> Signature:
         from lexicon.api.editing.change import signed

@@ -1,6 +1,8 @@
 """Writing a dictionary, or one of its spaces, to a file."""
 
 import warnings
+from collections.abc import Mapping
+from typing import Self
 
 from lexicon import formats
 from lexicon.api.handle import Handle
@@ -13,19 +15,35 @@ from lexicon.store.read.history import stamp
 from lexicon.store.read.query import Snapshot
 
 
-def export(handle: Handle, output: Location, space: str | None, format: str | None) -> int:
+class Written(int):
+    """How many senses, or words, were written. `skipped` counts, by reason, what the format cannot hold."""
+
+    skipped: Mapping[str, int]
+
+    def __new__(cls, count: int, skipped: Mapping[str, int] | None = None) -> Self:
+        written = super().__new__(cls, count)
+        written.skipped = skipped or {}
+        return written
+
+
+def export(
+    handle: Handle, output: Location, space: str | None, format: str | None, unmarked: bool
+) -> Written:
+    if unmarked and not wants_vectors(output, format):
+        raise InputError(f"{option('unmarked')} is for word vectors. Give {option('format', 'word2vec')}.")
     with handle.snapshot() as snapshot:
         header = snapshot.header
         if wants_vectors(output, format):
-            return formats.write_vectors(output, read_words(snapshot.executor, header, header.space(space)))
+            words = read_words(snapshot.executor, header, header.space(space))
+            return Written(formats.write_vectors(output, words, unmarked))
         spaces = (
             [header.space(space)] if space else [s for s in header.spaces.values() if s.origin == FROM_SOURCE]
         )
         if space and spaces[0].words:
             _check_words(snapshot, spaces[0])
         metadata = Metadata(header.language, header.license, stamp=stamp(snapshot.executor, header))
-        formats.write(output, exported_entries(snapshot.executor, header, spaces), metadata, format)
-        return header.senses
+        skipped = formats.write(output, exported_entries(snapshot.executor, header, spaces), metadata, format)
+        return Written(header.senses, skipped)
 
 
 def _check_words(snapshot: Snapshot, space: Space) -> None:

@@ -60,8 +60,9 @@ def _listed(texts: list[str], most: int) -> str:
 def import_(sources: tuple[str, ...], **options: Any) -> None:
     """Import files, folders, archives or URLs into one dictionary.
 
-    Reads spreadsheets (CSV, TSV, xlsx), PyGlossary's tab files, WordNet, WN-LMF, OMW, Wiktextract, TEI,
-    ISO LMF, task files, and word2vec, GloVe and fastText vectors.
+    Reads spreadsheets (CSV, TSV, xlsx, xls, ods), Markdown, JSON and YAML maps, StarDict, PyGlossary's tab
+    files, WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, task files,
+    and word2vec, GloVe and fastText vectors.
 
     \b
     Examples:
@@ -174,7 +175,8 @@ def drop(name: str, space: str | None, yes: bool, **signature: str | None) -> No
 @click.command()
 @dictionary_option
 @click.option("--space", metavar="NAME", help="Write only this space's vectors. [default: the source's]")
-@click.option("--format", help="json, jsonl, csv or word2vec. [default: from the file's name]")
+@click.option("--format", help="json, jsonl, csv, xlsx or word2vec. [default: from the file's name]")
+@click.option("--unmarked", is_flag=True, help="Take the vowel marks off the keys of word vectors.")
 @output_option
 @json_option
 @db_option
@@ -184,15 +186,19 @@ def export(dictionary: str | None, output: str, **options: Any) -> None:
     \b
     Examples:
       lexicon export -d ar -o ar.jsonl.gz
-      lexicon export -d terms -o terms.csv
+      lexicon export -d terms -o terms.xlsx
       lexicon export -d en --space glove --format word2vec -o glove.txt
     """
     from lexicon.formats.registry import wants_vectors
 
     written = open_dictionary(dictionary).export(output, **options)
     unit = "word" if wants_vectors(output, options["format"]) else "sense"
+    left_out = [f"  left out  {number:,} × {cell(reason)}" for reason, number in written.skipped.items()]
     if output != "-":
-        show({"output": output, f"{unit}s": written}, f"Wrote {count(written, unit)} to {output}.")
+        result = {"output": output, f"{unit}s": int(written), "skipped": written.skipped}
+        show(result, "\n".join([f"Wrote {count(written, unit)} to {output}.", *left_out]))
+    elif left_out:
+        note("\n".join(left_out))
 
 
 @click.command()

@@ -24,6 +24,7 @@ __all__ = [
     "Vectors",
     "check",
     "read",
+    "read_dicts",
     "read_task",
     "read_vectors",
     "write",
@@ -35,21 +36,34 @@ __all__ = [
 def read(sources: Sequence[Location], options: ReadOptions = ReadOptions()) -> Generator[Record]:  # noqa: B008
     """Stream the records of files, folders, archives and URLs. All their text is fit to store."""
     from lexicon.formats.files.sources import identified
-    from lexicon.formats.stamps import unmarked
-    from lexicon.records import Entry, Lemma, Metadata, Skipped
+    from lexicon.records import Skipped
 
     skipped: Counter[str] = Counter()
     found = (file for location in sources for file in identified(location, options, skipped))
     for format, files in groupby(found, key=itemgetter(0)):
-        for record in unmarked(format.load("read")(source for _, source in files)):
-            if isinstance(record, Entry):
-                check(record)
-            elif isinstance(record, Lemma):
-                check_lemma(record)
-            elif isinstance(record, Metadata):
-                check_text(f"{record.language} {record.license}", "the file's language or licence", "")
-            yield record
+        yield from _checked(format.load("read")(source for _, source in files))
     yield from (Skipped(reason, count) for reason, count in skipped.items())
+
+
+def read_dicts(items: object, options: ReadOptions, name: str) -> Generator[Record]:
+    """Stream the records of dicts, or of a data frame, as those of a table with their keys for its header."""
+    from lexicon.formats.tables import dicts
+
+    return _checked(dicts.read(dicts.items_of(items), options, name))
+
+
+def _checked(records: Iterable[Record]) -> Generator[Record]:
+    from lexicon.formats.stamps import unmarked
+    from lexicon.records import Entry, Lemma, Metadata
+
+    for record in unmarked(records):
+        if isinstance(record, Entry):
+            check(record)
+        elif isinstance(record, Lemma):
+            check_lemma(record)
+        elif isinstance(record, Metadata):
+            check_text(f"{record.language} {record.license}", "the file's language or licence", "")
+        yield record
 
 
 def read_task(source: Location, encoding: str | None = None) -> Task:
@@ -66,21 +80,35 @@ def read_vectors(source: Location, encoding: str | None = None) -> Vectors:
     return reader.read_vectors(source, encoding)
 
 
-def write(path: Location, entries: Iterable[Entry], metadata: Metadata, format: str | None = None) -> None:
-    """Stream entries to a file that `read` gives back. The file appears whole or not at all."""
+def write(
+    path: Location, entries: Iterable[Entry], metadata: Metadata, format: str | None = None
+) -> dict[str, int]:
+    """Stream entries to a file, which appears whole or not at all, and count what its format cannot hold."""
     from lexicon.formats.files.output import save
     from lexicon.formats.stamps import marked
 
     if metadata.stamp:
         entries, metadata = marked(entries, metadata.stamp), replace(metadata, stamp=None)
-    save(path, writer_for(path, format)(entries, metadata))
+    parts = writer_for(path, format)(entries, metadata)
+    skipped: Counter[str] = Counter()
+
+    def chunks() -> Generator[bytes]:
+        for part in parts:
+            if isinstance(part, bytes):
+                yield part
+            else:
+                skipped[part.reason] += part.count
+
+    save(path, chunks())
+    return dict(+skipped)
 
 
-def write_vectors(path: Location, found: WordVectors) -> int:
-    """Write word2vec's text, and return how many words it has."""
+def write_vectors(path: Location, found: WordVectors, unmarked: bool = False) -> int:
+    """Write word2vec's text, and return how many words it has. `unmarked` takes vowel marks off its keys."""
     from lexicon.formats.files.output import save
-    from lexicon.formats.word_vectors import keys_of, text
+    from lexicon.formats.word_vectors import keys_of, text, without_marks
 
+    found = without_marks(found) if unmarked else found
     keys = keys_of(found.words)
     save(path, text(keys, found.vectors))
     return len(keys)

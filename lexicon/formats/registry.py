@@ -15,7 +15,7 @@ from lexicon.formats.signs import is_json_map
 from lexicon.formats.unread import XML_ROOT
 
 if TYPE_CHECKING:
-    from lexicon.records import Entry, Floats, Metadata
+    from lexicon.records import Entry, Floats, Metadata, Skipped
 
 Location: TypeAlias = str | os.PathLike[str]
 
@@ -138,6 +138,7 @@ FORMATS = {
         (".xlsx", ".xlsm"),
         rb"PK\x03\x04.{26}(\[Content_Types\]|_rels/|docProps/|xl/)",
         "tables.workbook.read",
+        "tables.xlsx_writer.write",
         is_binary=True,
     ),
     "xls": Format((".xls",), rb"\xd0\xcf\x11\xe0", "tables.xls.read", is_binary=True),
@@ -207,7 +208,9 @@ def check_submission_name(path: Location) -> None:
         raise InputError(f"Cannot write {path}: a submission is JSON. End the name in .json, .jsonl or .zip.")
 
 
-def writer_for(path: Location, name: str | None) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes]]:
+def writer_for(
+    path: Location, name: str | None
+) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes | Skipped]]:
     """The writer that was asked for, else the one that the file's name suggests, else JSON's."""
     writable = {key: format for key, format in FORMATS.items() if format.write}
     if name is None:

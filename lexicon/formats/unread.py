@@ -17,10 +17,6 @@ class Unread(NamedTuple):
     remedy: str
 
 
-_JQ = """[to_entries[] | select(.key[:2] != "##" and .key != "") | {word: .key, gloss: .value}]"""
-WORD_MAP = Unread(
-    "a JSON map from words to definitions", "", None, f"Convert it with `jq '{_JQ}' FILE > out.json`"
-)
 _UNREAD = (
     Unread("ABBYY Lingvo DSL", ".dsl", rb'\s*#(NAME|INDEX_LANGUAGE)[ \t]+"', _GLOSSARY),
     Unread("MDict", ".mdx .mdd", rb"\0\0..<\0(D\0i\0c\0t\0|L\0i\0b\0r\0)", _GLOSSARY),

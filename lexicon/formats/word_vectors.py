@@ -26,6 +26,7 @@ from lexicon.checks import (
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.streams import CUT_SHORT
 from lexicon.records import Floats, Record, Skipped, WordVectors
+from lexicon.text.spelling import HOMOGRAPH_NUMBER, unmarked
 
 _BLOCK_NUMBERS = 1 << 19
 _HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*\n")
@@ -69,6 +70,20 @@ def keys_of(words: Sequence[str]) -> dict[str, int]:
     for row, word in enumerate(words):
         keys.setdefault(_SPACES.sub("_", word), row)
     return keys
+
+
+def without_marks(found: WordVectors) -> WordVectors:
+    """The words as running text has them. Those that are then spelled alike get their mean vector."""
+    rows: dict[str, list[int]] = {}
+    for row, word in enumerate(found.words):
+        key = unmarked(word)
+        # After vowel marks, a digit is a homograph's number. Elsewhere it may be a part of the word.
+        rows.setdefault((key if key == word else HOMOGRAPH_NUMBER.sub("", key)) or word, []).append(row)
+    vectors = found.vectors[[its_rows[0] for its_rows in rows.values()]]
+    for vector, its_rows in zip(vectors, rows.values(), strict=True):
+        if len(its_rows) > 1:
+            vector[:] = found.vectors[its_rows].mean(axis=0, dtype=np.float64)
+    return WordVectors(list(rows), vectors)
 
 
 def text(keys: Mapping[str, int], vectors: Floats) -> Iterator[bytes]:

@@ -24,7 +24,6 @@ from lexicon.formats import unread
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.files.streams import (
     FAULTS,
-    HEAD_BYTES,
     Allowance,
     Metered,
     Peeked,
@@ -124,8 +123,9 @@ def identified(
                 if found:
                     skipped[f"{suffix(name)} file beside a dictionary in another format"] += 1
                 else:
-                    stream = io.BufferedReader(io.BytesIO(content))
-                    yield format, Source(name, stream, content[:HEAD_BYTES], its_options, is_member=True)
+                    peeked = Peeked(name, io.BytesIO(content).read)
+                    stream = io.BufferedReader(peeked)
+                    yield format, Source(name, stream, peeked.head, its_options, is_member=True)
             found = True
     if found:
         return
@@ -158,6 +158,8 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
             raise
         other = unread.by_content(stream.head)
     seen = recognised(name, stream.head)
+    if seen is FORMATS["map"] and wanted is FORMATS["json"]:
+        wanted = seen
     if other := other or (None if seen or wanted else unread.by_suffix(suffix(name))):
         if file.is_member:
             return _Passed(name, f"file that is not read: {other.name}", unread.cause(other))

@@ -90,8 +90,8 @@ def _of_pairs(pairs: list[tuple[str, Any]], options: ReadOptions, name: str) -> 
     fields = {field: "" for _, row in rows if isinstance(row, dict) for field in row}
     word, gloss = _field(fields, "word", options), _field(fields, "gloss", options) or "gloss"
 
-    def record(key: str, row: Any) -> dict[str, Any]:
-        row = row if isinstance(row, dict) else {gloss: row}
+    def record(key: str, value: Any) -> dict[str, Any]:
+        row: dict[str, Any] = value if isinstance(value, dict) else {gloss: value}
         if word and row.get(word):
             return row if row[word] == key else {"key": key} | row
         return {word or "word": key} | row | {word or "word": key}

@@ -95,7 +95,7 @@ def _fields(found: re.Match[str], name: str) -> dict[str, Any] | None:
     if found[1] == "---":
         if found[2] and not re.match(r"(\s*#.*\n)*+\s*[\w\"'-][^\n:]*:", found[2]):
             return None
-        fields = next(iter(from_yaml("\n" + (found[2] or ""), name)), {})
+        fields: object = next(iter(from_yaml("\n" + (found[2] or ""), name)), {})
         return fields if isinstance(fields, dict) else None
     try:
         return dict(json.loads(json.dumps(tomllib.loads(found[2] or ""), default=str)))

@@ -147,7 +147,7 @@ def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str,
             )
     if len(places["id"]) > 1:
         raise _unclear(name, "it is not clear which column holds the ids", rows[at:])
-    return Columns(_distinct(header), places, at + has_header)
+    return Columns(distinct(header), places, at + has_header)
 
 
 def _given(role: str, options: ReadOptions) -> str:
@@ -194,7 +194,7 @@ def _candidates(row: Sequence[str], role: str, options: ReadOptions) -> tuple[in
     return best, [place for place, fit in enumerate(fits) if best and fit == best]
 
 
-def _distinct(header: Sequence[str]) -> list[str]:
+def distinct(header: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, name in enumerate(header, 1):
         while not name or name in names:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from lexicon.checks import MAX_DEPTH, refusal
+from lexicon.errors import InputError
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.registry import ReadOptions
-from lexicon.formats.tables.columns import Columns
+from lexicon.formats.tables.columns import Columns, distinct
 from lexicon.formats.tables.rows import BETWEEN, MAX_COLUMNS, Row, filled, records
 from lexicon.formats.task.spaces import is_space, space_name
 from lexicon.records import Entry, Record, Skipped
@@ -63,6 +64,22 @@ def read(items: Iterable[object], options: ReadOptions, name: str) -> Iterator[R
                 yield record
         if empty:
             yield Skipped("record without any text", empty)
+
+
+def items_of(given: Any) -> Iterator[object]:
+    """The rows of a data frame, whose index is a column if it has a name, as dicts."""
+    if hasattr(given, "itertuples"):
+        frame = (
+            given.reset_index() if any(n not in (None, *given.columns) for n in given.index.names) else given
+        )
+        names = distinct([str(name) for name in frame.columns])
+        return (dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False, name=None))
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        kind = type(given).__name__
+        raise InputError(
+            f"The records are a {kind}. Give dicts or a DataFrame; a file goes to `import_file`."
+        )
+    return (item._asdict() if hasattr(item, "_asdict") else item for item in given)
 
 
 def _fields(item: object, place: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from lexicon.formats.tables.rows import Row
 MARK = "…"
 """It stands on both sides of each cut, so that no piece loses its outer spaces or looks like a formula."""
 
-_FURTHER = re.compile(rf"(.+){MARK}\d+", re.DOTALL)
+FURTHER = re.compile(rf"(.+){MARK}\d+", re.DOTALL)
 
 
 def pieces(name: str, text: str, size: int) -> dict[str, str]:
@@ -27,7 +27,7 @@ def joined(rows: Iterator[Row], skipped: Counter[str]) -> Iterator[Row]:
         return
     number, header = first
     places = {title: at for at, title in enumerate(header)}
-    named = ((_FURTHER.fullmatch(title), at) for at, title in enumerate(header))
+    named = ((FURTHER.fullmatch(title), at) for at, title in enumerate(header))
     further = {at: places[found[1]] for found, at in named if found and found[1] in places}
     yield number, ["" if at in further else title for at, title in enumerate(header)]
     for number, cells in rows:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -52,7 +52,8 @@ def _sheet(sheet: CalamineSheet, is_visible: bool) -> Sheet:
 
 
 def _rows(sheet: CalamineSheet, skipped: Counter[str]) -> Iterator[Row]:
-    for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1):
+    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for number, values in enumerate(rows, 1):
         if errors := sum(isinstance(value, CellError) for value in values):
             skipped[ERROR_CELL] += errors
         yield number, ["" if isinstance(value, CellError) else shown(value) for value in values]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from lexicon.checks import check_id, check_text, check_vector, refusal
-from lexicon.formats import unread
+from lexicon.errors import option
 from lexicon.formats.files.json_blocks import Block, blocks
 from lexicon.formats.files.sources import Source, identified
 from lexicon.formats.markup import AS_WRITTEN, text_of, without_html
@@ -34,7 +34,10 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         for block in blocks(source):
             is_lone = block.before == 0 and len(block.records) == 1 and source.head.lstrip()[:1] == b"{"
             if is_lone and is_word_map(block.records[0]):
-                raise refusal(source.name, unread.cause(unread.WORD_MAP))
+                raise refusal(
+                    source.name,
+                    f"this looks like a map from words to definitions. Give {option('format', 'map')}",
+                )
             marks = list(map(take_mark, block.records))
             for index, record in enumerate(block.records):
                 is_telling = block.before == index == 0 or (marks[index] and "_metadata" in record)

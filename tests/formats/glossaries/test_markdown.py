@@ -62,7 +62,7 @@ def test_a_folder_has_a_page_for_each_term(found, folder):
             "README.md": "## Building\nRun make.\n## Licence\nCC0",
             "config.yaml": "theme: dark",
             "axe.md": axe + "## Care\nKeep it *dry*.\n## History\nOld.",
-            "b/index.md": '+++\ntitle = "saw"\n+++\n## What it is\ncuts {{< tip text="wood" >}}\n## Care\nOil it.',
+            "b/index.md": '+++\ntitle = "saw"\n+++\n## What\ncuts {{< tip text="wood" >}}\n## Care\nOil',
             "c.md": "# awl\n\npierces",
             "d.md": "---\ntitle: Data dictionary\ndescription: lists fields\n---",
             "search.md": "---\ntitle: Search\nlayout: search\n---",

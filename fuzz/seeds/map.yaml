@@ -1,0 +1,6 @@
+terms:
+- &a {term: a, definition: [b, c]}
+- <<: *a
+  senses:
+  - gloss: >
+      d
