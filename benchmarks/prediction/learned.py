@@ -24,7 +24,7 @@ from lexicon.api.prediction.maxids import Composer
 from lexicon.evaluate.scores import score
 from lexicon.predict import rank_similarity
 from lexicon.predict.ridge import Ridge
-from lexicon.text.matching import Reading
+from lexicon.text.matching import EXACT
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 GAINS = (1, 1.5, 2, 3, 5)
@@ -87,15 +87,16 @@ def ablation(dictionary, dev, space):
         composer = Composer(dictionary._handle, snapshot, snapshot.header.space(space))
         reading = composer.read(glosses_of(dev))
 
-        def with_hits(keep):
-            words = [replace(word, hits=keep(word)) for word in reading.words]
-            return score(composer.compose(Reading(words, reading.glosses)).vectors, gold)
+        hits = reading.found.hits
+
+        def with_first(is_allowed):
+            found = reading.found.where(is_allowed)
+            firsts = found.where(np.arange(len(found.hits)) == found.starts[found.owners])
+            return score(composer.compose(replace(reading, found=firsts)).vectors, gold)
 
         return {
-            "words as written, first sense": with_hits(
-                lambda w: [h for h in w.hits if w.via(h) == "exact"][:1]
-            ),
-            "+ aliases": with_hits(lambda word: word.hits[:1]),
+            "words as written, first sense": with_first(hits["rank"] == EXACT),
+            "+ aliases": with_first(np.ones(len(hits), bool)),
         }
 
 

@@ -107,10 +107,21 @@ Table(
     _required("headword", Integer),
     Column("opening", _Exact),  # of a phrase: see `Language.opening`
     Column("position", Integer),  # among the aliases that the source gave for the sense; null if derived
+    Column("kinds", Integer, nullable=False, server_default="1"),  # the affixes that it takes: see `Language`
+    Column("cost", SmallInteger, nullable=False, server_default="0"),
     Index("wordform_key", "key", "dictionary"),
     Index("wordform_opening", "opening", "dictionary", postgresql_where=text("opening is not null")),
     Index("wordform_sense", "sense"),
     Index("wordform_alias", "form", postgresql_where=text("step > 0")),
+)
+
+# A copy of a dictionary's wordforms in one row, for large batches. It holds until `changes` moves on.
+Table(
+    "wordform_pack",
+    metadata,
+    Column("dictionary", Integer, ForeignKey("dictionary.number", ondelete="CASCADE"), primary_key=True),
+    _required("changes", BigInteger),
+    _required("packed", LargeBinary),
 )
 
 Table("example", metadata, *_part_of_sense(), _required("example", Text))

@@ -1,114 +1,163 @@
-"""The wordforms of a sense: its headwords, the source's aliases, and the aliases that Lexicon derives."""
+"""The wordforms of a sense: its headwords, the source's aliases, and the guesses that serve matching."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from lexicon.errors import InputError
-from lexicon.records import Entry
-from lexicon.text.language import Language
-from lexicon.text.lemmas import forms_by_lemma
+from lexicon.records import Alias, Entry
+from lexicon.text import names
+from lexicon.text.language import FALLBACK, INFLECTED, WHOLE, Form, Language
+from lexicon.text.languages import language_of_word
+from lexicon.text.lemmas import bounded, listed_forms
 from lexicon.text.pos import part_of_speech
-from lexicon.text.spelling import HOMOGRAPH_NUMBER, normalized, unmarked
+from lexicon.text.spelling import normalized, root_key
 from lexicon.text.tokens import spans, tokenize
 
-# A match takes the first step that finds anything. Headwords are step 0; a form of the word itself is
-# step 1; the aliases below only lead to a related word.
-FORM_STEP = 1
-_RELATED_STEPS = {"head": 2, "synonym": 3, "root": 4}
+# Headwords are step 0, and a form of the word itself is step 1. The aliases below only lead to a related
+# word, and each step costs so much that it is only taken where the earlier ones find nothing.
+FORM_STEP, HEAD_STEP, SYNONYM_STEP, ROOT_STEP = 1, 2, 3, 4
+_STEPS = {"head": HEAD_STEP, "synonym": SYNONYM_STEP, "root": ROOT_STEP}
+_STEP_COST = 3_000
 _INFLECTED = ("synonym", "abbreviation", "variant")  # the source's aliases that are words in their own right
+_LIKELY = 350  # a phrase gets only the forms of its head that cost no more than this
 _LONGEST_SYNONYM = 60
 _LONGEST_KEY = 2_000  # bytes; an index entry holds 2,700
 
-Wordform = tuple[str, int, str, str, int, int | None]
-"""key, step, the form as written, via, the place of its headword, its place among the source's aliases"""
+
+class Way(NamedTuple):
+    """A way to reach a headword."""
+
+    key: str
+    step: int
+    form: str
+    via: str
+    kinds: int
+    cost: int
+
+
+Wordform = tuple[Way, int, int | None]
+"""With the place of its headword, and its place among the source's aliases; None if Lexicon derived it."""
 
 
 def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     pos, only_word = part_of_speech(entry.pos), _synonym(entry.gloss, language)
-    found = _of_aliases(entry, pos, language) if entry.aliases else []
-    stated = {(key, headword) for key, step, _, _, headword, _ in found if step == FORM_STEP}
+    found = [
+        (way, alias.headword, None if derived else place)
+        for place, alias in enumerate(entry.aliases)
+        for derived, way in enumerate(_of_alias(alias, pos, language))
+    ]
+    stated = {(way.key, way.kinds, headword) for way, headword, _ in found if way.step == FORM_STEP}
+    rooted = {headword for way, headword, _ in found if way.step == ROOT_STEP}
     for place, headword in enumerate(entry.headwords):
-        forms = _of_headword(headword.word, pos, language)
-        for key, step, form, via in forms:
-            if not step or (key, place) not in stated:
-                found.append((key, step, form, via, place, None))
-        if only_word and (key := normalized(only_word)) != forms[0][0]:
-            found.append((key, _step("synonym"), only_word, "synonym", place, None))
-    for key, _, form, _, _, _ in found:
+        ways = _of_headword(headword.word, pos, language)
+        if stated or rooted:
+            ways = [
+                way
+                for way in ways
+                if (way.step != FORM_STEP or (way.key, way.kinds, place) not in stated)
+                and (way.step != ROOT_STEP or place not in rooted)
+            ]
+        found += [(way, place, None) for way in ways]
+        if only_word and (way := _way(only_word, "synonym")).key != ways[0].key:
+            found.append((way, place, None))
+    for way, _, _ in found:
         # A few characters unfold to a dozen in a key, so a text within its own limit can outgrow this one.
-        if len(key) > _LONGEST_KEY // 4 and len(key.encode()) > _LONGEST_KEY:
+        if len(way.key) > _LONGEST_KEY // 4 and len(way.key.encode()) > _LONGEST_KEY:
             cause = f"is too long: with its ligatures spelled out, it has over {_LONGEST_KEY:,} bytes"
-            raise InputError(f"{entry.place}: the word {form[:40]!r}… {cause}. Shorten it.")
+            raise InputError(f"{entry.place}: the word {way.form[:40]!r}… {cause}. Shorten it.")
     return found
 
 
-def _of_aliases(entry: Entry, pos: str | None, language: Language) -> list[Wordform]:
-    found: list[Wordform] = [
-        (normalized(alias.text), _step(alias.via), alias.text, alias.via, alias.headword, place)
-        for place, alias in enumerate(entry.aliases)
-    ]
-    return found + [
-        (key, _step(alias.via), form, alias.via, alias.headword, None)
-        for alias in entry.aliases
-        if alias.via in _INFLECTED
-        for key, step, form, _ in _of_headword(alias.text, pos, language)
-        if step == FORM_STEP
-    ]
+def _way(form: Form, via: str) -> Way:
+    step = _STEPS.get(via, FORM_STEP)
+    cost = form.cost + _STEP_COST * (step - FORM_STEP)
+    return Way(normalized(form.text), step, form.text, via, form.kinds, cost)
 
 
-def _step(via: str) -> int:
-    return _RELATED_STEPS.get(via, FORM_STEP)
+def _of_alias(alias: Alias, pos: str | None, language: Language) -> Iterator[Way]:
+    """The alias itself, and then its forms."""
+    language = language_of_word(alias.text, language.code)
+    stem = language.as_stem(alias.text, pos)
+    if alias.via == "root":
+        yield _way(Form(alias.text), "root")._replace(key=root_key(alias.text))
+        return
+    yield _way(stem._replace(cost=stem.cost + INFLECTED), alias.via)
+    if alias.via in _INFLECTED:
+        for way in _of_headword(alias.text, pos, language):
+            if way.step == FORM_STEP:
+                yield _way(Form(way.form, way.kinds, way.cost + INFLECTED), alias.via)
 
 
 @lru_cache(maxsize=1 << 14)
-def _of_headword(word: str, pos: str | None, language: Language) -> list[tuple[str, int, str, str]]:
-    """The headword, then each alias that brings a new key."""
-    inflections, heads = _derived(HOMOGRAPH_NUMBER.sub("", word), pos, language)
-    forms = {(key := normalized(word)): (key, 0, word, "")}
-    for aliases, step, via in (inflections, FORM_STEP, "inflection"), (heads, _step("head"), "head"):
-        for alias in aliases:
-            if (key := normalized(alias)) and key not in forms:
-                forms[key] = key, step, alias, via
-    return list(forms.values())
+def _of_headword(word: str, pos: str | None, language: Language) -> list[Way]:
+    """The headword, then the cheapest of its guesses for each key and kind."""
+    key, language = normalized(word), language_of_word(word, language.code)
+    name = word if word.isalpha() and word.isascii() else names.bare_name(word)
+    stem = language.as_stem(name, pos)
+    ways = {(key, stem.kinds): Way(key, 0, word, "", stem.kinds, stem.cost)}
+    for form, via in _guesses(word, stem, pos, language) if key else ():
+        way = _way(form, via)
+        known = ways.setdefault((way.key, way.kinds), way)
+        if way.cost < known.cost and known.step:
+            ways[way.key, way.kinds] = way
+    found = [way for way in ways.values() if way.key or not way.step]
+    if language.root and (root := language.root(name, pos)):
+        found.append(Way(root_key(root), ROOT_STEP, root, "root", 0, 0))  # of no kind, so no word matches it
+    return found
 
 
-def _derived(word: str, pos: str | None, language: Language) -> tuple[Sequence[str], Sequence[str]]:
-    """A headword's inflections; and if it is a phrase, the forms of its head."""
-    if word.isalpha():
-        return _forms(word, pos, language), ()
-    if not (places := spans(word)):
-        return (), ()
-    words = [word[start:end] for start, end in places]
+def _guesses(word: str, stem: Form, pos: str | None, language: Language) -> Iterator[tuple[Form, str]]:
+    name = stem.text
+    if name != word:
+        yield stem, "spelling"
+        yield from ((stem._replace(text=text), "spelling") for text in names.with_optional_letters(word))
+        for text in names.bracketed_names(word):
+            forms = [Form(text, stem.kinds), *_forms(text, pos, language)]
+            yield from ((form, "abbreviation") for form in forms)
+    yield from ((form, "inflection") for form in language.uninflect(name, pos))
+    if len(places := [(0, len(name))] if name.isalpha() else spans(name)) < 2:
+        for start, end in places:
+            for form in _forms(name[start:end], pos, language):
+                yield form._replace(text=name[:start] + form.text + name[end:]), "inflection"
+    else:
+        yield from _of_phrase(name, places, pos, language)
+    if not name.isalpha() and (pos != "verb" or " " not in name):  # `breakdown` is not `break down`
+        for text in names.regrouped(name):
+            yield Form(text, stem.kinds, FALLBACK), "variant"
+
+
+def _of_phrase(
+    phrase: str, places: list[tuple[int, int]], pos: str | None, language: Language
+) -> Iterator[tuple[Form, str]]:
+    words = [phrase[start:end] for start, end in places]
     head = language.head(words, pos)
-    (start, end), forms = places[head], _forms(words[head], pos, language)
-    inflections, heads = [word[:start] + form + word[end:] for form in forms], []
-    if len(words) > 1:
-        inflections += language.inflect_phrase(word, pos)
-        if normalized(words[head]) not in language.stop_words:
-            heads.append(_indefinite(words[head], language))
-            if len(words) == 2 and normalized(words[1]) in language.stop_words:
-                heads += forms  # a verb, cited with its preposition
-    return inflections, heads
+    start, end = places[head]
+    forms = [form for form in _forms(words[head], pos, language) if form.cost <= _LIKELY]
+    for form in forms:
+        yield form._replace(text=phrase[:start] + form.text + phrase[end:]), "inflection"
+    yield from ((form, "inflection") for form in language.inflect_phrase(phrase, pos))
+    if normalized(words[head]) not in language.stop_words:
+        yield _plain(words[head], pos, language), "head"
+        if len(words) == 2 and normalized(words[1]) in language.stop_words:
+            yield from ((form, "head") for form in forms)  # a verb, cited with its preposition
 
 
-def _synonym(gloss: str, language: Language) -> str | None:
+def _synonym(gloss: str, language: Language) -> Form | None:
     """The only word of a one-word gloss."""
     words = tokenize(gloss) if len(gloss) <= _LONGEST_SYNONYM and gloss.count(" ") <= 3 else []
     if len(words) != 1 or not (key := normalized(words[0])) or key in language.stop_words:
         return None
-    return _indefinite(words[0], language)
+    return _plain(words[0], None, language)
 
 
 @lru_cache(maxsize=1 << 14)
-def _forms(word: str, pos: str | None, language: Language) -> list[str]:
-    table, lemma = forms_by_lemma(language.code), unmarked(word)
-    listed = table.get(lemma) or table.get(lemma.lower(), [])
-    forms = list(language.inflect(word, pos, listed))
-    return [*forms, _indefinite(word, language)] if language.article else forms
+def _forms(word: str, pos: str | None, language: Language) -> Iterable[Form]:
+    listed = listed_forms(word, language.code) if language.has_table else ()
+    return bounded(list(language.inflect(word, pos, listed)))
 
 
-def _indefinite(word: str, language: Language) -> str:
-    """An alias with the article would be found before the headword without it, and hide it."""
-    if language.article and (bare := unmarked(word)).startswith(language.article):
-        return rest if len(rest := bare.removeprefix(language.article)) >= 3 else word
-    return word
+def _plain(word: str, pos: str | None, language: Language) -> Form:
+    """Without its article, where that is a prefix: the word is then found both with it and without."""
+    stems = (form for form in language.uninflect(word, pos) if form.kinds != WHOLE)
+    return next(stems, None) or language.as_stem(word, pos)

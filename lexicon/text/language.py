@@ -1,119 +1,201 @@
-"""What Lexicon knows of a language."""
+"""What Lexicon knows of a language.
+
+A word is a stored stem between a prefix and a suffix, either of which may be empty. Each of the three has
+a set of kinds, as bits, and they fit together if all share one. Each has a cost too, and 100 is about a
+factor of e in likelihood.
+"""
 
 import re
-from collections.abc import Callable, Iterable
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lexicon.text.spelling import normalized_all
+from lexicon.text.marks import Letters, letters
+from lexicon.text.spelling import normalized, normalized_all
 
-SHORTEST_STEM = 2
-_Matcher = Callable[[str], Any]
+WHOLE = 1
+"""The kind of a stem that is a word by itself. The other bits are each language's own."""
+INFLECTED = 100
+"""The cost of a usual form of a word."""
+FALLBACK = 1_000
+"""The cost of a reading that is only offered where there is no better one."""
+ANY = "*"
+"""In a suffix, this stands for any letter."""
 
 
 class Affix(NamedTuple):
-    """Letters that may come off a key, and what takes their place. Cheaper readings are tried first."""
+    """Letters, as they are spelled, that may stand beside a stem. A suffix may replace the stem's end."""
 
     text: str
-    replacement: str
-    via: str
-    cost: int
-    shortest: int = SHORTEST_STEM
+    kinds: int = WHOLE
+    cost: int = 0
+    via: str = ""
+    replaces: str = ""
+    shortest: int = 0
     """The fewest letters that it may leave."""
+
+    @property
+    def key(self) -> str:
+        return self.text if ANY in self.text else normalized(f"x{self.text}x")[1:-1]
+
+    @property
+    def letters(self) -> Letters:
+        return letters(self.text.strip(ANY))
+
+
+class Form(NamedTuple):
+    """A word or a stem that a headword may appear as."""
+
+    text: str
+    kinds: int = WHOLE
+    cost: int = INFLECTED
+
+
+class Respelling(NamedTuple):
+    """Another way to write a typed word: regular expressions on its decomposed text, and their replacements.
+
+    Both Python and PostgreSQL read them.
+    """
+
+    changes: tuple[tuple[str, str], ...]
+    cost: int
 
 
 class Cut(NamedTuple):
-    """One way to take a prefix and a suffix off a key."""
+    """A prefix and a suffix that fit together. `start` and `end` count their letters in a key."""
 
     start: int
     end: int
-    ending: str
+    replaced: str
+    kinds: int
+    cost: int
     via: str
+    before: Letters
+    after: Letters
+
+
+BARE = Affix("")
+JOINED = Respelling((("[ .\u2010-]", ""),), FALLBACK)
 
 
 def clitics(texts: str) -> tuple[Affix, ...]:
-    return tuple(Affix(text, "", "clitic", len(text)) for text in texts.split())
+    return BARE, *(Affix(text, WHOLE, 300, "clitic", shortest=2) for text in texts.split())
 
 
 def keys(words: str) -> frozenset[str]:
     return frozenset(normalized_all(words.split()))
 
 
-def _nothing(word: str, pos: str | None) -> Iterable[str]:
+def _nothing(word: str, pos: str | None) -> Iterable[Form]:
     return ()
 
 
-def _as_listed(word: str, pos: str | None, listed: list[str]) -> Iterable[str]:
-    return listed
+def _as_listed(word: str, pos: str | None, listed: Sequence[str]) -> Iterable[Form]:
+    return map(Form, listed)
 
 
 def _first_word(words: list[str], pos: str | None) -> int:
     return 0
 
 
-_NO_AFFIX = Affix("", "", "", 0)
+def _whole(word: str, pos: str | None) -> Form:
+    return Form(word, WHOLE, 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """Stop words and affixes apply to each query. The functions write aliases, at import and `add`."""
+    """Stop words, affixes and respellings apply to each query. The functions write a sense's wordforms."""
 
     code: str
     stop_words: frozenset[str] = frozenset()
-    prefixes: tuple[Affix, ...] = ()
-    suffixes: tuple[Affix, ...] = ()
-    inflect: Callable[[str, str | None, list[str]], Iterable[str]] = _as_listed
+    prefixes: tuple[Affix, ...] = (BARE,)
+    suffixes: tuple[Affix, ...] = (BARE,)
+    respellings: tuple[Respelling, ...] = (JOINED,)
+    as_stem: Callable[[str, str | None], Form] = _whole
+    """The kinds and cost of a word as the dictionary cites it."""
+    inflect: Callable[[str, str | None, Sequence[str]], Iterable[Form]] = _as_listed
     """The forms of one word, from its part of speech and those that the lemma table lists."""
-    inflect_phrase: Callable[[str, str | None], Iterable[str]] = _nothing
+    inflect_phrase: Callable[[str, str | None], Iterable[Form]] = _nothing
     """The forms of a phrase in which more than its head changes."""
+    uninflect: Callable[[str, str | None], Iterable[Form]] = _nothing
+    """The plain form of a headword that is cited in the plural, or with its article."""
     head: Callable[[list[str], str | None], int] = _first_word
     """The place of the word that a phrase is named after."""
-    article: str = ""
-    """The definite article, where it is joined to its word."""
+    root: Callable[[str, str | None], str] | None = None
+    has_table: bool = True
+    """Whether Simplemma's table of lemmas is read, if there is one."""
 
     @property
     def tail(self) -> int:
         """How many of a word's last letters are sure to be its own; 0 for all of them."""
-        return 3 if self.prefixes else 0
+        return 3 if len(self.prefixes) > 1 else 0
 
     def opening(self, phrase: str) -> str:
         """What a phrase is indexed by: its first two words, less whatever a prefix could change."""
         first, second, *_ = phrase.split(" ", 2)
         return f"{first[-self.tail :]} {second}"
 
+    def respelled_all(self, texts: Sequence[str]) -> list[tuple[int, str, int]]:
+        """The other ways to write some texts, each with its text's place, and its cost."""
+        found = []
+        decomposed = unicodedata.normalize("NFKD", "\0".join(texts))
+        for changes, cost in self.respellings:
+            changed = decomposed
+            for pattern, replacement in changes:
+                changed = re.sub(pattern, replacement, changed)
+            if changed != decomposed:
+                pairs = enumerate(zip(decomposed.split("\0"), changed.split("\0"), strict=True))
+                found += [(place, new, cost) for place, (old, new) in pairs if new != old]
+        return found
+
     def stems(self, key: str) -> list[tuple[str, Cut]]:
-        """Each way to read a key as a stem with affixes, cheapest first."""
+        """Each way to read a key as a stem between affixes."""
         prefix, suffix, known = self._matchers
-        ends = prefix(key)[0], suffix(key[::-1])[0]
+        ends = prefix(key)[0], suffix(key[::-1])[0]  # type: ignore[index]  # they match the empty text
         if (cuts := known.get(ends)) is None:
             cuts = known[ends] = self._cuts_between(ends[0], ends[1][::-1])
         size = len(key)
-        return [(key[cut[0] : size - cut[1]] + cut[2], cut) for least, cut in cuts if size >= least]
+        return [(key[cut.start : size - cut.end] + cut.replaced, cut) for least, cut in cuts if size >= least]
 
     def _cuts_between(self, start: str, end: str) -> list[tuple[int, Cut]]:
         """The cuts that some ends allow, each with the length of the shortest key that it fits."""
-        pairs = [
-            (prefix, suffix)
-            for prefix in (_NO_AFFIX, *self.prefixes)
-            if start.startswith(prefix.text)
-            for suffix in (_NO_AFFIX, *self.suffixes)
-            if end.endswith(suffix.text)
-        ]
-        pairs.sort(key=lambda pair: (pair[0].cost + pair[1].cost, len(pair[0].text)))
+        prefixes, suffixes = self._by_key
+        ends = [*(end[place:] for place in range(len(end) + 1)), *(key for key in suffixes if ANY in key)]
         return [
-            (
-                len(p.text) + max(p.shortest, s.shortest) + len(s.text),
-                Cut(len(p.text), len(s.text), s.replacement, p.via or s.via),
-            )
-            for p, s in pairs[1:]
+            (size + max(p.shortest, s.shortest) + len(key), _cut(p, size, s, len(key)))
+            for size in range(len(start) + 1)
+            for p in prefixes.get(start[:size], ())
+            for key in ends
+            for s in suffixes.get(key, ())
+            if p.kinds & s.kinds
         ]
 
     @cached_property
-    def _matchers(self) -> tuple[_Matcher, _Matcher, dict[tuple[str, str], list[tuple[int, Cut]]]]:
+    def _by_key(self) -> list[dict[str, list[Affix]]]:
+        found: list[dict[str, list[Affix]]] = [defaultdict(list), defaultdict(list)]
+        for by_key, affixes in zip(found, (self.prefixes, self.suffixes), strict=True):
+            for affix in affixes:
+                by_key[affix.key].append(affix)
+        return found
+
+    @cached_property
+    def _matchers(self) -> "tuple[_Matcher, _Matcher, dict[tuple[str, str], list[tuple[int, Cut]]]]":
         """What finds the longest prefix, and the longest suffix backwards; and the cuts met so far."""
 
         def longest(texts: Iterable[str]) -> _Matcher:
             return re.compile("|".join(map(re.escape, sorted({"", *texts}, key=len, reverse=True)))).match
 
-        return longest(a.text for a in self.prefixes), longest(a.text[::-1] for a in self.suffixes), {}
+        prefixes, suffixes = self._by_key
+        return longest(prefixes), longest(key[::-1] for key in suffixes), {}
+
+
+_Matcher = Callable[[str], re.Match[str] | None]
+
+
+def _cut(prefix: Affix, start: int, suffix: Affix, end: int) -> Cut:
+    via = "clitic" if "clitic" in (prefix.via, suffix.via) else prefix.via or suffix.via
+    kinds, cost = prefix.kinds & suffix.kinds, prefix.cost + suffix.cost
+    return Cut(start, end, suffix.replaces, kinds, cost, via, prefix.letters, suffix.letters)

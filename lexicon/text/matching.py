@@ -1,20 +1,28 @@
-"""From the words of glosses to the headwords that they may stand for.
+"""From a written word to all of its readings, ranked.
 
-The dictionary is reached through one function, `Fetch`, which is called at most twice for any batch.
+`text/packed/` does the same for a large batch, and `sql/objects/30_matching.sql` in the database. Both take
+their rules from here and from the languages, and property tests hold the three in step.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import SHORTEST_STEM, Cut, Language
-from lexicon.text.spelling import distance, normalized, normalized_all, plain
-from lexicon.text.tokens import spans, tokenize
+from lexicon.text.language import Cut, Language
+from lexicon.text.marks import NEVER, disagreement, letters
+from lexicon.text.spelling import normalized, normalized_all, plain
+
+MARGIN = 600
+"""Readings that cost this much more than a word's best are left out."""
+GLOSS_MARGIN = 200
+"""The same for a word of a gloss, whose readings are all candidates."""
+SLIGHT = 100
+"""A spelling that disagrees by less than this is the headword as typed."""
+POSSESSIVE = "'s"
+"""The one suffix behind which a phrase is found in running text."""
+EXACT, AS_TYPED, OTHER = range(3)
 
 
 class Hit(NamedTuple):
@@ -30,6 +38,8 @@ class Hit(NamedTuple):
     """The headword's place in the sense."""
     vector: int
     """The name of the vector that stands for it, as `store.read.vectors` gives them."""
+    kinds: int
+    cost: int
 
     @property
     def place(self) -> tuple[int, int]:
@@ -40,211 +50,113 @@ class Hit(NamedTuple):
         return self.sense >= 0
 
 
-Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
-"""Gives the hits that have one of some keys, or one of some openings."""
+class Reading(NamedTuple):
+    """One way to read a word: as a headword of a sense, between affixes."""
 
-PHRASE_BREAK = re.compile("[,;:()،؛]")
-_ACRONYM, _SMALL_LETTER = re.compile("[A-Z]{2,}").fullmatch, re.compile("[a-z]").search
-_UNCUT = Cut(0, 0, "", "")
-_STOP = Cut(0, 0, "", "stop")
+    rank: int
+    """EXACT for a headword as it was typed, AS_TYPED if only slight marks differ, and otherwise OTHER."""
+    cost: int
+    """Likelihood falls by about a factor of e with each 100."""
+    hit: Hit
+    via: str
+    prefix: int
+    """How many letters of the word's key are a prefix."""
+    suffix: int
+    apart: int
+    """The part of the cost that comes from marks that disagree."""
+
+    @property
+    def is_spelling(self) -> bool:
+        """Whether it takes the whole word for a headword."""
+        return not (self.hit.step or self.prefix or self.suffix)
 
 
 @dataclass(slots=True)
 class Word:
-    """A token or phrase of a gloss, as written, with the headwords that it may stand for."""
+    """A word or phrase as written, with the best reading for each headword of each sense, best first."""
 
     token: str
     key: str
-    hits: Sequence[Hit]
-    cut: Cut
+    readings: list[Reading]
 
     @property
-    def is_stop(self) -> bool:
-        return self.cut is _STOP
-
-    def via(self, hit: Hit) -> str:
-        if self.cut.via and hit.step <= FORM_STEP:
-            return self.cut.via
-        return hit.via or ("spelling" if any(distance(self.token, hit.form)) else "exact")
+    def hits(self) -> list[Hit]:
+        return [reading.hit for reading in self.readings]
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A batch of glosses, each as places in the list of the batch's distinct words."""
-
-    words: list[Word]
-    glosses: list[list[int]]
+Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
+"""Gives the hits that have one of some keys, or one of some openings."""
+_Guess = tuple[str, int, list[tuple[str, Cut]]]
+"""A spelling of a text, its cost, and its stems."""
 
 
-Found = tuple[Sequence[Hit], Cut]
+class Analyser:
+    """Reads texts, and fetches the wordforms of each stem once."""
 
+    def __init__(self, language: Language, fetch: Fetch) -> None:
+        self.language, self._fetch = language, fetch
+        self.hits: dict[str, Sequence[Hit]] = {}
+        self._read: dict[str, tuple[str, list[_Guess]]] = {}
 
-def _find(
-    keys: set[str], openings: Collection[str], language: Language, fetch: Fetch
-) -> tuple[dict[str, Found], dict[str, list[Hit]]]:
-    """What each key finds, whole or without affixes; and all the hits that were fetched, by key."""
-    # The article is the commonest affix and the first to try, so its stem goes with the first round.
-    article, size = language.article, len(language.article)
-    bare = (
-        {key: key[size:] for key in keys if key.startswith(article) and len(key) >= size + SHORTEST_STEM}
-        if article
-        else {}
-    )
-    asked = keys.union(bare.values())
-    hits = _grouped(fetch(asked, openings))
-    found: dict[str, Found] = {key: (hits[key], _UNCUT) for key in keys.intersection(hits)}
-    cut = Cut(size, 0, "", "clitic")
-    for key, stem in bare.items():
-        if stem in hits and key not in hits and hits[stem][0].step <= FORM_STEP:
-            found[key] = hits[stem], cut
+    def words(self, texts: Sequence[str], in_gloss: bool = False) -> list[Word]:
+        """Each text, taken whole. Of the headwords with its key, a gloss keeps those that agree best."""
+        self.fetch(texts, ())
+        return [self._word(text, in_gloss) for text in texts]
 
-    stems = {key: language.stems(key) for key in keys.difference(found)}
-    if further := {stem for its_stems in stems.values() for stem, _ in its_stems} - asked:
-        hits.update(_grouped(fetch(further, ())))
-    for key, its_stems in stems.items():
-        found[key] = _best_stem(its_stems, hits)
-    return found, hits
+    def fetch(self, texts: Sequence[str], openings: Collection[str]) -> None:
+        """Get what some texts need and, in the same round trip, the phrases that have some openings."""
+        new = [text for text in dict.fromkeys(texts) if text not in self._read]
+        stems_of = self.language.stems
+        for text, key in zip(new, normalized_all(new), strict=True):
+            self._read[text] = key, [(text, 0, stems_of(key))]
+        for place, other, cost in self.language.respelled_all(new):
+            key, guesses = self._read[new[place]]
+            if key:
+                guesses.append((other, cost, stems_of(normalized(other))))
+        stems = {stem for text in new for guess in self._read[text][1] for stem, _ in guess[2]}
+        if (wanted := stems.difference(self.hits)) or openings:
+            fetched = defaultdict(list)
+            for hit in self._fetch(wanted, openings):
+                fetched[hit.key].append(hit)
+            self.hits |= dict.fromkeys(wanted, ()) | fetched
 
-
-def _best_stem(stems: list[tuple[str, Cut]], hits: dict[str, list[Hit]]) -> Found:
-    """The first that is a form of a headword; failing that, the first related word."""
-    related: Found = (), _UNCUT
-    for stem, cut in stems:
-        if stem in hits:
-            if hits[stem][0].step <= FORM_STEP:
-                return hits[stem], cut
-            if not related[0]:
-                related = hits[stem], cut
-    return related
-
-
-def _grouped(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
-    """By key, in the order of their steps."""
-    return {key: list(group) for key, group in groupby(sorted(hits), itemgetter(0))}
-
-
-def look_up(keys: Mapping[str, str], language: Language, fetch: Fetch) -> list[Word]:
-    """The headwords that each text leads to, at every step that is fetched. `keys` has each text's key."""
-    found, _ = _find(set(keys.values()), (), language, fetch)
-    return [
-        Word(
-            text, key, [hit for hit in found[key][0] if key or plain(hit.form) == plain(text)], found[key][1]
-        )
-        for text, key in keys.items()
-    ]
-
-
-def read(glosses: Sequence[str], language: Language, fetch: Fetch) -> Reading:
-    """Find the candidates of each word of each gloss."""
-    tokenized = list(map(tokenize, glosses))
-    tokens = list(dict.fromkeys(chain.from_iterable(tokenized)))
-    keys = normalized_all(tokens)
-    place_of = {token: place for place, token in enumerate(tokens)}
-    places = [list(map(place_of.__getitem__, gloss)) for gloss in tokenized]
-    if blank := {place for place, key in enumerate(keys) if not key}:  # stray marks
-        places = [
-            gloss if blank.isdisjoint(gloss) else [p for p in gloss if p not in blank] for gloss in places
+    def _word(self, text: str, in_gloss: bool) -> Word:
+        key, guesses = self._read[text]
+        found = [
+            _reading(spelling, cost, cut, hit)
+            for spelling, cost, stems in guesses
+            for stem, cut in stems
+            for hit in self.hits[stem]
+            # All words without letters, such as & and %, share the empty key.
+            if hit.kinds & cut.kinds and (stem or plain(hit.form) == plain(text))
         ]
-
-    stop_words, tail = language.stop_words, -language.tail
-    tails = [key[tail:] + " " for key in keys]
-    openings = [[tails[first] + keys[second] for first, second in pairwise(gloss)] for gloss in places]
-    wanted = set(keys) - stop_words - {""}
-    capitals = [place for place, key in enumerate(keys) if key in stop_words and _ACRONYM(tokens[place])]
-    asked = wanted.union(keys[place] for place in capitals)
-    found, hits = _find(asked, set(chain.from_iterable(openings)), language, fetch)
-    words = [
-        _word(token, key, *found[key]) if key in wanted else Word(token, key, (), _STOP)
-        for token, key in zip(tokens, keys, strict=True)
-    ]
-    if acronyms := _acronyms(capitals, words, hits):
-        for gloss, its_places in zip(glosses, places, strict=True):
-            if not acronyms.keys().isdisjoint(its_places) and _SMALL_LETTER(gloss):
-                its_places[:] = [acronyms.get(place, place) for place in its_places]
-
-    sizes: dict[str, set[int]] = defaultdict(set)  # of the phrases with each opening
-    for key in hits:
-        if " " in key and not stop_words.issuperset(parts := key.split()):
-            sizes[language.opening(key)].add(len(parts))
-    for gloss, its_places, its_openings in zip(glosses, places, openings, strict=True):
-        if not sizes.keys().isdisjoint(its_openings):
-            ranges = [
-                (at, at + size)
-                for at, pair in enumerate(its_openings)
-                if pair in sizes
-                for size in sizes[pair]
-            ]
-            its_keys = [words[place].key for place in its_places]
-            for start, end, phrase in _phrases(gloss, its_keys, ranges, hits, language):
-                if place_of.setdefault(phrase.token, len(words)) == len(words):
-                    words.append(phrase)
-                its_places[start:end] = [place_of[phrase.token]]
-    return Reading(words, places)
+        if not found:
+            return Word(text, key, found)
+        limit = min([reading.cost for reading in found]) + (GLOSS_MARGIN if in_gloss else MARGIN)
+        if in_gloss:
+            nearest = min([r.apart + r.rank for r in found if r.is_spelling], default=0)
+            found = [r for r in found if not r.is_spelling or r.apart + r.rank == nearest]
+        best: dict[tuple[int, int], Reading] = {}
+        for reading in sorted(found, key=_order):
+            is_sure = reading.rank < OTHER or (not in_gloss and reading.hit[:2] == (key, 0))
+            if reading.apart < NEVER and (is_sure or reading.cost < limit):
+                best.setdefault(reading.hit.place, reading)
+        return Word(text, key, list(best.values()))
 
 
-def _acronyms(capitals: list[int], words: list[Word], hits: dict[str, list[Hit]]) -> dict[int, int]:
-    """Add a word for each stop word, such as `IT`, that the dictionary writes so too. Give their places."""
-    places = {}
-    for place in capitals:
-        token, key = words[place].token, words[place].key
-        word = _word(token, key, [hit for hit in hits.get(key, ()) if hit.has_sense], _UNCUT)
-        if word.hits and word.hits[0].form == token:
-            places[place] = len(words)
-            words.append(word)
-    return places
+def _order(reading: Reading) -> tuple[int | str, ...]:
+    hit = reading.hit
+    return reading.rank, reading.cost, hit.sense, hit.headword, hit.step, reading.apart, reading.via
 
 
-def _word(token: str, key: str, hits: Sequence[Hit], cut: Cut) -> Word:
-    """Keep the hits of the first step; of those, the form as written, or else those that agree best."""
-    if len(hits) > 1 and (first := hits[0].step) != hits[-1].step:
-        hits = [hit for hit in hits if hit.step == first]
-    if len(hits) > 1 and hits[0].form != hits[-1].form:
-        forms = {hit.form for hit in hits}
-        if token == key:  # it has no marks to disagree with
-            best = {token} & forms
-        else:
-            distances = {form: distance(token, form, cut.start) for form in forms}
-            least = min(distances.values())
-            parts = 2 if any(least) else 3
-            best = {form for form in forms if distances[form][:parts] == least[:parts]}
-        hits = [hit for hit in hits if hit.form in best] if best else hits
-    return Word(token, key, hits, cut)
-
-
-def _phrases(
-    gloss: str,
-    keys: list[str],
-    ranges: list[tuple[int, int]],
-    fetched: dict[str, list[Hit]],
-    language: Language,
-) -> list[tuple[int, int, Word]]:
-    """The ranges of keys that are phrases, last first. Of two that overlap, the longer wins.
-
-    A phrase's first word may carry a prefix, and it spans a comma only if its headword does.
-    """
-    bounds: list[tuple[int, int]] = []
-    taken: set[int] = set()
-    found = []
-    for start, end in sorted(ranges, key=lambda span: span[0] - span[1]):
-        if end > len(keys) or not taken.isdisjoint(range(start, end)):
-            continue
-        key = " ".join(keys[start:end])
-        if all(key[size:] not in fetched for size in range(len(keys[start]))):
-            continue
-        cuts = [_UNCUT, *(cut for _, cut in language.stems(keys[start]) if not cut.end)]
-        for cut in (cut for cut in cuts if key[cut.start :] in fetched):
-            bounds = bounds or _bounds(gloss, len(keys))
-            text, hits = gloss[bounds[start][0] : bounds[end - 1][1]], fetched[key[cut.start :]]
-            if hits := [
-                hit for hit in hits if PHRASE_BREAK.search(hit.form) or not PHRASE_BREAK.search(text)
-            ]:
-                taken.update(range(start, end))
-                found.append((start, end, _word(text, key, hits, cut)))
-                break
-    return sorted(found, key=itemgetter(0), reverse=True)
-
-
-def _bounds(gloss: str, keys: int) -> list[tuple[int, int]]:
-    """Where each token that has a key stands."""
-    bounds = spans(gloss)
-    return bounds if len(bounds) == keys else [(a, b) for a, b in bounds if normalized(gloss[a:b])]
+def _reading(text: str, spelling_cost: int, cut: Cut, hit: Hit) -> Reading:
+    typed, written = letters(text), letters(hit.form)
+    is_whole = not (cut.start or cut.end)
+    stem = written[: max(len(written) - len(cut.replaced), 1)]
+    is_same = is_whole and typed == written
+    apart = 0 if is_same else disagreement(typed, cut.before, stem, cut.after)
+    rank = OTHER
+    if is_whole and not spelling_cost and apart < SLIGHT and hit.via in ("", "spelling"):
+        rank = EXACT if is_same and not hit.step else AS_TYPED
+    via = (hit.step <= FORM_STEP and cut.via) or hit.via or ("exact" if rank == EXACT else "spelling")
+    return Reading(rank, spelling_cost + cut.cost + hit.cost + apart, hit, via, cut.start, cut.end, apart)

@@ -1,23 +1,21 @@
-"""Keys for matching, and how close two spellings of one key are.
+"""Keys for matching.
 
-Both are defined character by character, after NFKD, so that SQL can apply the same maps. The one
+They are defined character by character, after NFKD, so that SQL can apply the same maps. The one
 exception is a homograph's number.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import zip_longest
 
 # Other ways to type the same letter. They never tell two words apart.
 _VARIANTS = {
-    **dict.fromkeys("’‘ʼ", "'"),
-    **dict(zip("ٱکیہھ", "اكيهه", strict=True)),
+    **dict.fromkeys("’‘ʼ׳", "'"),
+    **dict(zip("ٱکیہ", "اكيه", strict=True)),
     **dict.fromkeys("\u0640\u0670", ""),  # tatweel, dagger alef
 }
 # Letters that people leave out or mix up. They share a key, and the closest spelling comes first.
-_LOOSE = {"ى": "ي", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
+_LOOSE = {"ى": "ي", "ھ": "ه", "ە": "ه", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 # Accents, Hebrew points, Arabic vowels and hamza. Indic vowel signs are not optional, so they stay.
 OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
@@ -25,6 +23,7 @@ OPTIONAL_MARKS = re.compile(
 )
 # The digit of كتب1. It is no part of a key, but like a mark it tells spellings apart.
 HOMOGRAPH_NUMBER = re.compile("[1-9](?<=[\u0621-\u0652]{2}.)(?![^ '\n])")
+HAMZA = re.compile("[ءؤئ]")
 KEY_WORD = re.compile("[^ ']+(?:'[^ ']+)*")
 
 
@@ -97,38 +96,9 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKD", text).translate(_PLAIN)
 
 
-@lru_cache(maxsize=1 << 15)
-def _letters(text: str) -> tuple[str, ...]:
-    """What is written at each letter of the key; item 0 precedes the first. Digits count as marks."""
-    letters = [""]
-    for character in plain(text):
-        key = _KEY[ord(character)]
-        if key in " '":
-            letters[-1] += character
-        elif key.isdecimal():
-            letters[-1] += key
-        else:
-            letters += [""] * (len(key) - 1) + [character]
-    return tuple(letters)
-
-
-def distance(typed: str, written: str, skip: int = 0) -> tuple[int, int, int]:
-    """How far two spellings of one key are apart; less is closer.
-
-    The parts count the letters that are marked in conflicting ways, the marks that only `typed` has,
-    and those that only `written` has. The first `skip` letters of `typed` are a prefix.
-    """
-    if typed == written and not skip:
-        return 0, 0, 0
-    conflicts = missing = extra = 0
-    typed_letters = ("", *_letters(typed)[skip + 1 :]) if skip else _letters(typed)
-    for ours, theirs in zip_longest(typed_letters, _letters(written), fillvalue=""):
-        if ours != theirs:
-            only_ours, only_theirs = len(set(ours).difference(theirs)), len(set(theirs).difference(ours))
-            conflicts += only_ours > 0 and only_theirs > 0
-            missing += only_ours
-            extra += only_theirs
-    return conflicts, missing, extra
+def root_key(root: str) -> str:
+    """One key for `أكل`, `ء ك ل` and `أ-ك-ل`."""
+    return normalized(HAMZA.sub("ا", unicodedata.normalize("NFKC", root))).replace(" ", "")
 
 
 def unmarked(word: str) -> str:

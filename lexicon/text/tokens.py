@@ -4,15 +4,27 @@ import regex
 
 # The complement of `spelling.separates`. Python's own \w would cut a word at each vowel mark.
 _LETTERS = r"[^\p{P}\p{S}\p{Z}\p{Cc}\u200b]+"
-ENDING = r"(?:\+\+|#)?"
-_TOKEN = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*{ENDING}")
+TOKEN = r"(?:(?<![^ \n(])\.(?=[A-Z][A-Z]|[a-z]))?LETTERS(?:['’׳]LETTERS)*(?:\+\+|#)?"
+_TOKEN = regex.compile(f"({TOKEN.replace('LETTERS', _LETTERS)})")
+
+# Thai, Lao, Burmese, Khmer, kana and ideographs, and the marks of the first and of kana.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+UNSPACED = regex.compile(f"[{_UNSPACED}]")
+UNIT = regex.compile(f"[{_UNSPACED}][\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u3099\u309a]*|[^{_UNSPACED}]+")
+"""The least piece of a token in a script without spaces."""
+MOST_UNITS = 16
 
 
 def tokenize(text: str) -> list[str]:
-    """The tokens of a text, as written. A token keeps an inner apostrophe, and the end of C++ or C#."""
+    """The tokens of a text, as written. A token keeps an inner apostrophe, and the signs of C++ and .NET."""
     return _TOKEN.findall(text)
 
 
 def spans(text: str) -> list[tuple[int, int]]:
     """Where each token starts and ends."""
     return [token.span() for token in _TOKEN.finditer(text)]
+
+
+def between_gaps(text: str) -> list[str]:
+    """The whole text: what precedes the first token, that token, what follows it, and so on."""
+    return _TOKEN.split(text)

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from lexicon.arrays import Lists
 from lexicon.errors import InputError
 from lexicon.records import Indices
-from lexicon.text.aliases import FORM_STEP
-from lexicon.text.matching import Reading
+from lexicon.text.glosses import Glosses
 from lexicon.text.spelling import normalized_all
 from lexicon.train.corpus import LONGEST_LINE, Text
 
@@ -33,26 +32,27 @@ class Definitions:
     glosses: Lists
 
     @classmethod
-    def of(cls, senses: Indices, headwords: Sequence[Sequence[str]], reading: Reading) -> Definitions:
+    def of(cls, senses: Indices, headwords: Sequence[Sequence[str]], reading: Glosses) -> Definitions:
         """From the number and headwords of every sense, and a reading of their glosses."""
         numbers: dict[str, int] = defaultdict(count().__next__)
         heads = Lists.of([[numbers[word] for word in dict.fromkeys(words)] for words in headwords])
         by_sense = dict(zip(senses.tolist(), headwords, strict=True))
         spellings: dict[str, str] = {}
-        meant = np.zeros(len(reading.words), np.int32)
-        for place, word in enumerate(reading.words):
+        meant, best = np.zeros(len(reading.tokens), np.int32), reading.found.best()
+        hits, starts = best.hits[["sense", "headword"]].tolist(), best.starts.tolist()
+        for place, (token, key) in enumerate(zip(reading.tokens, reading.keys, strict=True)):
             found = [
-                by_sense[hit.sense][hit.headword]
-                for hit in word.hits
-                if hit.step <= FORM_STEP and by_sense[hit.sense]
+                by_sense[sense][at]
+                for sense, at in hits[starts[place] : starts[place + 1]]
+                if by_sense[sense]
             ]
             if not found:
-                found = [spellings.setdefault(word.key, word.token.lower())]
+                found = [spellings.setdefault(key, token.lower())]
             meant[place] = numbers[found[0] if len(set(found)) == 1 else Counter(found).most_common(1)[0][0]]
         is_stop = np.zeros(len(numbers), np.bool_)
-        is_stop[meant[[place for place, word in enumerate(reading.words) if word.is_stop]]] = True
+        is_stop[meant[reading.is_stop]] = True
 
-        tokens = Lists.of(reading.glosses)
+        tokens = reading.places
         uses, defined = (np.bincount(x, minlength=len(numbers)) for x in (meant[tokens.items], heads.items))
         order = np.argsort(-(uses + defined), kind="stable")
         renumbered, words = np.argsort(order).astype(np.int32), list(numbers)

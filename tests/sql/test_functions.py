@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
 import lexicon
+from lexicon.store.read.query import LEAST_PACKED
 from lexicon.text.languages import language
-from lexicon.text.spelling import distance, normalized
+from lexicon.text.marks import disagreement, letters
+from lexicon.text.spelling import normalized
 from lexicon.text.tokens import tokenize
 
 LOCALES = {
@@ -26,12 +28,16 @@ HEADWORDS = {
     "اَلْعَرَب بَيْت_المَال كُرَة_قَدَم يَد_عَامِلَة أَهْلًا،_وَسَهْلًا فِي_البَيْت مِنْ_قَبْلُ صلى_الله_عليه_وسلم",
     "en": "cat Cat CAT Ｃat mouse run running Polish polish résumé resume ice ice_cream ice-cream "
     "cream_cheese ice_cream_cone give_up out_of so,_there "
-    "o'clock İstanbul ılık straße 1/2 & % C++ c# dog's_life",
+    "o'clock İstanbul ılık straße 1/2 & % C++ c# .NET IT e-mail U.K. bond_(finance) mole¹ dog's_life",
     "fr": "eau œuf oeuf côte côté cote été l'an aujourd'hui pomme pomme_de_terre terre eau_de_vie d'abord",
-    "xx": "ΟΔΟΣ οδός 𐐀𐐁 한국 किताब שָׁלוֹם a_b كتاب",
-    "fa": "کتاب آب_میوه",
+    "xx": "ΟΔΟΣ οδός 𐐀𐐁 한국 किताब שָׁלוֹם ג׳ירפה a_b a_b_c c_d كتاب 北京 北京大学 大学 น้ำ น้ำแข็ง",
+    "fa": "کتاب آب_میوه دانش\u200cآموز",
+    "de": "Käse Bär Baer Haus rote_Bete kalter_Kaffee ab_und_zu",
+    "tr": "kil kıl İstanbul ev gelmek",
+    "vi": "khóa khoa thuỷ đại_học",
+    "sw": "soma kitabu mtu piga_simu",
 }
-JOINTS = [" ", " ", " ", " ", ", ", "-", " ُ ", "’", "\u200b", "\n", " (", "\u00a0"]
+JOINTS = ["", " ", " ", " ", " ", ", ", "-", " ُ ", "’", "\u200b", "\n", " (", "\u00a0"]
 
 
 def _is_in_unicode_14(character):
@@ -81,11 +87,11 @@ def forms(db, code, count, seed):
     for _ in range(count):
         word = chance.choice(stems)
         word = chance.choice([word, word, normalized(word), word.upper(), word[:-1], word[1:]])
-        if rules.prefixes and chance.random() < 0.4:
+        if chance.random() < 0.4:
             word = chance.choice(rules.prefixes).text + word
-        if rules.suffixes and chance.random() < 0.4:
+        if chance.random() < 0.4:
             suffix = chance.choice(rules.suffixes)
-            word = word.removesuffix(suffix.replacement) + suffix.text
+            word = word.removesuffix(suffix.replaces) + suffix.text.replace("*", "s")
         yield word
 
 
@@ -104,12 +110,13 @@ def test_every_character_has_the_same_key_and_the_same_tokens(filled):
 
 
 @settings(max_examples=100)
-@given(typed=TEXTS, written=TEXTS, skip=st.integers(0, 3))
-def test_any_text_has_the_same_key_and_distance(filled, typed, written, skip):
-    query = "select lexicon.normalized(%s, 'ar'), lexicon._distance(%s, %s, %s)"
-    assert filled[1].execute(query, [typed, typed, written, skip]).fetchone() == (
-        normalized(typed),
-        list(distance(typed, written, skip)),
+@given(texts=st.tuples(TEXTS, TEXTS, TEXTS, TEXTS))
+def test_any_text_has_the_same_key_and_disagreement(filled, texts):
+    marked = ", ".join(["lexicon._marked_letters(%s)"] * 4)
+    query = f"select lexicon.normalized(%s, 'ar'), lexicon._disagreement({marked})"
+    assert filled[1].execute(query, [texts[0], *texts]).fetchone() == (
+        normalized(texts[0]),
+        disagreement(*map(letters, texts)),
     )
 
 
@@ -121,34 +128,54 @@ def test_lookup_gives_the_clients_senses_in_its_order(filled, code):
         rows = connection.execute("select * from lexicon.lookup(%s, %s)", [code, word]).fetchall()
         assert rows == [astuple(sense) for sense in found.lookup(word)], word
         vias.update(row[4] for row in rows)
-    assert vias >= {"exact", "spelling", "synonym"} | ({"clitic"} if code != "fa" else set())
+    assert vias >= {"exact", "spelling", "synonym"} | ({"clitic"} if code in ("ar", "en", "fr") else set())
 
 
 def gloss_words(found, gloss):
     with found._handle.snapshot() as snapshot:
         reading = snapshot.read([gloss])
-        words = [reading.words[place] for place in reading.glosses[0]]
-        firsts = [next(iter(senses.values()), None) for senses in snapshot.senses(words)]
+        firsts = [next(iter(senses.values()), None) for senses in snapshot.candidates(reading, None)]
     return [
         (
-            place,
-            word.token,
-            *((first.word, first.via) if first else (None, word.cut.via or None)),
-            word.is_stop,
+            position,
+            reading.tokens[place],
+            *((first.word, first.via) if (first := firsts[place]) else (None, "stop" if is_stop else None)),
+            is_stop,
         )
-        for place, (word, first) in enumerate(zip(words, firsts, strict=True), 1)
+        for position, place in enumerate(reading.places[0].tolist(), 1)
+        for is_stop in [bool(reading.is_stop[place])]
     ]
 
 
-@pytest.mark.parametrize("code", ["ar", "en", "fr", "xx"])
+def listed(reading):
+    return [
+        (reading.tokens[place], reading.is_stop[place], *span, reading.found[place].tolist())
+        for place, span in zip(reading.places.items.tolist(), reading.spans.tolist(), strict=True)
+    ]
+
+
+def glosses_in(db, code):
+    chance, words = random.Random(2), list(forms(db, code, 600, seed=3))
+    return [
+        *("", "…", "(ice cream cheese, ice cream cone's; ice, cream, so, there) .NET IT"),
+        *("".join(word + chance.choice(JOINTS) for word in words[at : at + 6]) for at in range(0, 600, 6)),
+    ]
+
+
+@pytest.mark.parametrize("code", HEADWORDS)
+def test_a_large_batch_is_read_as_its_glosses_are_one_by_one(filled, code):
+    glosses = glosses_in(filled[0], code)
+    with filled[0][code]._handle.snapshot() as snapshot:
+        singly = [word for gloss in glosses for word in listed(snapshot.read([gloss]))]
+        assert listed(snapshot.read([*glosses, " " * LEAST_PACKED])) == singly
+    assert sum(bool(word[-1]) for word in singly) > 100
+
+
+@pytest.mark.parametrize("code", ["ar", "en", "fr", "xx", "de"])
 def test_gloss_words_reads_a_gloss_as_the_client_does(filled, code):
     db, connection = filled
-    found, chance, phrases = db[code], random.Random(2), 0
-    words = list(forms(db, code, 600, seed=3))
-    glosses = [
-        "".join(word + chance.choice(JOINTS) for word in words[at : at + 6]) for at in range(0, 600, 6)
-    ]
-    for gloss in ["", "…", "(ice cream cheese, ice cream cone; ice, cream, so, there)", *glosses]:
+    found, phrases = db[code], 0
+    for gloss in glosses_in(db, code):
         rows = connection.execute("select * from lexicon.gloss_words(%s, %s)", [code, gloss]).fetchall()
         assert rows == gloss_words(found, gloss), gloss
         phrases += sum(" " in row[1] for row in rows)
@@ -180,8 +207,8 @@ def test_the_results_are_those_worked_by_hand(filled):
         (4, "qqq", None, None, False),
     ]
     assert db.sql("select * from lookup('en', null)") == db.sql("select * from gloss_words(null, 'a')") == []
-    with pytest.raises(lexicon.DatabaseError, match="no dictionary 'de'"):
-        db.sql("select * from lookup('de', 'a')")
+    with pytest.raises(lexicon.DatabaseError, match="no dictionary 'nl'"):
+        db.sql("select * from lookup('nl', 'a')")
 
 
 def test_nearest_ranks_senses_and_words_by_cosine_distance(db, dictionary, pets, tmp_path):

@@ -40,7 +40,7 @@ def test_arabic_is_found_however_it_is_spelled_or_inflected(dictionary):
     assert {typed: [(s.word, s.via) for s in ar.lookup(typed)][:1] for typed in expected} == {
         typed: [found] for typed, found in expected.items()
     }
-    assert words(ar.lookup("وزير")) == ["وَزِيرٌ"]
+    assert words(ar.lookup("وزير")) == ["وَزِيرٌ", "زِيرٌ"]
     assert ar.lookup("قمر") == []
 
 
@@ -59,7 +59,7 @@ def test_english_is_found_however_it_is_spelled_or_inflected(dictionary):
         "leaves": ["leaf"],
         "bigger": ["big"],
         "zorbs": ["zorb"],
-        "C++": ["C++", "C"],
+        "C++": ["C++"],
         "%": ["%"],
         "?": [],
         "": [],

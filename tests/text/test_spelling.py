@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon.text.detection import detect_language
-from lexicon.text.spelling import distance, normalized, normalized_all, separates
+from lexicon.text.marks import letters
+from lexicon.text.spelling import normalized, normalized_all, separates
 from lexicon.text.tokens import tokenize
 
 
@@ -45,7 +46,7 @@ def test_a_key_is_its_own_key(text):
 def test_unicode_forms_share_a_key_and_a_spelling(text, form):
     other = unicodedata.normalize(form, text)
     assert normalized(other) == normalized(text)
-    assert distance(other, text) == (0, 0, 0)
+    assert letters(other) == letters(text)
 
 
 @given(st.lists(st.text()))

@@ -17,7 +17,7 @@ from lexicon.evaluate.scores import score
 from lexicon.formats.registry import Location
 from lexicon.formats.task.mapped import is_mapped
 from lexicon.records import Entry
-from lexicon.text.matching import Reading
+from lexicon.text.glosses import Glosses
 
 Evaluation: TypeAlias = dict[str, Any]
 """method, space, the scores, coverage, glosses_per_s and in_dictionary"""
@@ -74,7 +74,9 @@ def evaluate(
     return rows
 
 
-def _coverage(reading: Reading) -> float:
+def _coverage(reading: Glosses) -> float:
     """The share of gloss words, stop words aside, that have a candidate."""
-    words = [reading.words[place] for gloss in reading.glosses for place in gloss]
-    return sum(bool(word.hits) for word in words) / max(sum(not word.is_stop for word in words), 1)
+    words = reading.places.items
+    return float(
+        np.count_nonzero(reading.found.sizes[words]) / max(np.count_nonzero(~reading.is_stop[words]), 1)
+    )

@@ -118,18 +118,18 @@ def explain(handle: Handle, gloss: str, name: str | None, options: Options) -> E
         target = options.target_of(snapshot)
         space = target.space(name)
         outcome = predictor(handle, snapshot, space, options)([gloss])
-        words = [outcome.reading.words[place] for place in outcome.reading.glosses[0]]
-        senses = snapshot.senses(words)
-    hits, choices = chosen_hits(outcome.reading, outcome.composition), []
-    for word, found, hit, weight in zip(
-        words, senses, hits, outcome.composition.weights.tolist(), strict=True
-    ):
-        if hit is None:
-            choices.append(Choice(word.token, "stop" if word.is_stop else None, 0, None, None, 0.0))
+        reading = outcome.reading
+        places = reading.places[0].tolist()
+        senses = snapshot.candidates(reading, space)
+    chosen, choices = chosen_hits(outcome.composition).tolist(), []
+    for place, hit, weight in zip(places, chosen, outcome.composition.weights.tolist(), strict=True):
+        token, found = reading.tokens[place], senses[place]
+        if hit < 0:
+            choices.append(Choice(token, "stop" if reading.is_stop[place] else None, 0, None, None, 0.0))
         else:
-            sense, candidates = found[hit.sense], tuple(found.values())
+            sense, candidates = found[int(reading.found.hits["sense"][hit])], tuple(found.values())
             choices.append(
-                Choice(word.token, sense.via, len(found), sense.id or None, sense.word, weight, candidates)
+                Choice(token, sense.via, len(found), sense.id or None, sense.word, weight, candidates)
             )
     subject = f"{target.name} {space.name}, by {options.label}"
     return Explanation(choices, gloss, subject, outcome.vectors[0], _shares(outcome))

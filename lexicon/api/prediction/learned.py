@@ -4,7 +4,6 @@ import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
 from lexicon.api.prediction.freshness import is_close, is_usable, state
 from lexicon.api.prediction.maxids import Composer, Outcome, Predictor, composed
-from lexicon.arrays import starts_of
+from lexicon.arrays import Lists
 from lexicon.errors import NotFoundError, option
 from lexicon.predict import learned as method
 from lexicon.predict.composition import Composition
@@ -25,7 +24,7 @@ from lexicon.store.read.catalog import FROM_SOURCE, Space
 from lexicon.store.read.corpus import sense_vectors
 from lexicon.store.read.query import Snapshot
 from lexicon.store.read.search import read_texts
-from lexicon.text.matching import Reading
+from lexicon.text.glosses import Found, Glosses
 
 LONGEST_EXAMPLE = 2_000
 """Characters of a stored gloss that a fit reads."""
@@ -65,18 +64,14 @@ def corrected(first: Outcome, fitted: method.Model, dense: Mapping[str, Floats])
     reading, known = first.reading, first.known.copy()
     prediction = fitted.predict(method.Inputs(texts(reading), dense))
     for row in np.flatnonzero(~known):
-        places = [place for place in reading.glosses[row] if not reading.words[place].is_stop]
+        places = [place for place in reading.places[row].tolist() if not reading.is_stop[place]]
         known[row] = bool(places) and (ENCODER in dense or prediction.is_familiar[places].any())
     return replace(first, vectors=prediction.vectors, known=known, parts=prediction.parts)
 
 
-def texts(reading: Reading) -> Texts:
-    return Texts(
-        [word.key for word in reading.words],
-        np.array([word.hits[0].sense if word.hits else 0 for word in reading.words], np.int64),
-        np.fromiter(chain.from_iterable(reading.glosses), np.int64),
-        starts_of(map(len, reading.glosses)),
-    )
+def texts(reading: Glosses) -> Texts:
+    words = reading.places.items.astype(np.int64)
+    return Texts(reading.keys, reading.found.first("sense", 0), words, reading.places.starts)
 
 
 def encoder_settings(handle: Handle, encoder: str | None) -> dict[str, str]:
@@ -148,7 +143,7 @@ def _fit(composer: Composer, encoder: str | None) -> Arrays:
 
     def inputs() -> method.Inputs:
         reading = composer.read(glosses)
-        reached = {hit.sense for word in reading.words for hit in word.hits}
+        reached = set(reading.found.hits["sense"].tolist())
         reading = _without_own_headwords(reading, keys, own | _headword_keys(snapshot, reached - own.keys()))
         parts = (_part(reading, start, start + _CHUNK) for start in range(0, len(glosses), _CHUNK))
         composition = np.concatenate([_composition(composer.compose(part)) for part in parts])
@@ -187,28 +182,30 @@ def _headword_keys(snapshot: Snapshot, numbers: Iterable[int]) -> dict[int, list
 
 
 def _without_own_headwords(
-    reading: Reading, keys: Sequence[list[str]], keys_of: Mapping[int, list[str]]
-) -> Reading:
+    reading: Glosses, keys: Sequence[list[str]], keys_of: Mapping[int, list[str]]
+) -> Glosses:
     """A gloss that is to be predicted defines a word that the dictionary lacks, so the examples must too."""
+    senses, starts = reading.found.hits["sense"].tolist(), reading.found.starts.tolist()
     reached: list[dict[str, set[int]]] = []  # for each word, the places of its hits by their headwords' keys
-    for word in reading.words:
+    for word, key in enumerate(reading.keys):
         reached.append(defaultdict(set))
-        for place, hit in enumerate(word.hits):
-            for key in keys_of.get(hit.sense, [hit.key]):
-                reached[-1][key].add(place)
-    words, glosses = list(reading.words), [list(gloss) for gloss in reading.glosses]
-    for gloss, own in zip(glosses, keys, strict=True):
-        for at, place in enumerate(gloss):
-            if not reached[place].keys().isdisjoint(own):
-                barred = set[int]().union(*(reached[place].get(key, ()) for key in own))
-                hits = [hit for number, hit in enumerate(words[place].hits) if number not in barred]
-                gloss[at] = len(words)
-                words.append(replace(words[place], hits=hits))
-    return Reading(words, glosses)
+        for hit in range(starts[word], starts[word + 1]):
+            for its_key in keys_of.get(senses[hit], [key]):
+                reached[-1][its_key].add(hit)
+    items, copied, kept = reading.places.items.copy(), [], []
+    for at, (word, gloss) in enumerate(zip(items.tolist(), reading.places.owners.tolist(), strict=True)):
+        if not reached[word].keys().isdisjoint(keys[gloss]):
+            barred = set[int]().union(*(reached[word].get(key, ()) for key in keys[gloss]))
+            items[at] = len(reached) + len(copied)
+            copied.append(word)
+            kept.append([hit for hit in range(starts[word], starts[word + 1]) if hit not in barred])
+    hits = Lists.of(kept)
+    found = Found(reading.found.hits[hits.items], hits.starts)
+    return reading.with_copies(np.array(copied, np.int64), found, Lists(items, reading.places.starts))
 
 
-def _part(reading: Reading, start: int, stop: int) -> Reading:
-    """Some of the glosses, with only the words that they use."""
-    glosses = reading.glosses[start:stop]
-    used = {place: new for new, place in enumerate(dict.fromkeys(chain.from_iterable(glosses)))}
-    return Reading([reading.words[place] for place in used], [[used[p] for p in gloss] for gloss in glosses])
+def _part(reading: Glosses, start: int, stop: int) -> Glosses:
+    """Some of the glosses, with the candidates of only the words that they use."""
+    places = reading.places.take(np.arange(start, min(stop, len(reading.places))))
+    is_used = np.bincount(places.items, minlength=len(reading.tokens)) > 0
+    return replace(reading, found=reading.found.where(is_used[reading.found.owners]), places=places)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
 from lexicon.api.prediction.freshness import is_close, is_usable, state
-from lexicon.arrays import starts_of
+from lexicon.arrays import Lists, starts_of
 from lexicon.predict import rank_similarity
 from lexicon.predict.composition import Candidates, Composition, compose
 from lexicon.progress import track
@@ -19,7 +18,8 @@ from lexicon.records import Arrays, Floats, Indices
 from lexicon.store.read import vectors
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
-from lexicon.text.matching import Hit, Reading, Word
+from lexicon.text.aliases import SYNONYM_STEP
+from lexicon.text.glosses import Found, Glosses
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Outcome:
 
     vectors: Floats
     known: NDArray[np.bool_]
-    reading: Reading
+    reading: Glosses
     composition: Composition
     parts: Mapping[str, Floats] = field(default_factory=dict)
 
@@ -45,21 +45,15 @@ class Composer:
     rank_similarity: bool = False
     second_pass: bool = False
 
-    def read(self, glosses: Sequence[str]) -> Reading:
+    def read(self, glosses: Sequence[str]) -> Glosses:
         reading = self.snapshot.read(glosses, self.space)
         return self._with_synonyms_tied(reading) if self.second_pass else reading
 
-    def compose(self, reading: Reading) -> Composition:
-        names = [hit.vector for word in reading.words for hit in word.hits]
+    def compose(self, reading: Glosses) -> Composition:
+        names, places = reading.found.hits["vector"], reading.places
         matrix, rows = vectors.gather(self.snapshot.executor, self.space, names)
-        candidates = Candidates(
-            matrix,
-            rows,
-            starts_of(len(word.hits) for word in reading.words),
-            np.fromiter(chain.from_iterable(reading.glosses), np.int64),
-            starts_of(map(len, reading.glosses)),
-        )
-        tables = self._tables(np.array(names, np.int64), rows, len(matrix)) if self.rank_similarity else None
+        candidates = Candidates(matrix, rows, reading.found.starts, places.items, places.starts)
+        tables = self._tables(names, rows, len(matrix)) if self.rank_similarity else None
         return compose(candidates, self.space.mean_direction, tables=tables, threads=self.handle.threads)
 
     def rank_tables(self, force: bool = False) -> Arrays:
@@ -86,35 +80,36 @@ class Composer:
             tables[rows] = np.where(is_stored[:, None], stored["tables"][places], stored["typical"])
         return tables
 
-    def _with_synonyms_tied(self, reading: Reading) -> Reading:
+    def _with_synonyms_tied(self, reading: Glosses) -> Glosses:
         """The paper's second pass (§5.3). A word that is only known as a one-word gloss stands for the senses
         that it defines. Here maxids sees those beside all the senses of their headwords, and picks again."""
-        places = [
-            place for place, word in enumerate(reading.words) if word.hits and word.hits[0].via == "synonym"
-        ]
-        if not places:
+        synonyms = np.flatnonzero(reading.found.first("step", 0) == SYNONYM_STEP)
+        if not len(synonyms):
             return reading
-        synonyms = [reading.words[place] for place in places]
+        defined = reading.found.take(synonyms)
+        details = self.snapshot.details(defined.hits["sense"].tolist())
         headwords = [
-            sorted({sense.word for sense in found.values()}) for found in self.snapshot.senses(synonyms)
+            sorted({details[place][1] for place in defined[row][["sense", "headword"]].tolist()})
+            for row in range(len(synonyms))
         ]
         spelled = self.snapshot.read([word for words in headwords for word in words], self.space)
-        of_headword, words, glosses = iter(spelled.glosses), list(spelled.words), []
-        for synonym, its_headwords in zip(synonyms, headwords, strict=True):
-            slots = [gloss[0] for gloss in (next(of_headword) for _ in its_headwords) if len(gloss) == 1]
-            glosses.append(slots + list(range(len(words), len(words) + len(synonym.hits))))
-            words += [replace(synonym, hits=[hit]) for hit in synonym.hits]
-        picked = iter(chosen_hits(again := Reading(words, glosses), self.compose(again)))
-        tied = list(reading.words)
-        for place, synonym, gloss in zip(places, synonyms, glosses, strict=True):
-            hits = [next(picked) for _ in gloss][: -len(synonym.hits)]
-            aliases = [
-                synonym.hits[0]._replace(sense=hit.sense, headword=hit.headword, vector=hit.vector)
-                for hit in hits
-                if hit
-            ]
-            tied[place] = Word(synonym.token, synonym.key, aliases or synonym.hits, synonym.cut)
-        return Reading(tied, reading.glosses)
+        of_headword = (spelled.places[row].tolist() for row in range(len(spelled.places)))
+        slots = [[g[0] for g in (next(of_headword) for _ in words) if len(g) == 1] for words in headwords]
+        settled = len(spelled.tokens) + defined.starts
+        glosses = Lists.of([[*words, *range(*settled[row : row + 2])] for row, words in enumerate(slots)])
+        singly = Found(defined.hits, np.arange(len(defined.hits) + 1))
+        again = replace(spelled, found=spelled.found + singly, places=glosses)
+        picked = chosen_hits(self.compose(again))
+        tied = []
+        for row, words in enumerate(slots):
+            chosen = picked[glosses.starts[row] :][: len(words)]
+            hits = again.found.hits[chosen[chosen >= 0]]
+            hits["step"] = SYNONYM_STEP
+            tied.append(hits if len(hits) else defined[row])
+        order = np.arange(len(reading.tokens))
+        order[synonyms] = len(order) + np.arange(len(synonyms))
+        found = reading.found + Found(np.concatenate(tied), starts_of(map(len, tied)))
+        return replace(reading, found=found.take(order))
 
 
 def composed(composer: Composer, glosses: Sequence[str]) -> Outcome:
@@ -123,10 +118,11 @@ def composed(composer: Composer, glosses: Sequence[str]) -> Outcome:
     return Outcome(composition.vectors, composition.known, reading, composition)
 
 
-def chosen_hits(reading: Reading, composition: Composition) -> list[Hit | None]:
-    """What maxids chose for each word of each gloss."""
-    lists, found = composition.candidates, []
-    for place, row in zip(lists.words, composition.chosen, strict=True):
-        rows = lists.rows[lists.list_starts[place] : lists.list_starts[place + 1]]
-        found.append(reading.words[place].hits[int((rows == row).argmax())] if row >= 0 else None)
+def chosen_hits(composition: Composition) -> Indices:
+    """What maxids chose for each word of each gloss, as a place among the batch's hits, or -1."""
+    lists, found = composition.candidates, np.full(len(composition.chosen), -1)
+    for at, (place, row) in enumerate(zip(lists.words, composition.chosen, strict=True)):
+        if row >= 0:
+            start, stop = lists.list_starts[place : place + 2]
+            found[at] = start + (lists.rows[start:stop] == row).argmax()
     return found

@@ -11,7 +11,6 @@ from lexicon.records import Floats, WordVectors
 from lexicon.store.read import corpus, vectors
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
-from lexicon.text.aliases import FORM_STEP
 from lexicon.text.spelling import normalized_all
 from lexicon.train.definitions import places_in
 
@@ -42,11 +41,10 @@ def of_words(snapshot: Snapshot, space: Space, words: Sequence[str]) -> Floats:
     ]
     lacking = [place for place, found in enumerate(names) if not found]
     reading = snapshot.read([words[place] for place in lacking], space)
-    for place, parts in zip(lacking, reading.glosses, strict=True):
-        if len(parts) == 1:
-            names[place] = sorted(
-                {hit.vector for hit in reading.words[parts[0]].hits if hit.step <= FORM_STEP}
-            )
+    best = reading.found.best()
+    for row, place in enumerate(lacking):
+        if len(parts := reading.places[row]) == 1:
+            names[place] = sorted(set(best[parts[0]]["vector"].tolist()))
     matrix, rows = vectors.gather(snapshot.executor, space, [name for found in names for name in found])
     next_row = iter(rows.tolist()).__next__
     return _means(matrix, [[next_row() for _ in found] for found in names])

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain, groupby
 
-from lexicon.text import RULES_VERSION
+from lexicon.text import RULES_VERSION, marks, matching, tokens
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import Affix, Language
+from lexicon.text.language import WHOLE, Affix, Language
 from lexicon.text.languages import ARABIC_LETTER, MODULES, OTHERS_IN_ARABIC_SCRIPT, language
-from lexicon.text.matching import PHRASE_BREAK
 from lexicon.text.spelling import HOMOGRAPH_NUMBER, key_character, plain_character, separates
-from lexicon.text.tokens import ENDING
 
 # The other planes hold only ideographs and private characters, which stand for themselves.
 _PLANES = range(1, 0x20000), range(0xE0000, 0xE1000)
+_MARKS = "VOWELS", "SHADDA", "BREAK", "DOT", "LEADING_DOT"
 
 
 @cache
@@ -27,9 +26,23 @@ def rules() -> dict[str, str | int]:
     return {
         "key_characters": _changed(decomposed, key_character),
         "plain_characters": _changed(decomposed, plain_character),
-        "token": f"{letters}(?:['’]{letters})*{ENDING}",
+        "token": tokens.TOKEN.replace("LETTERS", letters),
         "homograph_number": HOMOGRAPH_NUMBER.pattern,
-        "phrase_break": PHRASE_BREAK.pattern,
+        "unspaced": tokens.UNSPACED.pattern,
+        "unit": tokens.UNIT.pattern,
+        "most_units": tokens.MOST_UNITS,
+        "marks": json.dumps({c: found for c in decomposed if (found := marks.marks_of(c)) != (1, 0)}),
+        "weights": json.dumps(marks.WEIGHTS),
+        **{f"mark_{name.lower()}": getattr(marks, name) for name in _MARKS},
+        **{
+            f"cost_{name.lower()}": getattr(marks, name)
+            for name in ("NEVER", "APART", "CONFLICT", "UNWRITTEN")
+        },
+        **{
+            name.lower(): getattr(matching, name)
+            for name in ("MARGIN", "GLOSS_MARGIN", "SLIGHT", "POSSESSIVE")
+        },
+        "whole": WHOLE,
         "languages": json.dumps({code: _language(language(code)) for code in ("", *MODULES)}),
         "arabic_letter": ARABIC_LETTER.pattern,
         "others_in_arabic_script": "{" + ",".join(OTHERS_IN_ARABIC_SCRIPT) + "}",
@@ -53,13 +66,15 @@ def _language(found: Language) -> dict[str, object]:
         "stop_words": dict.fromkeys(sorted(found.stop_words)),
         "prefixes": _by_text(found.prefixes),
         "suffixes": _by_text(found.suffixes),
-        "longest_affix": max((len(affix.text) for affix in found.prefixes + found.suffixes), default=0),
+        "longest_prefix": max(len(affix.key) for affix in found.prefixes),
+        "longest_suffix": max(len(affix.key) for affix in found.suffixes),
+        "respellings": found.respellings,
         "tail": found.tail,
     }
 
 
 def _by_text(affixes: Iterable[Affix]) -> dict[str, list[dict[str, object]]]:
     found: dict[str, list[dict[str, object]]] = {}
-    for place, affix in enumerate([Affix("", "", "", 0), *affixes]):
-        found.setdefault(affix.text, []).append({**affix._asdict(), "place": place})
+    for affix in affixes:
+        found.setdefault(affix.key, []).append({**affix._asdict(), "letters": affix.letters})
     return found

@@ -1,23 +1,34 @@
 """The query layer: the candidate senses of a batch of glosses, in a constant number of round trips."""
 
+from __future__ import annotations
+
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from lexicon.errors import DatabaseError
 from lexicon.records import Sense
 from lexicon.store.connection.executor import Executor, Row, key_array, number_array
 from lexicon.store.read.catalog import Header, Space
-from lexicon.text import RULES_VERSION, matching
+from lexicon.text import RULES_VERSION
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import Language
-from lexicon.text.languages import language, language_of_key
-from lexicon.text.matching import Fetch, Hit, Reading, Word
-from lexicon.text.spelling import distance, normalized_all
+from lexicon.text.language import WHOLE, Language
+from lexicon.text.languages import language, language_of_word
+from lexicon.text.matching import Analyser, Fetch, Hit, Word
+from lexicon.text.spelling import root_key
 
-_EVERY_STEP = 100
+if TYPE_CHECKING:
+    from lexicon.text.glosses import Glosses, Source
+
+_FIELDS = len(Hit._fields)
+_ANY_KIND = -1
+LEAST_PACKED = 20_000
+"""The characters of the least batch for which all of a dictionary's wordforms are loaded."""
+MOST_PACKED = 300_000
+"""The senses of the largest dictionary whose wordforms are."""
 
 
 class Outdated(Exception):
@@ -31,12 +42,19 @@ class Snapshot:
     executor: Executor
     header: Header
 
-    def read(self, glosses: Sequence[str], space: Space | None = None) -> Reading:
-        """The words of glosses. With a space, senses that have no vector in it are as good as absent."""
-        return matching.read(glosses, language(self.header.language), partial(self._hits, space))
+    def read(self, glosses: Sequence[str], space: Space | None = None) -> Glosses:
+        """The words and phrases of some texts. With a space, senses that have no vector in it are absent."""
+        from lexicon.text.glosses import Fetched, read  # they bring NumPy, which a lookup does without
+
+        rules, senses = language(self.header.language), self.header.senses
+        # Reading a character's worth of wordforms by key takes about as long as loading those of a sense.
+        is_large = len(glosses) > 1 and sum(map(len, glosses)) >= max(senses, LEAST_PACKED)
+        if is_large and senses <= MOST_PACKED and not (space and space.words):
+            return read(glosses, self._packed(rules, space))
+        return read(glosses, Fetched(rules, partial(self._hits, space)))
 
     def words(self, texts: Sequence[str], space: Space | None = None) -> list[Word]:
-        """Each text, taken whole, with its hits. The first has the first step that finds anything."""
+        """Each text, taken whole, with all its readings, in one round trip."""
         return self._whole(texts, partial(self._hits, space))
 
     def lookups(self, texts: Sequence[str]) -> list[list[Sense]]:
@@ -44,41 +62,64 @@ class Snapshot:
         details: dict[tuple[int, int], Row] = {}
 
         def fetch(keys: Collection[str], _: object) -> list[Hit]:
-            asked = self.header.number, self.header.revision, key_array(keys), FORM_STEP
+            asked = self.header.number, self.header.revision, key_array(keys)
             if not (rows := self.executor.run("described_hits", *asked)):
                 raise Outdated
             self._check_rules()
-            details.update((row[4:6], row[7:]) for row in rows)
-            return [] if rows[0][0] is None else [Hit(*row[:7]) for row in rows]
+            details.update((row[4:6], row[_FIELDS:]) for row in rows)
+            return [] if rows[0][0] is None else [Hit(*row[:_FIELDS]) for row in rows]
 
         return [list(_senses(word, details).values()) for word in self._whole(texts, fetch)]
 
     def lookup(self, text: str) -> list[Sense]:
         return self.lookups([text])[0]
 
+    def of_root(self, root: str) -> list[Sense]:
+        """A root of two letters may be one whose second is doubled."""
+        self._check_rules()
+        key = root_key(root)
+        keys = [key, key + key[1]] if len(key) == 2 else [key] if key else []
+        return [Sense(*row) for row in self.executor.run("senses_of_root", self.header.number, keys)]
+
     def senses(self, words: Sequence[Word]) -> list[dict[int, Sense]]:
-        """The senses of each word, by number: the closest spelling first, then in the source's order."""
-        distinct = {word.token: word for word in words}
-        numbers = number_array({hit.sense for word in distinct.values() for hit in word.hits})
-        details = {row[:2]: row[2:] for row in self.executor.run("senses", numbers)}
-        for hit in (hit for word in distinct.values() for hit in word.hits if not hit.has_sense):
-            details[hit.place] = "", hit.form, None, "", 0, ~hit.sense  # a word that is no headword
-        found = {token: _senses(word, details) for token, word in distinct.items()}
-        return [found[word.token] for word in words]
+        """The senses of each word, by number, in the order of a lookup."""
+        hits = [hit for word in words for hit in word.hits]
+        details = self.details(hit.sense for hit in hits)
+        for hit in (hit for hit in hits if not hit.has_sense):
+            details[hit.place] = "", hit.form, None, "", 0, 0, ~hit.sense  # a word that is no headword
+        return [_senses(word, details) for word in words]
+
+    def candidates(self, glosses: Glosses, space: Space | None) -> list[dict[int, Sense]]:
+        """The same for each word of a batch, of those senses that are its candidates."""
+        analyser = Analyser(language(self.header.language), partial(self._hits, space))
+        words = analyser.words(glosses.tokens)
+        for place, word in enumerate(words):
+            known = {reading.hit.place: reading for reading in word.readings}
+            # The second pass of maxids gives a word the other senses of a headword that it has led to.
+            word.readings = [
+                known.get(at)
+                or (first := word.readings[0])._replace(hit=first.hit._replace(sense=at[0], headword=at[1]))
+                for at in glosses.found[place][["sense", "headword"]].tolist()
+            ]
+        return self.senses(words)
+
+    def details(self, senses: Iterable[int]) -> dict[tuple[int, int], Row]:
+        """For each headword of some senses: its id, word, part of speech and gloss, then what orders it."""
+        return {row[:2]: row[2:] for row in self.executor.run("senses", number_array(set(senses)))}
 
     def word_hits(self, space: Space, keys: Collection[str]) -> list[Hit]:
         """The words that have these keys and vectors of their own, in the order in which they were stored."""
         rows = sorted(self.executor.run("word_hits", space.number, key_array(keys)), key=itemgetter(2))
-        return [Hit(key, 0, word, "", ~position, 0, ~position) for key, word, position in rows]
+        return [Hit(key, 0, word, "", ~position, 0, ~position, _ANY_KIND, 0) for key, word, position in rows]
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
 
     def _whole(self, texts: Sequence[str], fetch: Fetch) -> list[Word]:
-        by_rules: dict[Language, dict[str, str]] = defaultdict(dict)
-        for text, key in zip(texts, normalized_all(texts), strict=True):
-            by_rules[language_of_key(key, self.header.language)][text] = key
-        found = {w.token: w for rules, keys in by_rules.items() for w in matching.look_up(keys, rules, fetch)}
+        by_rules: dict[Language, list[str]] = defaultdict(list)
+        for text in dict.fromkeys(texts):
+            by_rules[language_of_word(text, self.header.language)].append(text)
+        found = {w.token: w for rules, each in by_rules.items() for w in Analyser(rules, fetch).words(each)}
         return [found[text] for text in texts]
 
     def _check_rules(self) -> None:
@@ -88,24 +129,33 @@ class Snapshot:
                 " Run `lexicon db upgrade`."
             )
 
+    def _packed(self, rules: Language, space: Space | None) -> Source:
+        import numpy as np
+
+        from lexicon.text.packed import Packed
+
+        self._check_rules()
+        run, number = self.executor.run, self.header.number
+        absent = (
+            run("senses_without_direction", number, space.number)
+            if space and space.senses < self.header.senses
+            else []
+        )
+        return Packed(rules, run("packed_wordforms", number)[0][0], np.array(absent, np.int64).ravel())
+
     def _hits(self, space: Space | None, keys: Collection[str], openings: Collection[str]) -> list[Hit]:
         self._check_rules()
-        has_gaps = space and space.senses < self.header.senses
-        lists = key_array(keys), key_array(openings)
-        rows = self.executor.run("hits", self.header.number, *lists, _EVERY_STEP if has_gaps else 0)
+        rows = self.executor.run("hits", self.header.number, key_array(keys), key_array(openings))
         hits = list(map(Hit._make, rows))
-        if space and has_gaps:
-            # A word's later steps matter only if nothing at its first has a vector.
-            first = {hit.key: hit.step for hit in sorted(hits, key=attrgetter("step"), reverse=True)}
-            later = [hit for hit in hits if hit.step > first[hit.key] and " " not in hit.key]
-            hits = self._with_vectors(space, [h for h in hits if h.step == first[h.key] or " " in h.key])
-            found = {hit.key for hit in hits}
-            hits += self._with_vectors(space, [hit for hit in later if hit.key not in found])
+        if space and space.senses < self.header.senses:
+            hits = self._with_vectors(space, hits)
         if space and space.words:
             # A form's own vector is better than its headword's, but not than those of its senses.
-            taken = {hit.key for hit in hits if hit.step == 0 or (hit.step == FORM_STEP and hit.vector >= 0)}
-            if rest := set(keys) - taken:
-                hits += self.word_hits(space, rest)
+            whole = [hit for hit in hits if hit.kinds & WHOLE]
+            taken = {hit.key for hit in whole if hit.step == 0 or (hit.step == FORM_STEP and hit.vector >= 0)}
+            own = self.word_hits(space, rest) if (rest := set(keys) - taken) else []
+            replaced = {hit.key for hit in own}
+            hits = [hit for hit in hits if hit.key not in replaced or not hit.kinds & WHOLE] + own
         return hits
 
     def _with_vectors(self, space: Space, hits: list[Hit]) -> list[Hit]:
@@ -119,16 +169,10 @@ class Snapshot:
 
 
 def _senses(word: Word, details: Mapping[tuple[int, int], Row]) -> dict[int, Sense]:
-    """`details` has the id, headword, part of speech, gloss, rank and place of each hit's headword."""
-    token, start, found = word.token, word.cut.start, {}
-    ranked = sorted(
-        [
-            (hit.step, distance(token, hit.form, start), details[hit.place][4:], hit.headword, hit)
-            for hit in word.hits
-        ]
-    )
-    for *_, hit in ranked:
-        if hit.sense not in found:
-            id, headword, pos, gloss, _, _ = details[hit.place]
-            found[hit.sense] = Sense(id, headword, pos, gloss, word.via(hit))
+    """Of equal readings, the sense that is most used comes first, and then the source's order holds."""
+    found = {}
+    for reading in sorted(word.readings, key=lambda r: (r.rank, r.cost, details[r.hit.place][4:])):
+        if (hit := reading.hit).sense not in found:
+            id, headword, pos, gloss = details[hit.place][:4]
+            found[hit.sense] = Sense(id, headword, pos, gloss, reading.via)
     return found

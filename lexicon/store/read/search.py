@@ -13,7 +13,6 @@ from lexicon.store.batches import batched
 from lexicon.store.connection.executor import Executor, Row, number_array
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
-from lexicon.text.aliases import FORM_STEP
 from lexicon.text.languages import language
 from lexicon.text.matching import Word
 
@@ -94,12 +93,13 @@ def lemmas(snapshot: Snapshot, gloss_language: str, keys: Sequence[str]) -> dict
     inflected = {}
     for batch in batched(keys, _BATCH):
         reading = snapshot.read(batch)
-        for key, places in zip(batch, reading.glosses, strict=True):
-            if len(places) == 1 and not (word := reading.words[places[0]]).is_stop:
-                step = word.hits[0].step if word.hits else None
-                found[key] = word.hits[0].key if step == 0 else key
-                if step == FORM_STEP:
-                    inflected[key] = [hit.place for hit in word.hits]
+        best, places = reading.found.best(), reading.places
+        hits, starts = best.hits[["sense", "headword"]].tolist(), best.starts.tolist()
+        for row in np.flatnonzero(places.sizes == 1).tolist():
+            if not reading.is_stop[word := int(places.items[places.starts[row]])]:
+                found[batch[row]] = batch[row]
+                if starts[word] < starts[word + 1]:
+                    inflected[batch[row]] = hits[starts[word] : starts[word + 1]]
     if inflected:
         senses = number_array({sense for places in inflected.values() for sense, _ in places})
         key_at = {row[:2]: row[2] for row in snapshot.executor.run("headword_keys", senses)}
@@ -113,10 +113,9 @@ def parts_of_speech(snapshot: Snapshot) -> list[str]:
 
 
 def headwords_of(snapshot: Snapshot, text: str, space: Space | None) -> Word:
-    """What a word leads to at the first step that finds anything, as it is written if possible."""
+    """A word with those of its readings that are as good as the first."""
     [word] = snapshot.words([text], space)
-    hits = [hit for hit in word.hits if hit.step == word.hits[0].step]
-    return replace(word, hits=[hit for hit in hits if hit.form == text] or hits)
+    return replace(word, readings=[each for each in word.readings if each[:2] == word.readings[0][:2]])
 
 
 def matches(executor: Executor, lists: Sequence[Mapping[tuple[int, int], float]]) -> list[list[Match]]:

@@ -40,9 +40,9 @@ def fetch(executor: Executor, space: Space, names: Sequence[int]) -> tuple[Indic
     return found, unpack([row[1] for row in rows], space.dimensions)
 
 
-def gather(executor: Executor, space: Space, names: Sequence[int]) -> tuple[Floats, Indices]:
+def gather(executor: Executor, space: Space, names: "Sequence[int] | Indices") -> tuple[Floats, Indices]:
     """The vectors of names that all have one, each vector once; and the row of each name."""
-    distinct, places = np.unique(np.array(names, np.int64), return_inverse=True)
+    distinct, places = np.unique(np.asarray(names, np.int64), return_inverse=True)
     found, matrix = fetch(executor, space, distinct.tolist())
     return matrix, np.argsort(found)[places]
 

@@ -14,7 +14,7 @@ from lexicon.store.read import catalog
 from lexicon.store.read.entries import read_entries
 from lexicon.store.write.lemmas import FIELD
 from lexicon.store.write.spaces import SpaceChanges
-from lexicon.store.write.wordforms import insert_wordforms
+from lexicon.store.write.wordforms import insert_wordforms, pack_wordforms, rekey_word_vectors
 from lexicon.text import RULES_VERSION
 from lexicon.text.pos import part_of_speech
 
@@ -159,6 +159,7 @@ class Changes:
         for batch in batched(read_entries(self.writer, self.header, spaces=())):
             self.writer.run("delete_wordforms", number_array(number for number, _ in batch))
             self.aliases += insert_wordforms(self.writer, self.header, batch)
+        rekey_word_vectors(self.writer, self.header)
         self.writer.run("set_rules", self.header.number, RULES_VERSION)
         self._changed += self.header.senses
 
@@ -168,6 +169,7 @@ class Changes:
         self.writer.run(
             "revise_dictionary", self.header.number, self._growth, self._changed, self._next_position
         )
+        pack_wordforms(self.writer, self.header, self.header.senses + self._growth, self._changed)
 
     def copy(self, table: str, rows: Sequence[Row]) -> None:
         if rows:

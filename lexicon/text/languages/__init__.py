@@ -6,6 +6,7 @@ from importlib import import_module
 
 from lexicon.errors import InputError
 from lexicon.text.language import Language
+from lexicon.text.lemmas import OPEN_ENDINGS
 
 MODULES = {
     "en": "english",
@@ -15,6 +16,9 @@ MODULES = {
     "it": "italian",
     "de": "german",
     "ru": "russian",
+    "sw": "swahili",
+    "tr": "turkish",
+    "vi": "vietnamese",
 }
 _THREE_LETTERS = """
     ara:ar arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy cze:cs dan:da deu:de dut:nl ell:el eng:en est:et
@@ -28,7 +32,7 @@ _NAMES = """
     turkish:tr ukrainian:uk urdu:ur vietnamese:vi"""
 _OTHER_CODES = dict(pair.split(":") for pair in (_THREE_LETTERS + _NAMES).split())
 _OTHER_CODES |= {name: code for code, name in MODULES.items()}
-ARABIC_LETTER = re.compile("[\u0621-\u064a]")
+ARABIC_LETTER = re.compile("[\u0621-\u064a\ufe80-\ufefc]")
 OTHERS_IN_ARABIC_SCRIPT = ("fa", "ur", "ps")
 
 
@@ -48,11 +52,11 @@ def names_a_language(text: str) -> bool:
 @cache
 def language(code: str) -> Language:
     if code not in MODULES:
-        return Language(code)
+        return Language(code, suffixes=OPEN_ENDINGS)
     found: Language = import_module(f"{__name__}.{MODULES[code]}").LANGUAGE
     return found
 
 
-def language_of_key(key: str, code: str) -> Language:
-    """The rules for looking up a key. A dictionary of another language may have Arabic lemmas too."""
-    return language("ar" if ARABIC_LETTER.search(key) and code not in OTHERS_IN_ARABIC_SCRIPT else code)
+def language_of_word(text: str, code: str) -> Language:
+    """The rules for one word or phrase. A dictionary of another language may have Arabic lemmas too."""
+    return language("ar" if ARABIC_LETTER.search(text) and code not in OTHERS_IN_ARABIC_SCRIPT else code)

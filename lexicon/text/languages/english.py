@@ -1,9 +1,9 @@
 """English."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from lexicon.text.language import Language, clitics, keys
+from lexicon.text.language import FALLBACK, INFLECTED, Form, Language, clitics, keys
 from lexicon.text.lemmas import lemma_table
 
 _PREPOSITIONS = """about above across after against along among around as at before behind below between by
@@ -23,14 +23,47 @@ _STOP_WORDS = keys(
 _LINKS = keys(_PREPOSITIONS)
 _CONSONANT_Y = re.compile("[^aeiou]y$")
 _DOUBLES = re.compile("^[^aeiou]*[aeiou][^aeiouwxy]$")
+_LAST_PLURAL = re.compile("[A-Za-z]+(?<![siu])s$")
+# The ends of singulars and of their irregular plurals. The lemma table says which words have them.
+_PLURALS = [
+    tuple(pair.split(":"))
+    for pair in """:s :es y:ies f:ves fe:ves man:men oot:eet ooth:eeth oose:eese ouse:ice
+    child:children ox:oxen person:people die:dice penny:pence brother:brethren us:i us:era us:ora
+    a:ae a:ata um:a on:a en:ina is:es is:ides ex:ices ix:ices x:ces x:ges o:i :x :im :i z:zzes s:sses""".split()
+]
+_GRADED = ("er", "est", "worse", "worst", "more", "most", "less", "least")
+_GUESSED = 2 * INFLECTED
 
 
-def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
-    yield from listed
-    if len(word) == 2 and word.isupper() and word.isalpha() and f"{word.lower()}s" not in lemma_table("en"):
-        yield word + "s"  # POs; but `gas` is no plural of GA
-    if len(word) < 3 or not word[-1].isalpha():
-        return
+def _is_plural(word: str, form: str) -> bool:
+    return any(word.endswith(one) and form == word.removesuffix(one) + many for one, many in _PLURALS)
+
+
+def _belongs(word: str, form: str, pos: str | None) -> bool:
+    """The lemma table has no parts of speech, and `was` is no form of beryllium."""
+    if pos == "noun":
+        return _is_plural(word, form)
+    if pos == "verb":
+        is_regular = form in (word + "s", word + "es", word[:-1] + "ies", word + word[-1] + "es")
+        return is_regular or not (_is_plural(word, form) or form.endswith(_GRADED))
+    return form.endswith(_GRADED) if pos in ("adjective", "adverb") else True
+
+
+def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form]:
+    small = word.lower()
+    if word.isupper():
+        if len(word) > 2 or (len(word) == 2 and f"{small}s" not in lemma_table("en")):
+            yield Form(word + "s")  # POs; but `gas` is no plural of GA
+        if len(word) < 4:
+            return
+    for form in listed:
+        if _belongs(small, form.lower(), pos):
+            yield Form(word[0] + form[1:] if form[0] == small[0] else form)
+    if len(word) > 2 and word[-1].isalpha():
+        yield from (Form(form, cost=_GUESSED) for form in _regular(word, pos, listed))
+
+
+def _regular(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[str]:
     stem = word[:-1] + "i" if _CONSONANT_Y.search(word) else word
     if pos not in ("adjective", "adverb"):
         yield stem + ("es" if stem != word or word.endswith(("s", "x", "z", "ch", "sh")) else "s")
@@ -45,9 +78,19 @@ def _inflect(word: str, pos: str | None, listed: list[str]) -> Iterator[str]:
         yield (word if word.endswith(("ee", "oe", "ye")) else word.removesuffix("e")) + "ing"
 
 
-def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[str]:
+def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:
     if pos != "verb" and phrase.rpartition("-")[2].lower() in _LINKS:
-        yield phrase + "s"  # write-offs
+        yield Form(phrase + "s")  # write-offs
+
+
+def _singular(phrase: str, pos: str | None) -> Iterator[Form]:
+    """Glossaries often have `Containers` for *container*."""
+    if pos in ("noun", None) and (plural := _LAST_PLURAL.search(phrase)):
+        word = plural[0]
+        lemma = lemma_table("en").get(word.lower()) or re.sub("ies$", "y", word.lower()).removesuffix("s")
+        if len(lemma) > 2 and _is_plural(lemma, word.lower()):
+            kept = len(lemma) if word.lower().startswith(lemma) else len(lemma) - 2
+            yield Form(phrase[: plural.start() + kept] + lemma[kept:], cost=FALLBACK)
 
 
 def _head(words: list[str], pos: str | None) -> int:
@@ -63,5 +106,6 @@ LANGUAGE = Language(
     suffixes=clitics("'s 're 've 'll 'd n't"),
     inflect=_inflect,
     inflect_phrase=_inflect_phrase,
+    uninflect=_singular,
     head=_head,
 )

@@ -1,6 +1,7 @@
 """French."""
 
 from lexicon.text.language import Language, clitics, keys
+from lexicon.text.lemmas import OPEN_ENDINGS
 
 _STOP_WORDS = keys(
     """le la les un une des du de d l au aux à en dans par pour sur sous avec sans chez entre vers et ou ni
@@ -10,4 +11,6 @@ _STOP_WORDS = keys(
     d'un d'une l'un l'une l'on qu'un qu'une qu'on qu'il qu'elle qu'ils c'est s'il n'est n'a d'être jusqu'à"""
 )
 
-LANGUAGE = Language("fr", _STOP_WORDS, clitics("l' d' s' n' m' t' j' c' qu' jusqu' lorsqu' puisqu'"))
+LANGUAGE = Language(
+    "fr", _STOP_WORDS, clitics("l' d' s' n' m' t' j' c' qu' jusqu' lorsqu' puisqu'"), OPEN_ENDINGS
+)

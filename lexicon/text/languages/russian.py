@@ -1,6 +1,7 @@
 """Russian."""
 
 from lexicon.text.language import Language, keys
+from lexicon.text.lemmas import OPEN_ENDINGS
 
 _STOP_WORDS = keys(
     """и или а но в во на с со к ко по о об от до из у за для при без под над через не ни
@@ -8,4 +9,4 @@ _STOP_WORDS = keys(
     он она оно они его её их это этот то тот такой же либо нибудь быть также очень т д п"""
 )
 
-LANGUAGE = Language("ru", _STOP_WORDS)
+LANGUAGE = Language("ru", _STOP_WORDS, suffixes=OPEN_ENDINGS)

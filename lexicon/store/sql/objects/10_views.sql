@@ -46,17 +46,27 @@ where w.step = 0;
 comment on view lexicon.wordforms is 'Each headword once, as written and as it is matched.';
 
 create or replace view lexicon.aliases as
-select distinct d.name as dictionary, w.form as alias, h.word, w.via
+select d.name as dictionary, w.form as alias, h.word, w.via, bool_and(w.position is null) as guessed
 from lexicon.wordform w
 join lexicon.headword h on h.sense = w.sense and h.position = w.headword
 join lexicon.dictionary d on d.number = w.dictionary
-where w.step > 0
+where w.step > 0 and w.kinds & :whole <> 0
+group by d.name, w.form, h.word, w.via
 union all
-select dictionary, normalized, word, 'spelling'
+select dictionary, normalized, word, 'spelling', true
 from lexicon.wordforms
 where normalized not in (word, '');
 comment on view lexicon.aliases is
-    'Other forms that lead to a headword. Forms with clitics are not listed: they are found by rule.';
+    'Other forms that lead to a headword: those that the source or an editor gave, and guesses, which only serve matching.';
+
+create or replace view lexicon.roots as
+select d.name as dictionary, w.form as root, h.word, s.id, w.position is null as derived
+from lexicon.wordform w
+join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+join lexicon.sense s on s.number = w.sense
+join lexicon.dictionary d on d.number = w.dictionary
+where w.step > 0 and w.via = 'root';
+comment on view lexicon.roots is 'The root of each headword of each sense: the source''s, or else one that Lexicon derived.';
 
 create or replace view lexicon.vectors as
 select d.name as dictionary, p.name as space, s.id, h.word, v.embedding

@@ -1,4 +1,5 @@
--- Keys and spellings, as in text/spelling.py. `store/rules.py` gives the value of each name after a colon.
+-- Keys and spellings, as in text/spelling.py and text/marks.py. `store/admin/rules.py`
+-- gives the value of each name after a colon.
 -- Text is compared in the collation "C", so the server's locale has no say.
 
 create or replace function lexicon._key_characters() returns jsonb
@@ -37,71 +38,77 @@ end $$;
 comment on function lexicon.normalized(text, text) is
     'The key by which a text is matched: its words in lower case, without optional marks. It is the same in every language.';
 
-create or replace function lexicon._letters(written text) returns text[]
+create or replace function lexicon._marks() returns jsonb
+    immutable parallel safe
+    return :marks::jsonb;
+comment on function lexicon._marks() is 'Internal: the letters and the marks that each character adds, unless that is a bare letter.';
+
+create or replace function lexicon._marked_letters(written text) returns bigint[]
 language plpgsql immutable strict parallel safe as $$
 declare
-    letters text[] := '{""}';
+    letters bigint[] := '{0}';
     last integer := 1;
     letter text;
-    key text collate "C";
+    added jsonb;
 begin
-    foreach letter in array string_to_array(lexicon._translated(written, lexicon._plain_characters()), null) loop
-        key := coalesce(lexicon._key_characters() ->> letter, letter);
-        if key in ('', ' ', '''') then
-            letters[last] := letters[last] || letter;
-        elsif key between '0' and '9' then
-            letters[last] := letters[last] || key;
-        else
-            last := last + length(key);
-            letters[last] := letter;
-        end if;
+    if written collate "C" ~ '^[a-z ]*$' then
+        return array_fill(0::bigint, array[length(replace(written collate "C", ' ', '')) + 1]);
+    end if;
+    foreach letter in array string_to_array(normalize(written, nfkd), null) loop
+        added := coalesce(lexicon._marks() -> letter, '[1, 0]');
+        for _ in 1 .. (added -> 0)::integer loop
+            last := last + 1;
+            letters[last] := 0;
+        end loop;
+        letters[last] := letters[last] | (added -> 1)::bigint;
     end loop;
+    if letters[1] & :mark_dot <> 0 then
+        letters[1] := letters[1] | :mark_leading_dot;
+    end if;
     return letters;
 end $$;
-comment on function lexicon._letters(text) is 'Internal: what is written before a key, and at each of its letters.';
+comment on function lexicon._marked_letters(text) is 'Internal: the marks before a text''s first letter, and on each letter, as bits.';
 
-create or replace function lexicon._count_absent(ours text, theirs text) returns integer
-language plpgsql immutable strict parallel safe as $$
+create or replace function lexicon._disagreement(typed bigint[], before bigint[], stem bigint[], after bigint[])
+returns integer language plpgsql immutable strict parallel safe as $$
 declare
-    absent integer := 0;
+    written bigint[] := before || stem[2:] || after[2:];
+    first integer := cardinality(before) + 1;
+    last integer := cardinality(before) + cardinality(stem) - 1;
+    missing bigint;
+    extra bigint;
+    only_typed bigint := 0;
+    only_written bigint := 0;
+    cost integer := 0;
 begin
-    ours := translate(ours, theirs, '');
-    while ours <> '' loop
-        ours := translate(ours, left(ours, 1), '');
-        absent := absent + 1;
+    written[first - 1] := written[first - 1] | stem[1];
+    written[last] := written[last] | after[1];
+    for place in 1 .. least(cardinality(typed), cardinality(written)) loop
+        continue when typed[place] = written[place];
+        missing := typed[place] & ~written[place];
+        extra := written[place] & ~typed[place];
+        if place = first then
+            missing := missing & ~:mark_shadda::bigint;
+        end if;
+        if place in (1, cardinality(typed)) then
+            missing := missing & ~:mark_break::bigint;
+        end if;
+        if missing & :mark_vowels <> 0 then
+            cost := cost + case when place <> last and extra & :mark_vowels <> 0 then :cost_conflict else :cost_unwritten end;
+        end if;
+        only_typed := only_typed | missing;
+        only_written := only_written | extra;
     end loop;
-    return absent;
-end $$;
-comment on function lexicon._count_absent(text, text) is 'Internal: how many distinct characters only the first text has.';
-
-create or replace function lexicon._distance(typed text, written text, skip integer) returns integer[]
-language plpgsql immutable strict parallel safe as $$
-declare
-    typed_letters text[];
-    written_letters text[];
-    ours text collate "C";
-    theirs text collate "C";
-    only_ours integer;
-    only_theirs integer;
-    total integer[] := '{0,0,0}';
-begin
-    if skip = 0 and typed = written collate "C" then
-        return total;
+    if only_typed | only_written = 0 then
+        return cost;
     end if;
-    typed_letters := lexicon._letters(typed);
-    written_letters := lexicon._letters(written);
-    if skip > 0 then
-        typed_letters := array[''] || typed_letters[skip + 2:];
-    end if;
-    for place in 1 .. greatest(cardinality(typed_letters), cardinality(written_letters)) loop
-        ours := coalesce(typed_letters[place], '');
-        theirs := coalesce(written_letters[place], '');
-        continue when ours = theirs;
-        only_ours := lexicon._count_absent(ours, theirs);
-        only_theirs := lexicon._count_absent(theirs, ours);
-        total := array[total[1] + least(only_ours, only_theirs, 1), total[2] + only_ours, total[3] + only_theirs];
-    end loop;
-    return total;
+    return cost + (
+        select sum(
+            (weight -> 1)::integer * (only_typed & (weight -> 0)::bigint <> 0)::integer
+            + (weight -> 2)::integer * (only_written & (weight -> 0)::bigint <> 0)::integer
+        )
+        from jsonb_array_elements(:weights::jsonb) weight
+    );
 end $$;
-comment on function lexicon._distance(text, text, integer) is
-    'Internal: the conflicting, missing and extra marks between two spellings of one key.';
+comment on function lexicon._disagreement(bigint[], bigint[], bigint[], bigint[]) is
+    'Internal: the cost of taking a typed word for a stem between two affixes.';

@@ -1,4 +1,4 @@
--- From written words to headwords, as in text/language.py, text/matching.py and store/query.py.
+-- From written words to headwords, as in text/language.py, text/matching.py and text/glosses.py.
 -- The public functions keep one plan for each query: planning it again would take longer than running it.
 
 create or replace function lexicon._languages() returns jsonb
@@ -10,11 +10,6 @@ create or replace function lexicon._token() returns text
     immutable parallel safe
     return :token;
 comment on function lexicon._token() is 'Internal: the regular expression of a token.';
-
-create or replace function lexicon._phrase_break() returns text
-    immutable parallel safe
-    return :phrase_break;
-comment on function lexicon._phrase_break() is 'Internal: what a phrase spans only if its headword does.';
 
 create or replace function lexicon._dictionary(wanted text, out number integer, out language text, out rules jsonb)
 language plpgsql stable strict parallel safe as $$
@@ -37,81 +32,121 @@ begin
 end $$;
 comment on function lexicon._dictionary(text) is 'Internal: a dictionary''s number, its language, and that language''s rules.';
 
-create or replace function lexicon._stems(key text, rules jsonb)
-returns table (stem text, skip integer, keeps_end boolean, via text, place integer[])
+create or replace function lexicon._cuts(key text, rules jsonb)
+returns table (stem text, is_whole boolean, kinds integer, cost integer, via text, prefix jsonb, suffix jsonb)
 language sql immutable parallel safe as $$
-    with sizes as (select generate_series(0, (rules -> 'longest_affix')::integer) as size),
-    prefixes as materialized (
-        select size, jsonb_array_elements(rules #> array['prefixes', left(key, size)]) as affix from sizes
+    with prefixes as materialized (
+        select size, jsonb_array_elements(rules #> array['prefixes', left(key, size)]) as affix
+        from generate_series(0, least(length(key), (rules -> 'longest_prefix')::integer)) size
     ),
     suffixes as materialized (
-        select size, jsonb_array_elements(rules #> array['suffixes', right(key, size)]) as affix from sizes
+        select size, jsonb_array_elements(
+            coalesce(rules #> array['suffixes', right(key, size)], '[]')
+            || coalesce(rules #> array['suffixes', case when size > 0 then repeat('*', size) end], '[]')
+        ) as affix
+        from generate_series(0, least(length(key), (rules -> 'longest_suffix')::integer)) size
     )
-    select left(right(key, length(key) - p.size), length(key) - p.size - s.size) || (s.affix ->> 'replacement'),
-        p.size, s.size = 0, coalesce(nullif(p.affix ->> 'via', ''), s.affix ->> 'via'),
-        array[
-            (p.affix -> 'cost')::integer + (s.affix -> 'cost')::integer,
-            p.size, (p.affix -> 'place')::integer, (s.affix -> 'place')::integer
-        ]
-    from prefixes p, suffixes s
-    where p.size + s.size between 1
-        and length(key) - greatest((p.affix -> 'shortest')::integer, (s.affix -> 'shortest')::integer)
+    select left(right(key, length(key) - p.size), length(key) - p.size - s.size) || (s.affix ->> 'replaces'),
+        p.size + s.size = 0, kinds, (p.affix -> 'cost')::integer + (s.affix -> 'cost')::integer,
+        case when s.affix ->> 'via' = 'clitic' then 'clitic' else coalesce(nullif(p.affix ->> 'via', ''), s.affix ->> 'via') end,
+        p.affix, s.affix
+    from prefixes p, suffixes s, int4and((p.affix -> 'kinds')::integer, (s.affix -> 'kinds')::integer) kinds
+    where kinds <> 0
+        and length(key) >= p.size + s.size + greatest((p.affix -> 'shortest')::integer, (s.affix -> 'shortest')::integer)
 $$;
-comment on function lexicon._stems(text, jsonb) is
-    'Internal: each way to read a key as a stem with affixes. Lower places are tried first.';
+comment on function lexicon._cuts(text, jsonb) is 'Internal: each way to read a key as a stem between affixes.';
 
-create or replace function lexicon._find(
-    number integer, typed_key text, rules jsonb, out stem text, out skip integer, out via text
-) language plpgsql stable strict parallel safe as $$
+create or replace function lexicon._spellings(typed text, rules jsonb)
+returns table (spelling text, key text, letters bigint[], cost integer)
+language plpgsql immutable strict parallel safe rows 1 as $$
+declare
+    decomposed text collate "C" := normalize(typed, nfkd);
+    respelling jsonb;
 begin
-    if exists (select from lexicon.wordform where key = typed_key collate "C" and dictionary = number) then
-        stem := typed_key;
-        skip := 0;
-        via := '';
-    else
-        select s.stem, s.skip, s.via into stem, skip, via
-        from lexicon._stems(typed_key, rules) s,
-        lateral (select min(step) as step from lexicon.wordform where key = s.stem collate "C" and dictionary = number) met
-        where step is not null
-        order by step > :form_step, s.place
-        limit 1;
+    spelling := typed;
+    key := lexicon.normalized(typed);
+    letters := lexicon._marked_letters(typed);
+    cost := 0;
+    return next;
+    if key = '' then
+        return;
     end if;
+    for place in 0 .. jsonb_array_length(rules -> 'respellings') - 1 loop
+        respelling := rules -> 'respellings' -> place;
+        spelling := decomposed;
+        for change in 0 .. jsonb_array_length(respelling -> 0) - 1 loop
+            spelling := regexp_replace(
+                spelling collate "C", respelling -> 0 -> change ->> 0, respelling -> 0 -> change ->> 1, 'g'
+            );
+        end loop;
+        continue when spelling = decomposed;
+        key := lexicon.normalized(spelling);
+        letters := lexicon._marked_letters(spelling);
+        cost := respelling -> 1;
+        return next;
+    end loop;
 end $$;
-comment on function lexicon._find(integer, text, jsonb) is
-    'Internal: the stored key that a key leads to, whole or without affixes.';
+comment on function lexicon._spellings(text, jsonb) is 'Internal: a text as it was typed, and the other ways to write it.';
 
-create or replace function lexicon._senses(
-    number integer, typed text, stem text, skip integer, cut text, steps integer, needs_break boolean
-) returns table (sense bigint, id text, word text, pos text, gloss text, via text, form text, place bigint)
+create or replace function lexicon._readings(number integer, typed text, rules jsonb, in_gloss boolean)
+returns table (id text, word text, pos text, gloss text, via text, step smallint, cost integer, apart integer, place bigint)
 language sql stable parallel safe as $$
-    with hits as materialized (
-        select * from (
-            select w.*, min(step) over () as first
-            from lexicon.wordform w
-            where key = stem collate "C" and dictionary = number and (not needs_break or form ~ lexicon._phrase_break())
-        ) fetched
-        where step <= greatest(first, steps)
+    with compared as materialized (
+        select w.sense, w.headword, w.step, w.via, c.via as cut, t.cost + c.cost + w.cost as cost,
+            c.is_whole and t.cost = 0 as is_whole, c.is_whole and t.letters = written as is_same,
+            w.step = 0 and w.key = lexicon.normalized(typed) collate "C" as has_key,
+            c.is_whole and w.step = 0 as is_spelling,
+            case when c.is_whole and t.letters = written then 0 else lexicon._disagreement(
+                t.letters,
+                translate(c.prefix ->> 'letters', '[]', '{}')::bigint[],
+                written[:greatest(cardinality(written) - length(c.suffix ->> 'replaces'), 1)],
+                translate(c.suffix ->> 'letters', '[]', '{}')::bigint[]
+            ) end as apart
+        from lexicon._spellings(typed, rules) t
+        cross join lateral lexicon._cuts(t.key, rules) c
+        -- The offsets hold the plan to the indexes, even if it was made while the tables were small.
+        cross join lateral (
+            select *, lexicon._marked_letters(form) as written from lexicon.wordform
+            where key = c.stem collate "C" and dictionary = number and wordform.kinds & c.kinds <> 0
+            offset 0
+        ) w
+        -- All words without letters, such as & and %, share the empty key.
+        where c.stem <> '' or lexicon._translated(w.form, lexicon._plain_characters())
+            = lexicon._translated(typed, lexicon._plain_characters()) collate "C"
     ),
-    forms as materialized (select form, lexicon._distance(typed, form, skip) as distance from hits group by form)
-    select w.sense, s.id, h.word, s.pos, s.gloss,
-        case
-            when cut <> '' and w.step <= :form_step then cut
-            when w.via <> '' then w.via
-            when distance = '{0,0,0}' then 'exact'
-            else 'spelling'
-        end,
-        form,
-        row_number() over (
-            order by w.step, distance, coalesce(h.sense_order, 0), s.position, w.headword, form, w.via collate "C"
-        )
-    from hits w
-    join forms using (form)
-    -- The offsets hold the plan to the indexes, even if it was made while the tables were small.
-    cross join lateral (select * from lexicon.headword where sense = w.sense and position = w.headword offset 0) h
-    cross join lateral (select * from lexicon.sense where sense.number = w.sense offset 0) s
+    ranked as (
+        select sense, headword, step, cost + apart as cost, apart, has_key, min(cost + apart) over () as least,
+            is_spelling and apart + rank > min(apart + rank) filter (where is_spelling) over () as is_further,
+            rank, coalesce(
+                case when step <= :form_step then nullif(cut, '') end, nullif(via, ''),
+                case when rank = 0 then 'exact' else 'spelling' end
+            ) as via
+        from compared, lateral (
+            select case
+                when not is_whole or apart >= :slight or via not in ('', 'spelling') then 2
+                when is_same and step = 0 then 0
+                else 1
+            end as rank
+        ) r
+    )
+    select id, word, pos, gloss, via, step, cost, apart,
+        row_number() over (order by rank, cost, rarity, sense_order, position)
+    from (
+        select distinct on (r.sense) s.id, h.word, s.pos, s.gloss, s.position, r.*,
+            -coalesce(h.frequency, 0) as rarity, coalesce(h.sense_order, 0) as sense_order
+        from ranked r
+        cross join lateral (select * from lexicon.headword where sense = r.sense and position = r.headword offset 0) h
+        cross join lateral (select * from lexicon.sense where sense.number = r.sense offset 0) s
+        where apart < :cost_never
+            and case
+                when in_gloss then not is_further and (rank < 2 or cost < least + :gloss_margin)
+                else rank < 2 or has_key or cost < least + :margin
+            end
+        order by r.sense, rank, cost, rarity, sense_order, r.headword, step, apart, via collate "C"
+    ) best
 $$;
-comment on function lexicon._senses(integer, text, text, integer, text, integer, boolean) is
-    'Internal: the senses of a stored key, placed by step, by closeness of spelling, and in the source''s order.';
+comment on function lexicon._readings(integer, text, jsonb, boolean) is
+    'Internal: the best reading of a text for each sense.';
 
 -- PL/pgSQL does not let an argument share its name with a column of the result, so `lookup` is a wrapper.
 create or replace function lexicon._lookup(dictionary text, typed text)
@@ -119,23 +154,12 @@ returns table (id text, word text, pos text, gloss text, via text)
 language plpgsql stable strict parallel safe rows 5 set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
     source record := lexicon._dictionary(dictionary);
-    typed_key text collate "C" := lexicon.normalized(typed);
-    met record;
 begin
-    if typed_key ~ :arabic_letter and source.language <> all (:others_in_arabic_script) then
+    if typed collate "C" ~ :arabic_letter and source.language <> all (:others_in_arabic_script) then
         source.rules := lexicon._languages() -> 'ar';  -- a dictionary of any language may have Arabic lemmas
     end if;
-    met := lexicon._find(source.number, typed_key, source.rules);
     return query
-    select s.id, s.word, s.pos, s.gloss, s.via
-    from (
-        select distinct on (sense) *
-        from lexicon._senses(source.number, typed, met.stem, met.skip, met.via, :form_step, false)
-        -- All words without letters, such as & and %, share the empty key.
-        where met.stem <> '' or lexicon._translated(form, lexicon._plain_characters())
-            = lexicon._translated(typed, lexicon._plain_characters()) collate "C"
-        order by sense, place
-    ) s
+    select r.id, r.word, r.pos, r.gloss, r.via from lexicon._readings(source.number, typed, source.rules, false) r
     order by place;
 end $$;
 comment on function lexicon._lookup(text, text) is 'Internal: the body of lookup.';
@@ -146,32 +170,57 @@ language sql stable parallel safe as $$
     select * from lexicon._lookup($1, $2)
 $$;
 comment on function lexicon.lookup(text, text) is
-    'The senses of a word or phrase, however it is spelled or inflected; the closest spelling first.';
+    'The senses of a word or phrase, however it is spelled or inflected; the likeliest reading first.';
 
 create or replace function lexicon._headword(
-    number integer, typed text, stem text, skip integer, cut text, out word text, out via text
-) language plpgsql stable parallel safe as $$
+    number integer, typed text, rules jsonb, is_acronym boolean, out word text, out via text, out cost integer
+) language plpgsql stable strict parallel safe as $$
 begin
-    if stem is null then
-        return;
-    elsif typed = stem collate "C" and exists (
-        select from lexicon.wordform
-        where key = stem collate "C" and dictionary = number and step = 0 and form = typed collate "C"
-    ) then
-        word := typed;
-        via := 'exact';
-    else
-        select s.word, s.via into word, via
-        from lexicon._senses(number, typed, stem, skip, cut, 0, typed collate "C" ~ lexicon._phrase_break()) s
-        order by not (typed = stem collate "C" and form = typed collate "C"), place
-        limit 1;
-    end if;
+    select r.word, r.via, r.cost into word, via, cost
+    from lexicon._readings(number, typed, rules, true) r
+    where not is_acronym or apart = 0 and step <= :form_step
+    order by place
+    limit 1;
 end $$;
-comment on function lexicon._headword(integer, text, text, integer, text) is
-    'Internal: the first headword of a stored key, and how it was reached.';
+comment on function lexicon._headword(integer, text, jsonb, boolean) is
+    'Internal: the first headword of a word of a gloss, and how it was reached.';
 
-create or replace function lexicon._phrases(number integer, keys text[], rules jsonb)
-returns table (start integer, stop integer, stem text, skip integer, via text)
+create or replace function lexicon._tokens(number integer, gloss text, rules jsonb, out tokens text[], out gaps text[])
+language plpgsql stable strict parallel safe as $$
+declare
+    spaced text[] := array(select (regexp_matches(gloss collate "C", lexicon._token(), 'g'))[1]);
+    between_them text[] := regexp_split_to_array(gloss collate "C", lexicon._token());
+    units text[];
+    start integer;
+    stop integer;
+begin
+    if gloss collate "C" !~ :unspaced then
+        tokens := spaced;
+        gaps := between_them;
+        return;
+    end if;
+    for place in 1 .. cardinality(spaced) loop
+        units := array(select (regexp_matches(spaced[place] collate "C", :unit, 'g'))[1]);
+        start := 1;
+        while start <= cardinality(units) loop
+            stop := least(start + :most_units - 1, cardinality(units));
+            while stop > start and not coalesce(
+                (lexicon._headword(number, array_to_string(units[start:stop], ''), rules, false)).cost < :cost_apart, false
+            ) loop
+                stop := stop - 1;
+            end loop;
+            tokens := array_append(tokens, array_to_string(units[start:stop], ''));
+            gaps := array_append(gaps, case when start = 1 then between_them[place] else '' end);
+            start := stop + 1;
+        end loop;
+    end loop;
+    tokens := coalesce(tokens, '{}');
+end $$;
+comment on function lexicon._tokens(integer, text, jsonb) is
+    'Internal: the tokens of a gloss, and what precedes each. A script without spaces is cut at the longest headwords.';
+
+create or replace function lexicon._runs(number integer, keys text[], rules jsonb)
+returns table (start integer, stop integer)
 language sql stable parallel safe as $$
     with openings as materialized (
         select place, coalesce(right(keys[place], nullif((rules -> 'tail')::integer, 0)), keys[place])
@@ -179,36 +228,23 @@ language sql stable parallel safe as $$
         from generate_series(1, cardinality(keys) - 1) place
     ),
     stored as materialized (
-        select distinct opening, key, string_to_array(key, ' ') as parts
+        select distinct opening, (string_to_array(key, ' '))[3:] as rest
         from lexicon.wordform
         where opening = any (array(select opening from openings)) and dictionary = number
-    ),
-    ranges as materialized (
-        select distinct place as start, place + cardinality(parts) - 1 as stop
-        from openings join stored using (opening)
-        where place + cardinality(parts) - 1 <= cardinality(keys) and not rules -> 'stop_words' ?& parts
     )
-    select start, stop, stem, skip, via
-    from ranges,
-    lateral (
-        select 0 as skip, '' as via, '{}'::integer[] as place
-        union all
-        select skip, via, place from lexicon._stems(keys[start], rules)
-        where keeps_end and (rules -> 'tail')::integer > 0
-    ) cut,
-    substr(array_to_string(keys[start:stop], ' '), skip + 1) stem
-    where stem collate "C" in (select key from stored)
-    order by start - stop, start, cut.place
+    select place, place + 1 + cardinality(rest)
+    from openings join stored using (opening)
+    where keys[place + 2:place + 1 + cardinality(rest)] = rest
 $$;
-comment on function lexicon._phrases(integer, text[], jsonb) is
-    'Internal: the runs of keys that are stored phrases, longest first. The first key may carry a prefix.';
+comment on function lexicon._runs(integer, text[], jsonb) is
+    'Internal: the runs of keys that may be stored phrases.';
 
 create or replace function lexicon.gloss_words(dictionary text, gloss text)
 returns table ("position" integer, token text, word text, via text, is_stop boolean)
 language plpgsql stable strict parallel safe rows 10 set plan_cache_mode = force_generic_plan set jit = off as $$
 declare
     source record := lexicon._dictionary(dictionary);
-    tokens text[] := array(select (regexp_matches(gloss collate "C", lexicon._token(), 'g'))[1]);
+    tokens text[];
     gaps text[];
     keys text[] := '{}';
     origins integer[] := '{}';  -- the token of each key: stray marks have no key
@@ -216,26 +252,43 @@ declare
     phrases text[] := '{}';
     words text[] := '{}';
     vias text[] := '{}';
+    acronyms boolean[] := '{}';
+    contents boolean[] := '{}';
     key text;
     met record;
     chosen record;
 begin
+    select t.tokens, t.gaps into tokens, gaps from lexicon._tokens(source.number, gloss, source.rules) t;
     for place in 1 .. cardinality(tokens) loop
         key := lexicon.normalized(tokens[place]);
         continue when key = '';
         keys := array_append(keys, key);
         origins := array_append(origins, place);
+        contents := array_append(contents, source.rules #> array['stop_words', key] is null);
+        if not contents[cardinality(keys)] and tokens[place] collate "C" ~ '^[A-Z]{2,}$' and gloss collate "C" ~ '[a-z]' then
+            chosen := lexicon._headword(source.number, tokens[place], source.rules, true);  -- such as IT
+            contents[cardinality(keys)] := chosen.word is not null;
+            acronyms[cardinality(keys)] := true;
+        end if;
     end loop;
 
-    for met in select * from lexicon._phrases(source.number, keys, source.rules) loop
-        continue when true = any (taken[met.start:met.stop]);
-        gaps := coalesce(gaps, regexp_split_to_array(gloss collate "C", lexicon._token()));
+    for met in
+        select * from (
+            select * from lexicon._runs(source.number, keys, source.rules)
+            union
+            select * from lexicon._runs(
+                source.number, array(select regexp_replace(k collate "C", :possessive || '$', '') from unnest(keys) k), source.rules
+            ) where array_to_string(keys, '') collate "C" ~ :possessive
+        ) runs
+        order by start - stop, start
+    loop
+        continue when true = any (taken[met.start:met.stop]) or not true = any (contents[met.start:met.stop]);
         token := tokens[origins[met.start]];
         for place in origins[met.start] + 1 .. origins[met.stop] loop
             token := token || gaps[place] || tokens[place];
         end loop;
-        chosen := lexicon._headword(source.number, token, met.stem, met.skip, met.via);
-        continue when chosen.word is null;
+        chosen := lexicon._headword(source.number, token, source.rules, false);
+        continue when chosen.word is null or chosen.cost >= :cost_apart;
         phrases[met.start] := token;
         words[met.start] := chosen.word;
         vias[met.start] := chosen.via;
@@ -251,23 +304,15 @@ begin
             token := phrases[place];
             word := words[place];
             via := vias[place];
-        elsif source.rules #> array['stop_words', keys[place]] is not null then
+        elsif contents[place] then
             token := tokens[origins[place]];
-            word := null;
-            if token collate "C" ~ '^[A-Z]{2,}$' and gloss collate "C" ~ '[a-z]' then  -- an acronym, such as IT
-                select s.word, s.via into word, via
-                from lexicon._senses(source.number, token, keys[place], 0, '', 0, false) s
-                where s.form = token collate "C"
-                order by s.place
-                limit 1;
-            end if;
-            via := case when word is null then 'stop' else via end;
-        else
-            token := tokens[origins[place]];
-            met := lexicon._find(source.number, keys[place], source.rules);
-            chosen := lexicon._headword(source.number, token, met.stem, met.skip, met.via);
+            chosen := lexicon._headword(source.number, token, source.rules, coalesce(acronyms[place], false));
             word := chosen.word;
             via := chosen.via;
+        else
+            token := tokens[origins[place]];
+            word := null;
+            via := 'stop';
         end if;
         "position" := "position" + 1;
         is_stop := word is null and via is not null;
@@ -276,3 +321,17 @@ begin
 end $$;
 comment on function lexicon.gloss_words(text, text) is
     'The words and phrases of a gloss, each with its first headword. The word is null for a stop word or an unknown one.';
+
+create or replace function lexicon._packed_wordforms(number integer) returns bytea
+language sql stable strict parallel safe set jit = off as $$
+    select coalesce(string_agg(
+        int8send(sense) || int4send(headword) || int4send(kinds) || int2send(cost)
+            || int2send((step * 256 + (via in ('', 'spelling'))::integer)::smallint)
+            || convert_to(key, 'UTF8') || '\x00'::bytea
+            || convert_to(case when form = key then '' else form end, 'UTF8') || '\x00'::bytea,
+        ''
+    ), '')
+    from lexicon.wordform
+    where dictionary = number and kinds <> 0 and key <> ''
+$$;
+comment on function lexicon._packed_wordforms(integer) is 'Internal: a dictionary''s wordforms, as text/packed reads them.';

@@ -1,39 +1,44 @@
 -- Long lists arrive as array literals, which are several times quicker to write than adapted arrays.
 
 -- name: hits
--- The wordforms that have one of some keys, or one of some openings. Of a key's, those come back that are at
--- its first step or at most at step $4. The subselects keep the planner from weighing each item of the lists,
--- which takes longer than fetching them.
-select key, step, form, via, sense, headword, sense as vector
-from (
-    select *, min(step) over (partition by key) as first
-    from lexicon.wordform
-    where key = any ((select $2::text::text[])::text[]) and dictionary = $1::integer
-) found
-where step <= greatest(first, $4::integer)
+-- The wordforms that have one of some keys, or one of some openings. One that has both comes twice. The
+-- subselects keep the planner from weighing each item of the lists, which takes longer than fetching them.
+select key, step, form, via, sense, headword, sense as vector, kinds, cost
+from lexicon.wordform
+where key = any ((select $2::text::text[])::text[]) and dictionary = $1::integer and kinds <> 0
 union all
-select key, step, form, via, sense, headword, sense as vector
+select key, step, form, via, sense, headword, sense as vector, kinds, cost
 from lexicon.wordform
 where opening = any ((select $3::text::text[])::text[]) and dictionary = $1::integer;
 
 -- name: described_hits
--- The rows of `hits` up to step $4, each followed by its row of `senses`. Nothing comes back unless $2 is the
+-- The rows of `hits` for some keys, each followed by its row of `senses`. Nothing comes back unless $2 is the
 -- dictionary's revision, and then a row of nulls stands for no hits.
 select found.*
 from lexicon.dictionary d
 left join (
-    select w.key, w.step, w.form, w.via, w.sense, w.headword, w.sense as vector,
-        s.id, h.word, s.pos, s.gloss, coalesce(h.sense_order, 0) as rank, s.position as place
-    from (
-        select *, min(step) over (partition by key) as first
-        from lexicon.wordform
-        where key = any ((select $3::text::text[])::text[]) and dictionary = $1::integer
-    ) w
+    select w.key, w.step, w.form, w.via, w.sense, w.headword, w.sense as vector, w.kinds, w.cost,
+        s.id, h.word, s.pos, s.gloss,
+        -coalesce(h.frequency, 0) as rarity, coalesce(h.sense_order, 0) as rank, s.position as place
+    from lexicon.wordform w
     join lexicon.headword h on h.sense = w.sense and h.position = w.headword
     join lexicon.sense s on s.number = w.sense
-    where w.step <= greatest(w.first, $4::integer)
+    where w.key = any ((select $3::text::text[])::text[]) and w.dictionary = $1::integer and w.kinds <> 0
 ) found on true
 where d.number = $1::integer and d.revision = $2::text::uuid;
+
+-- name: senses_of_root
+-- A row for each sense with a headword whose root has one of some keys. The headwords come in the source's order.
+select id, word, pos, gloss, case when is_derived then 'derived root' else 'root' end as via
+from (
+    select distinct on (s.number) s.id, h.word, s.pos, s.gloss, s.position, w.position is null as is_derived
+    from lexicon.wordform w
+    join lexicon.headword h on h.sense = w.sense and h.position = w.headword
+    join lexicon.sense s on s.number = w.sense
+    where w.key = any ($2::text[]) and w.dictionary = $1::integer and w.via = 'root'
+    order by s.number, w.position is null, w.headword
+) found
+order by min(position) over (partition by word), position;
 
 -- name: word_hits
 -- The words with vectors of their own that have one of some keys.
@@ -43,7 +48,8 @@ where key = any ((select $2::text::text[])::text[]) and space = $1::integer and 
 
 -- name: senses
 -- A row for each headword of the senses given.
-select h.sense, h.position, s.id, h.word, s.pos, s.gloss, coalesce(h.sense_order, 0) as rank, s.position as place
+select h.sense, h.position, s.id, h.word, s.pos, s.gloss,
+    -coalesce(h.frequency, 0) as rarity, coalesce(h.sense_order, 0) as rank, s.position as place
 from lexicon.headword h
 join lexicon.sense s on s.number = h.sense
 where h.sense = any ($1::text::bigint[]) and s.number = any ($1::text::bigint[]);
@@ -59,3 +65,27 @@ stored as materialized (
 )
 select count(*) from given
 where (word, gloss) in (select word, gloss from stored) or word = '' and gloss in (select gloss from stored);
+
+-- name: packed_wordforms
+-- The stored copy if it is up to date, or else a new one.
+select coalesce(
+    (select packed from lexicon.wordform_pack p where p.dictionary = d.number and p.changes = d.changes),
+    lexicon._packed_wordforms(d.number)
+) as packed
+from lexicon.dictionary d
+where number = $1::integer;
+
+-- name: pack_wordforms
+insert into lexicon.wordform_pack
+select number, changes, lexicon._packed_wordforms(number) from lexicon.dictionary where number = $1::integer
+on conflict (dictionary) do update set changes = excluded.changes, packed = excluded.packed;
+
+-- name: senses_without_direction
+select number from lexicon.sense s
+where dictionary = $1::integer
+    and not exists (select from lexicon.sense_vector where sense = s.number and space = $2::integer and not is_zero);
+
+-- name: rekey_words
+update lexicon.word_vector v set key = given.key
+from unnest($2::bigint[], $3::text[]) as given (position, key)
+where v.space = $1::integer and v.position = given.position and v.key <> given.key;

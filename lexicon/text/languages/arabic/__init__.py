@@ -1,0 +1,119 @@
+"""Arabic."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from lexicon.text.language import INFLECTED, WHOLE, Form, Language, Respelling, keys
+from lexicon.text.languages.arabic import affixes, nouns, verbs
+from lexicon.text.languages.arabic.affixes import NOUN, PERFECT
+from lexicon.text.languages.arabic.roots import root
+from lexicon.text.languages.arabic.spelling import ARTICLE
+from lexicon.text.lemmas import listed_forms
+from lexicon.text.spelling import normalized, normalized_all, unmarked
+
+_PARTICLES = """في من إلى على عن مع أو ثم بل لكن حتى إذا إذ إن أن لا لم لن ما قد لو كي أي إلا أما إما
+    هو هي هم هما هن أنا نحن أنت هذا هذه هذان هؤلاء ذلك تلك أولئك هنا هناك
+    الذي التي الذين اللذان اللتان اللاتي اللواتي كان كانت يكون تكون ليس ليست
+    كل بعض غير بين عند لدى حيث حين منذ كما مما بما لما فيما عما ممن لمن عندما بحيث كذلك أيضا نحو
+    ذو ذي ذات إلخ شيء الشيء شيئا يتم تتم خلال دون بدون ضمن عادة غالبا مثل أكثر جدا فقط أخرى آخر الآخر
+    معين معينة يمكن حول قبل بعد فوق تحت عبر داخل أحد إحدى سواء"""
+_PREPOSITIONS = "ب ل في من عن علي إلي مع بين عند لدي خلال حول داخل فوق تحت بعد قبل غير بعض أن لأن"
+_STOP_WORDS = keys(
+    f"""{_PARTICLES} و ف ب ل ك ال بأن لأن كأن بكل لكل بغير لغير بهذا بهذه بذلك لذلك ببعض لبعض البعض بالذي
+    {" ".join("و" + word for word in _PARTICLES.split())} فهو فهي فإن فإذا فلا فما أحدهما أحدها
+    {" ".join(word + end for word in _PREPOSITIONS.split() for end in ("ه", "ها", "هم", "هما"))}"""
+) - keys("وهم وهن واحد")  # words in their own right
+
+_WORD = re.compile("[\u0621-\u064a]{2,}")
+_VERB = 100  # nouns are commoner
+_DOUBTFUL = 300
+_RARE, _EACH_FORM = 200, 60
+
+
+def _rarity(listed: Sequence[str], is_verb: bool) -> int:
+    """The commoner a word, the more forms the lemma table has. A noun and a verb may share a list."""
+    marked = verbs.IMPERFECT_FORM if is_verb else nouns.DEFINITE_FORM
+    met = sum(bool(marked.match(form)) for form in listed)
+    return _RARE - round(
+        _EACH_FORM * math.log1p(2 * met + (len(listed) / 4 if met else min(len(listed), 1) / 2))
+    )
+
+
+def _verb_cost(word: str, pos: str | None) -> int | None:
+    """None if the word is no verb. Many sources tag every word as a noun, or none, so its looks count too."""
+    word = word.partition(" ")[0]
+    if not _WORD.fullmatch(bare := unmarked(word)) or len(bare) > 6:
+        return None
+    if pos == "verb":
+        return _VERB
+    if re.search("[\u064b-\u064dة]|[\u064f\u0650]\u0651?$", word := unicodedata.normalize("NFC", word)):
+        return None
+    if re.search("\u064e\u0651?$", word):
+        return _VERB
+    if verbs.is_listed(word):
+        return _VERB + INFLECTED
+    is_possible = pos is None or re.search("\u064e\u0651?[اى]$", word)
+    return _DOUBTFUL if is_possible and not ARTICLE.match(word) else None
+
+
+def _as_stem(word: str, pos: str | None) -> Form:
+    if len(bare := unmarked(word)) < 2:
+        return Form(word, WHOLE, 0)
+    cost = _verb_cost(word, pos)
+    rarity = 0 if " " in bare else _rarity(listed_forms(bare, "ar"), cost == _VERB)
+    if cost == _VERB:
+        return Form(word, WHOLE | PERFECT, cost + rarity)
+    return Form(word, WHOLE | NOUN | (PERFECT if cost else 0), rarity)
+
+
+def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form]:
+    if (cost := _verb_cost(word, pos)) is not None:
+        more = cost + _rarity(listed, is_verb=True)
+        for text, kinds, its_cost in verbs.stems(word, set(normalized_all(listed))):
+            yield Form(text, kinds, its_cost + more)
+    if cost != _VERB and _WORD.fullmatch(bare := unmarked(noun := ARTICLE.sub("", word))):
+        more = _rarity(listed, is_verb=False)
+        for text, kinds, its_cost in nouns.stems(noun, bare, listed):
+            yield Form(text, kinds, its_cost + more)
+
+
+def _uninflect(word: str, pos: str | None) -> Iterator[Form]:
+    """Without the article: on every word, as an adjective drops it, and on the first alone."""
+    if pos != "verb":
+        for bare in (ARTICLE.sub("", word), ARTICLE.sub("", word, count=1)):
+            if bare != word:
+                yield Form(bare, WHOLE | NOUN, INFLECTED + _as_stem(bare, pos).cost)
+
+
+def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:
+    """The definite forms: of a noun with its adjective, and of a construct."""
+    words = phrase.split()
+    if len(words) == 2 and not any(ARTICLE.match(w) or normalized(w) in _STOP_WORDS for w in words):
+        yield Form(f"ال{words[0]} ال{words[1]}", WHOLE | NOUN, 0)
+        yield Form(f"{words[0]} ال{words[1]}", WHOLE | NOUN)
+
+
+def _root(word: str, pos: str | None) -> str:
+    """A phrase has none, unless it is a verb with its preposition."""
+    first, *rest = word.split() or [""]
+    if not _WORD.fullmatch(unmarked(first)) or not _STOP_WORDS.issuperset(normalized_all(rest)):
+        return ""
+    return root(first, (_verb_cost(first, pos) or _DOUBTFUL) < _DOUBTFUL)
+
+
+LANGUAGE = Language(
+    "ar",
+    _STOP_WORDS,
+    affixes.PREFIXES,
+    affixes.SUFFIXES,
+    (
+        Respelling((("ى\u0670(?=[\u0621-\u064a])", "ا"), ("(?<!ى)\u0670", "ا")), 50),
+    ),  # the Quran's raised alif
+    _as_stem,
+    _inflect,
+    _inflect_phrase,
+    _uninflect,
+    root=_root,
+)

@@ -1,0 +1,301 @@
+"""The loops of `Packed`. Texts are UTF-8, and are told apart by a hash of 64 bits (FNV-1a)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.cores import kernel
+from lexicon.records import Indices
+
+Bytes = NDArray[np.uint8]
+_EMPTY, _PRIME = -3750763034362895579, 1099511628211
+_SPACE, _ANY = ord(" "), ord("*")
+
+
+class Texts(NamedTuple):
+    """Each is ended by a zero."""
+
+    data: Bytes
+    starts: Indices
+
+
+class Marked(NamedTuple):
+    """The `marks.letters` of some texts."""
+
+    letters: Indices
+    starts: Indices
+
+
+class Table(NamedTuple):
+    """Items by hash. A slot has the last item of a chain, or -1, and each item has the one before it."""
+
+    hashes: Indices
+    slots: NDArray[np.int32]
+    earlier: NDArray[np.int32]
+
+
+class Affixes(NamedTuple):
+    table: Table
+    replaces: Texts
+    marked: Marked
+    sizes: Indices
+    kinds: Indices
+    costs: Indices
+    shortest: Indices
+    replaced_sizes: Indices
+
+
+class Rules(NamedTuple):
+    """The constants of `marks`. Numba's cache would not notice a change to one that a kernel imported."""
+
+    weights: Indices
+    vowels: int
+    shadda: int
+    comma: int
+    dot: int
+    leading_dot: int
+    conflict: int
+    unwritten: int
+
+
+@kernel(inline="always")
+def _mixed(value: int, byte: int) -> int:
+    return (value ^ byte) * _PRIME
+
+
+@kernel(inline="always")
+def _hash(value: int, data: Bytes, start: int, stop: int) -> int:
+    for at in range(start, stop):
+        value = _mixed(value, data[at])
+    return value
+
+
+@kernel(inline="always")
+def _slot(slots: NDArray[np.int32], value: int) -> int:
+    return (value ^ value >> 32) & (len(slots) - 1)
+
+
+@kernel()
+def _match(table: Table, value: int, after: int) -> int:
+    """The item with a hash that follows another in their chain; the first, after -1; and -1 at the end."""
+    item = table.slots[_slot(table.slots, value)] if after < 0 else table.earlier[after]
+    while item >= 0 and table.hashes[item] != value:
+        item = table.earlier[item]
+    return int(item)
+
+
+@kernel(inline="always")
+def _tail(data: Bytes, start: int, stop: int, letters: int) -> int:
+    """Where the last letters of a word start. No letters stands for all."""
+    while letters > 0 and stop > start:
+        stop -= 1
+        letters -= data[stop] & 0xC0 != 0x80
+        if not letters:
+            return stop
+    return start
+
+
+@kernel()
+def hashes(texts: Texts) -> Indices:
+    found = np.empty(len(texts.starts) - 1, np.int64)
+    for text in range(len(found)):
+        found[text] = _hash(_EMPTY, texts.data, texts.starts[text], texts.starts[text + 1] - 1)
+    return found
+
+
+@kernel()
+def table(values: Indices) -> Table:
+    size = 16
+    while size < len(values):
+        size *= 2
+    slots, earlier = np.full(size, -1, np.int32), np.empty(len(values), np.int32)
+    for item in range(len(values)):
+        slot = _slot(slots, values[item])
+        earlier[item], slots[slot] = slots[slot], item
+    return Table(values, slots, earlier)
+
+
+@kernel()
+def unpack(data: Bytes, record: int, tail: int) -> tuple[Indices, Indices, Indices]:
+    """Where each wordform starts, and its key's hash. Then the hashes of the phrases, from the tail of the
+    first word on: up to each later space, with that space, and up to the end."""
+    starts, keys = np.empty(len(data) // record, np.int64), np.empty(len(data) // record, np.int64)
+    phrases = np.empty(len(data) // 2, np.int64)
+    at = rows = parts = 0
+    while at < len(data):
+        starts[rows] = at
+        first = at = at + record
+        key, phrase, is_phrase = _EMPTY, 0, False
+        while data[at]:
+            if data[at] == _SPACE and not is_phrase:
+                phrase, is_phrase = _hash(_EMPTY, data, _tail(data, first, at, tail), at), True
+            elif data[at] == _SPACE:
+                phrases[parts] = _mixed(phrase, _SPACE)
+                parts += 1
+            key, phrase = _mixed(key, data[at]), _mixed(phrase, data[at])
+            at += 1
+        keys[rows], phrases[parts] = key, phrase
+        rows, parts, at = rows + 1, parts + is_phrase, at + 1
+        while data[at]:
+            at += 1
+        at += 1
+    return starts[:rows], keys[:rows], phrases[:parts]
+
+
+@kernel()
+def runs(keys: Texts, words: NDArray[np.int32], gloss_starts: Indices, phrases: Table, tail: int) -> Indices:
+    """The start and end of each run of a gloss's words that `unpack` met as a phrase."""
+    found = [0][:0]  # a list of numbers
+    for gloss in range(len(gloss_starts) - 1):
+        for first in range(gloss_starts[gloss], gloss_starts[gloss + 1]):
+            value = _EMPTY
+            for last in range(first, gloss_starts[gloss + 1]):
+                start, stop = keys.starts[words[last]], keys.starts[words[last] + 1] - 1
+                for at in range(_tail(keys.data, start, stop, tail if last == first else 0), stop):
+                    value = _mixed(value, keys.data[at] if keys.data[at] != _SPACE else 0)  # ﷺ is no phrase
+                if last > first and _match(phrases, value, -1) >= 0:
+                    found.extend((first, last + 1))
+                value = _mixed(value, _SPACE)
+                if last > first and _match(phrases, value, -1) < 0:
+                    break
+    return np.array(found, np.int64).reshape(-1, 2)
+
+
+@kernel()
+def stems(keys: Texts, prefixes: Affixes, suffixes: Affixes, wordforms: Table) -> Indices:
+    """A row of a key, a prefix, a suffix and a wordform, for each way to read a key."""
+    found = [0][:0]  # a list of numbers
+    data, replaces = keys.data, suffixes.replaces
+    edges, endings = np.empty(len(data) + 1, np.int64), np.empty(len(suffixes.sizes), np.int64)
+    longest_prefix, longest_suffix = prefixes.sizes.max(), suffixes.sizes.max()
+    for key in range(len(keys.starts) - 1):
+        size = -1
+        for at in range(keys.starts[key], keys.starts[key + 1]):  # where each letter starts, and the end
+            if data[at] & 0xC0 != 0x80:
+                size += 1
+                edges[size] = at
+        count, wild = 0, _EMPTY
+        for end in range(min(size, longest_suffix) + 1):
+            for value in (_hash(_EMPTY, data, edges[size - end], edges[size]), wild if end else 0):
+                suffix = _match(suffixes.table, value, -1)
+                while suffix >= 0:
+                    endings[count] = suffix
+                    count, suffix = count + 1, _match(suffixes.table, value, suffix)
+            wild = _mixed(wild, _ANY)
+        for start in range(min(size, longest_prefix) + 1):
+            opening = _hash(_EMPTY, data, edges[0], edges[start])
+            prefix = _match(prefixes.table, opening, -1)
+            while prefix >= 0:
+                for suffix in endings[:count]:
+                    stop, least = (
+                        size - suffixes.sizes[suffix],
+                        max(prefixes.shortest[prefix], suffixes.shortest[suffix]),
+                    )
+                    if size and stop - start >= least and prefixes.kinds[prefix] & suffixes.kinds[suffix]:
+                        stem = _hash(_EMPTY, data, edges[start], edges[stop])
+                        stem = _hash(
+                            stem, replaces.data, replaces.starts[suffix], replaces.starts[suffix + 1] - 1
+                        )
+                        row = _match(wordforms, stem, -1)
+                        while row >= 0:
+                            found.extend((key, np.int64(prefix), np.int64(suffix), np.int64(row)))
+                            row = _match(wordforms, stem, row)
+                prefix = _match(prefixes.table, opening, prefix)
+    return np.array(found, np.int64).reshape(-1, 4)
+
+
+@kernel()
+def records(data: Bytes, starts: Indices, size: int) -> Bytes:
+    found = np.empty((len(starts), size), np.uint8)
+    for row in range(len(starts)):
+        for at in range(size):
+            found[row, at] = data[starts[row] + at]
+    return found
+
+
+@kernel()
+def forms(data: Bytes, keys: Indices) -> Bytes:
+    """The forms of the wordforms whose keys start at some places, each ended by a zero."""
+    found, size = np.empty(1 << 20, np.uint8), 0
+    for start in keys:
+        at = start
+        while data[at]:
+            at += 1
+        at = at + 1 if data[at + 1] else start
+        while True:
+            if size == len(found):
+                found = np.concatenate((found, found))
+            found[size] = data[at]
+            size, at = size + 1, at + 1
+            if not data[at - 1]:
+                break
+    return found[:size]
+
+
+@kernel()
+def marked(codes: NDArray[np.uint32], characters: Indices, each: Marked, rules: Rules) -> Marked:
+    """`characters` gives each code's place in `each`, which has the letters of single characters."""
+    size = texts = 0
+    for code in codes:
+        size += each.starts[characters[code] + 1] - each.starts[characters[code]] - (code > 0)
+        texts += code == 0
+    letters, starts = np.zeros(size + 1, np.int64), np.zeros(texts + 1, np.int64)
+    last = text = 0
+    for code in codes:
+        if code:
+            start, stop = each.starts[characters[code]], each.starts[characters[code] + 1]
+            for at in range(start, stop):
+                last += at > start
+                letters[last] |= each.letters[at]
+        else:
+            if letters[starts[text]] & rules.dot:
+                letters[starts[text]] |= rules.leading_dot
+            last, text = last + 1, text + 1
+            starts[text] = last
+    return Marked(letters, starts)
+
+
+@kernel()
+def disagreements(
+    typed: Marked,
+    forms: Marked,
+    text: Indices,
+    prefixes: Affixes,
+    prefix: Indices,
+    suffixes: Affixes,
+    suffix: Indices,
+    rules: Rules,
+) -> tuple[Indices, NDArray[np.bool_]]:
+    """`marks.disagreement` for each of `forms`, with its text and affixes; and whether they agree in full."""
+    costs, is_same = np.zeros(len(text), np.int64), np.empty(len(text), np.bool_)
+    before, after = prefixes.marked, suffixes.marked
+    for form in range(len(text)):
+        start, size = typed.starts[text[form]], typed.starts[text[form] + 1] - typed.starts[text[form]]
+        stem_size = max(
+            forms.starts[form + 1] - forms.starts[form] - suffixes.replaced_sizes[suffix[form]], 1
+        )
+        first = before.starts[prefix[form] + 1] - before.starts[prefix[form]]
+        last = first + stem_size - 2
+        written_size = last + after.starts[suffix[form] + 1] - after.starts[suffix[form]]
+        only_typed = only_written = 0
+        is_same[form] = size == written_size
+        for place in range(min(size, written_size)):
+            theirs = before.letters[before.starts[prefix[form]] + place] if place < first else 0
+            if first - 1 <= place <= last:
+                theirs |= forms.letters[forms.starts[form] + place - first + 1]
+            if place >= last:
+                theirs |= after.letters[after.starts[suffix[form]] + place - last]
+            missing, extra = typed.letters[start + place] & ~theirs, theirs & ~typed.letters[start + place]
+            is_same[form] &= not (missing or extra)
+            if place == first:
+                missing &= ~rules.shadda
+            if place == 0 or place == size - 1:
+                missing &= ~rules.comma
+            if missing & rules.vowels:
+                costs[form] += rules.conflict if place != last and extra & rules.vowels else rules.unwritten
+            only_typed, only_written = only_typed | missing, only_written | extra
+        for weight in range(len(rules.weights) if only_typed or only_written else 0):
+            costs[form] += rules.weights[weight, 1] * (only_typed & rules.weights[weight, 0] != 0)
+            costs[form] += rules.weights[weight, 2] * (only_written & rules.weights[weight, 0] != 0)
+    return costs, is_same
