@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from lexicon.errors import InputError, option
@@ -53,6 +53,16 @@ def check_name(name: str | None, kind: str) -> str | None:
     return name
 
 
+def check_dictionaries(given: object) -> list[str]:
+    """One name or several, each once."""
+    names, _ = one_or_many(given)
+    if not names:
+        raise InputError("There is no dictionary to search. Name at least one.")
+    for name in names:
+        check_text(name, "the name of a dictionary", "", MAX_TITLE_BYTES)
+    return list(dict.fromkeys(names))
+
+
 def check_word(word: object) -> None:
     check_text(word, "the word", "", MAX_WORD_BYTES)
 
@@ -77,6 +87,13 @@ def sense_id(sense: object) -> str:
     id = str(id) if isinstance(id, Integral) else id
     check_text(id, "the id", "", 2 * MAX_NAME_BYTES)
     return str(id)
+
+
+def check_score(score: object) -> None:
+    if score is not None and (
+        isinstance(score, bool) or not isinstance(score, Real) or not 0 <= float(score) <= 1
+    ):
+        raise InputError(f"{option('min_score')} must be a number from 0 to 1, not {score!r:.40}.")
 
 
 def check_gloss(gloss: str, place: str) -> None:

@@ -138,6 +138,15 @@ class Match:
     pos: str | None
     gloss: str | None
     score: float
+    dictionary: str | None = None
+    corrected: str | None = None
+    """The description as it was searched for, if it had a typo."""
+    part: str | None = None
+    """Where the gloss holds numbered senses, the one that matched."""
+
+
+WEAK = 0.5
+"""A word that a search scores below this is probably not the one."""
 
 
 @dataclass(frozen=True, slots=True)

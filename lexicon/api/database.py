@@ -7,16 +7,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from lexicon import embedded, formats
-from lexicon.api.dictionary import Dictionary
+from lexicon.api.dictionary import Dictionary, SearchOptions, search_all
 from lexicon.api.handle import Handle
-from lexicon.checks import check_name, check_text
+from lexicon.checks import check_dictionaries, check_name, check_text
 from lexicon.display import Rows
 from lexicon.errors import InputError, option
 from lexicon.formats.registry import Location
-from lexicon.records import DictionaryInfo
+from lexicon.records import DictionaryInfo, Match
 from lexicon.store.admin.upgrade import ensure_schema
 from lexicon.store.connection.client import Client
 from lexicon.store.read import catalog
@@ -24,6 +24,8 @@ from lexicon.text.languages import language_code
 
 if TYPE_CHECKING:
     import sqlalchemy
+
+Names = str | Iterable[str] | None
 
 
 def chosen_server(db: str | sqlalchemy.Engine | None) -> str | Path | sqlalchemy.Engine:
@@ -93,6 +95,27 @@ class Lexicon:
         """The dictionaries, by name."""
         with self._client.reading() as executor:
             return [header.info() for header in catalog.headers(executor)]
+
+    @overload
+    def search(  # type: ignore[overload-overlap]
+        self, text: str, dictionaries: Names = None, n: int = 10, **options: Unpack[SearchOptions]
+    ) -> builtins.list[Match]: ...
+
+    @overload
+    def search(
+        self, text: Iterable[str], dictionaries: Names = None, n: int = 10, **options: Unpack[SearchOptions]
+    ) -> builtins.list[builtins.list[Match]]: ...
+
+    def search(
+        self,
+        text: str | Iterable[str],
+        dictionaries: Names = None,
+        n: int = 10,
+        **options: Unpack[SearchOptions],
+    ) -> builtins.list[Match] | builtins.list[builtins.list[Match]]:
+        """As `Dictionary.search`, in the dictionaries named or else in all. Each match names its own."""
+        names = check_dictionaries(iter(self) if dictionaries is None else dictionaries)
+        return search_all([self.dictionary(name) for name in names], text, n, **options)
 
     def import_file(
         self,

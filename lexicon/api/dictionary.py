@@ -46,6 +46,16 @@ class Settings(TypedDict, total=False):
     second_pass: bool
 
 
+class SearchOptions(TypedDict, total=False):
+    pos: str | None
+    pattern: str | None
+    min_score: float | None
+    quick: bool
+    language_model: str | None
+    space: str | None
+    encoder: str | None
+
+
 class Dictionary:
     """A dictionary in the database. It may be shared between threads, forked and pickled.
 
@@ -88,46 +98,25 @@ class Dictionary:
 
     @overload
     def search(  # type: ignore[overload-overlap]
-        self,
-        text: str,
-        n: int = 10,
-        *,
-        pos: str | None = None,
-        pattern: str | None = None,
-        space: str | None = None,
-        encoder: str | None = None,
+        self, text: str, n: int = 10, **options: Unpack[SearchOptions]
     ) -> list[Match]: ...
 
     @overload
     def search(
-        self,
-        text: Iterable[str],
-        n: int = 10,
-        *,
-        pos: str | None = None,
-        pattern: str | None = None,
-        space: str | None = None,
-        encoder: str | None = None,
+        self, text: Iterable[str], n: int = 10, **options: Unpack[SearchOptions]
     ) -> list[list[Match]]: ...
 
     def search(
-        self,
-        text: str | Iterable[str],
-        n: int = 10,
-        *,
-        pos: str | None = None,
-        pattern: str | None = None,
-        space: str | None = None,
-        encoder: str | None = None,
+        self, text: str | Iterable[str], n: int = 10, **options: Unpack[SearchOptions]
     ) -> list[Match] | list[list[Match]]:
         """The words that a description means, best first, each once; for several descriptions, a list each.
 
-        In `pattern`, `*` is any letters and `?` is one. With `space`, words are ranked by the description's
-        predicted vector. `encoder="none"` needs no network. The first search builds what it needs.
+        A score under 0.5 means "probably not", and `min_score` drops what scores less. `pos` and `pattern`
+        filter the words. `quick` skips the language model, and `language_model` names another. With `space`,
+        words are ranked by the description's predicted vector. `encoder="none"` needs no network.
+        The first search builds what it needs.
         """
-        from lexicon.api.search import descriptions
-
-        return descriptions.search(self._handle, text, n, Filter.of(pos, pattern), space, encoder)
+        return search_all([self], text, n, **options)
 
     def similar(
         self,
@@ -227,19 +216,22 @@ class Dictionary:
         space: str | Sequence[str] | None = None,
         *,
         search: bool | None = None,
+        language_model: str | None = None,
         force: bool = False,
         **settings: Unpack[Settings],
     ) -> list[str]:
         """Build now what calls with these settings would build at first use, and say what is ready.
 
         Search is prepared too, unless a space or a setting is given, or `search` is False.
+        A `language_model`, or "none", becomes the one that the dictionary is searched with.
         """
         from lexicon.api.fit import fit
         from lexicon.api.prediction.methods import Options
 
         options = Options(None, **settings)
-        search = not space and options == Options() if search is None else search
-        return fit(self._handle, space, options, search, settings.get("encoder"), force)
+        if search is None:
+            search = language_model is not None or (not space and options == Options())
+        return fit(self._handle, space, options, search, settings.get("encoder"), language_model, force)
 
     def train(
         self,
@@ -435,3 +427,24 @@ class Dictionary:
         from lexicon.api.editing.change import signed
 
         return signed(self._handle, author, message)
+
+
+def search_all(
+    dictionaries: Sequence[Dictionary],
+    text: str | Iterable[str],
+    n: int = 10,
+    *,
+    pos: str | None = None,
+    pattern: str | None = None,
+    space: str | None = None,
+    encoder: str | None = None,
+    quick: bool = False,
+    language_model: str | None = None,
+    min_score: float | None = None,
+) -> list[Match] | list[list[Match]]:
+    from lexicon.api.search import descriptions
+
+    options = descriptions.Options(space, encoder, language_model, quick, min_score)
+    return descriptions.search(
+        [each._handle for each in dictionaries], text, n, Filter.of(pos, pattern), options
+    )

@@ -13,6 +13,7 @@ from lexicon.api.models import Basis, Recipe, model
 from lexicon.errors import EncoderError, NotFittedError
 from lexicon.records import Arrays
 from lexicon.search import rows
+from lexicon.search.terms import numbered_senses
 from lexicon.store.read import search
 from lexicon.store.read.catalog import ENCODED, Header, Space
 from lexicon.store.read.query import Snapshot
@@ -29,6 +30,10 @@ def encoder_name(handle: Handle, encoder: str) -> str:
         if str(encoder).lower() == NO_ENCODER
         else encoders.canonical(encoder, not handle.is_passive)
     )
+
+
+def usual_encoder(gloss_language: str) -> str:
+    return encoders.DEFAULT if gloss_language == "en" else encoders.MULTILINGUAL
 
 
 def load_encoder(handle: Handle, name: str, quantised: bool = True) -> encoders.Encoder:
@@ -81,14 +86,17 @@ def embedded_spaces(header: Header, encoder: str | None = None) -> list[Space]:
 
 def sense_texts(snapshot: Snapshot, numbers: Sequence[int], language: str) -> dict[int, tuple[bytes, str]]:
     """The digest of each of some senses that exists, and what an encoder reads for it."""
-    senses, headwords, aliases = search.read_texts(snapshot.executor, numbers)
     is_bilingual = language != snapshot.header.language
     return {
-        number: (
-            digest,
-            rows.sense_text(
-                [row[1] for row in headwords[number]] + aliases.get(number, []), gloss, is_bilingual
-            ),
-        )
-        for number, digest, _, gloss in senses
+        number: (digest, rows.sense_text(names, gloss, is_bilingual))
+        for number, (digest, names, gloss) in search.named_glosses(snapshot, numbers).items()
     }
+
+
+def part_texts(snapshot: Snapshot, numbers: Sequence[int], parts: Sequence[int], language: str) -> list[str]:
+    """What an encoder reads for some rows of an index, each a whole sense or a numbered part of one."""
+    senses, is_bilingual = search.named_glosses(snapshot, numbers), language != snapshot.header.language
+    return [
+        rows.sense_text(names, numbered_senses(gloss)[max(part - 1, 0)], is_bilingual)
+        for (_, names, gloss), part in zip(map(senses.__getitem__, numbers), parts, strict=True)
+    ]

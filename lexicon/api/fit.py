@@ -19,6 +19,7 @@ def fit(
     options: Options,
     search: bool,
     encoder: str | None,
+    language_model: str | None,
     force: bool,
 ) -> list[str]:
     """`encoder` is as the caller gave it: to search, `none` is not the same as leaving it out."""
@@ -27,7 +28,7 @@ def fit(
     if search:
         from lexicon.api.search import descriptions, nearest
 
-        ready.append(descriptions.fit(handle, force, encoder))
+        ready += descriptions.fit(handle, force, encoder, language_model)
         ready += (
             [] if handle.is_passive else [f"pgvector index ({name})" for name in nearest.index_spaces(handle)]
         )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lexicon.cli.options import db_option, open_database
+from lexicon.cli.options import db_option, language_model_option, open_database
 from lexicon.cli.output import note
 from lexicon.display import cell, text_table
 from lexicon.errors import InputError
@@ -40,8 +40,9 @@ Try next:
 
 @click.command()
 @click.option("--encoder", metavar="MODEL", help="A Hugging Face model, a folder, or none (works offline).")
+@language_model_option
 @db_option
-def demo(encoder: str | None) -> None:
+def demo(encoder: str | None, language_model: str | None) -> None:
     """Import WordNet 3.0 as `wordnet`, and show what Lexicon does with it. A second run is quick.
 
     \b
@@ -63,6 +64,8 @@ def demo(encoder: str | None) -> None:
             " Use another database, or export that dictionary and drop it."
         )
 
+    if language_model:
+        wordnet.fit(search=True, encoder=encoder, language_model=language_model)
     for text, filters in _SEARCHES:
         options = {**filters, **({"encoder": encoder} if encoder else {})}
         matches = wordnet.search(text, 3, **options)

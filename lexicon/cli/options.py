@@ -35,6 +35,11 @@ dictionary_option = click.option(
 )
 space_option = click.option("--space", metavar="NAME", help="Which space, if there are several.")
 encoding_option = click.option("--encoding", help="The input's encoding, such as cp1256. [default: utf-8]")
+language_model_option = click.option(
+    "--language-model",
+    metavar="MODEL",
+    help="A Hugging Face model, a folder, or none. [default: SmolLM2-360M, in a general English dictionary]",
+)
 output_option = click.option(
     "-o", "--output", required=True, metavar="FILE", help="The file to write; - for standard output."
 )

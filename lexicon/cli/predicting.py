@@ -12,6 +12,7 @@ from lexicon.cli.options import (
     dictionary_option,
     encoding_option,
     json_option,
+    language_model_option,
     open_dictionary,
     output_option,
     space_option,
@@ -148,6 +149,7 @@ def explain(gloss: tuple[str, ...], dictionary: str | None, details: bool, **opt
     default=None,
     help="Build the search index too. [default: yes, if no option of prediction is given]",
 )
+@language_model_option
 @click.option("--force", is_flag=True, help="Rebuild even what is up to date.")
 @json_option
 @db_option
@@ -155,6 +157,7 @@ def fit(dictionary: str | None, **options: Any) -> None:
     """Build the models and the search index now, so that their first use need not.
 
     SQL procedures and read-only users only use what is stored, so run this before they search or predict.
+    A language model that is named here becomes the one that the dictionary is searched with.
 
     \b
     Examples:

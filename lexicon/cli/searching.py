@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 import click
 
@@ -13,19 +14,25 @@ from lexicon.cli.options import (
     dictionary_option,
     encoding_option,
     json_option,
+    language_model_option,
+    open_database,
     open_dictionary,
     space_option,
     wants_json,
 )
-from lexicon.cli.output import count, note, show, show_records
+from lexicon.cli.output import count, note, show, show_records, show_rows
 from lexicon.display import cell
 from lexicon.errors import InputError
-from lexicon.records import Match
+from lexicon.records import WEAK, Match
 
 _LINES = 2_000
 _count_option = click.option("-n", default=10, show_default=True, help="How many words.")
 _pos_option = click.option("--pos", help="Only this part of speech, such as noun, v or adj.")
-_pattern_option = click.option("--pattern", help="Only words that fit this: * is any letters, and ? is one.")
+_pattern_option = click.option(
+    "--pattern",
+    help="Only words that fit this: * is any letters, ? one, # a consonant, @ a vowel; //abc an anagram;"
+    " -abc or +abc at the end bars or allows letters; a comma joins patterns.",
+)
 
 
 def show_matches(matches: Sequence[Match]) -> None:
@@ -34,10 +41,20 @@ def show_matches(matches: Sequence[Match]) -> None:
 
 @click.command()
 @click.argument("text", nargs=-1)
-@dictionary_option
+@click.option(
+    "-d",
+    "--dictionary",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="Needed where there are several. Repeat it to search more than one.",
+)
 @_count_option
 @_pos_option
 @_pattern_option
+@click.option("--min-score", type=float, metavar="S", help="Drop results that score less. Under 0.5 is weak.")
+@click.option("--quick", is_flag=True, help="Skip the language model: much faster, and less often right.")
+@language_model_option
 @click.option("--space", metavar="NAME", help="Rank by the description's predicted vector in this space.")
 @click.option("--encoder", metavar="MODEL", help="A Hugging Face model, a folder, or none (works offline).")
 @click.option("--batch", metavar="FILE", help="A file with a description on each line; - is standard input.")
@@ -45,15 +62,7 @@ def show_matches(matches: Sequence[Match]) -> None:
 @json_option
 @db_option
 def search(
-    text: tuple[str, ...],
-    dictionary: str | None,
-    n: int,
-    pos: str | None,
-    pattern: str | None,
-    space: str | None,
-    encoder: str | None,
-    batch: str | None,
-    encoding: str | None,
+    text: tuple[str, ...], names: tuple[str, ...], batch: str | None, encoding: str | None, **options: Any
 ) -> None:
     """Find the word that a description means. The first search builds an index.
 
@@ -61,25 +70,46 @@ def search(
     Examples:
       lexicon search "fear of small spaces"
       lexicon search "a small songbird" --pos noun --pattern 'w??n'
-      lexicon search "حيوان أليف يموء" -d ar --space electra
+      lexicon search "money that clients still owe us" -d terms -d wordnet --min-score 0.5
       lexicon search --batch descriptions.txt --json
     """
     if bool(text) == (batch is not None):
         raise InputError('Give either a description, as in `lexicon search "a young dog"`, or --batch FILE.')
-    found = open_dictionary(dictionary)
+    database = open_database()
+    names = names or (database.dictionary().name,)
+    if str(options["language_model"]).lower() == "none":
+        note("Searching without a language model.")
     if batch is None:
-        matches = found.search(" ".join(text), n, pos=pos, pattern=pattern, space=space, encoder=encoder)
-        if not matches:
-            reason = "passes the filters" if pos or pattern else "has anything in common with the description"
-            note(f"No word of {found.name} {reason}.")
-        return show_matches(matches)
+        return _show_found(database.search(" ".join(text), names, **options), names, options)
     lines = _lines(batch, encoding)
     while chunk := list(islice(lines, _LINES)):
-        results = found.search(chunk, n, pos=pos, pattern=pattern, space=space, encoder=encoder)
-        for line, matches in zip(chunk, results, strict=True):
+        for line, matches in zip(chunk, database.search(chunk, names, **options), strict=True):
             if not wants_json():
                 click.echo(f"\n{cell(line)}")
-            show_matches(matches)
+            if wants_json() or not line.strip():  # a note for each of many lines would help no program
+                show_matches(matches)
+            else:
+                _show_found(matches, names, options)
+
+
+def _show_found(matches: Sequence[Match], names: Sequence[str], options: Mapping[str, Any]) -> None:
+    for meant in dict.fromkeys(match.corrected for match in matches if match.corrected):
+        note(f"Searched for: {cell(meant)}")
+    if not matches:
+        note(_why_nothing(" or ".join(names), options))
+    elif matches[0].score < WEAK and options["space"] is None:
+        note("Nothing fits well. These come closest:")
+    columns = ["word", "pos", "score", *["dictionary"] * (len(names) > 1)]
+    rows = ([*(getattr(match, column) for column in columns), match.part or match.gloss] for match in matches)
+    show_rows(matches, [*columns, "gloss"] if matches else (), rows)
+
+
+def _why_nothing(name: str, options: Mapping[str, Any]) -> str:
+    if options["min_score"]:
+        return f"Nothing fits well: no word of {name} scores {options['min_score']:g} or more."
+    if options["pos"] or options["pattern"]:
+        return f"No word of {name} passes the filters."
+    return f"Nothing fits well: no word of {name} has anything in common with the description."
 
 
 def _lines(location: str, encoding: str | None) -> Iterator[str]:

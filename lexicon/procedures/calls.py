@@ -10,10 +10,11 @@ from typing import Any
 
 import plpy
 
-from lexicon.api.dictionary import Dictionary
+from lexicon.api.dictionary import Dictionary, search_all
 from lexicon.api.handle import Handle
 from lexicon.api.plain import to_json
-from lexicon.errors import Error, InputError, NotFoundError, UnavailableError, UnknownGlossWarning
+from lexicon.checks import check_dictionaries
+from lexicon.errors import Error, InputError, Note, NotFoundError, UnavailableError
 from lexicon.procedures.spi import Backend
 from lexicon.store.write.inserts import literal
 
@@ -28,12 +29,18 @@ def _open(name: str) -> Dictionary:
 
 @contextmanager
 def _dictionary(name: str | None) -> Iterator[Dictionary]:
-    """The dictionary, with Lexicon's errors and warnings turned into the server's."""
+    with _reporting():
+        if name is None:
+            raise InputError("The dictionary is null. Give a name from the view lexicon.dictionaries.")
+        yield _open(name)
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    """Turn Lexicon's errors and warnings into the server's."""
     try:
-        with warnings.catch_warnings(record=True, action="always", category=UnknownGlossWarning) as caught:
-            if name is None:
-                raise InputError("The dictionary is null. Give a name from the view lexicon.dictionaries.")
-            yield _open(name)
+        with warnings.catch_warnings(record=True, action="always", category=Note) as caught:
+            yield
     except Error as error:
         raise _for_server(error) from None
     except ImportError as error:
@@ -82,11 +89,13 @@ def explain(dictionary: str | None, gloss: str | None, **options: Any) -> list[A
         return list(found.explain(gloss, **_given(options)))
 
 
-def search(dictionary: str | None, description: str | None, **options: Any) -> list[Any]:
+def search(dictionary: str | list[str] | None, description: str | None, **options: Any) -> list[Any]:
     if dictionary is None or description is None:
         return []
-    with _dictionary(dictionary) as found:
-        return found.search(description, **_given(options))
+    with _reporting():
+        return search_all(
+            [_open(name) for name in check_dictionaries(dictionary)], description, **_given(options)
+        )
 
 
 def similar_words(dictionary: str | None, word: str | None, **options: Any) -> list[Any]:

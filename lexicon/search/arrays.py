@@ -29,6 +29,15 @@ def spelled(texts: Sequence[str]) -> tuple[Indices, Letters]:
     return starts_of(map(len, texts)), letters_of(texts)
 
 
+def lines_array(texts: Iterable[str]) -> NDArray[np.uint8]:
+    """Two such arrays may be joined."""
+    return np.frombuffer("".join(f"{text}\n" for text in texts).encode(), np.uint8)
+
+
+def lines_of(array: NDArray[np.uint8]) -> list[str]:
+    return array.tobytes().decode().split("\n")[:-1]
+
+
 def hashes(texts: Iterable[str]) -> Indices:
     """Names for texts that are the same in every process. At 64 bits, two texts never share one."""
     digests = b"".join([blake2b(text.encode(), digest_size=8).digest() for text in texts])

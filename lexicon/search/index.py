@@ -9,11 +9,13 @@ import numpy as np
 from lexicon.arrays import Lists, starts_of
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import CodeParts, Finder, Flags, Items, best, letters_of, spelled
+from lexicon.search.arrays import CodeParts, Finder, Flags, Items, best, lines_of, spelled
 from lexicon.search.filters import Filter
+from lexicon.search.patterns import fitting
 from lexicon.search.rows import pos_names
+from lexicon.search.spelling import Speller
 
-_SMALL, _LARGE = 5_000, 100_000  # senses
+_FEWEST_GENERAL, _DEFINED_SHARE = 2_000, 0.6
 _COMMON_ENOUGH = 30
 """Uses in glosses past which a word is no likelier to be the answer."""
 
@@ -41,6 +43,16 @@ class Index:
     @cached_property
     def find_terms(self) -> Finder:
         return Finder(self.arrays["term_names"])
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(lines_of(self.arrays["forms"]), self.arrays["form_counts"].tolist())
+
+    @cached_property
+    def is_general(self) -> bool:
+        """Whether it is a dictionary of a whole language, which defines most of the words that it uses."""
+        defined = self.uses[self.senses_of.sizes > 0].sum()
+        return bool(self.senses >= _FEWEST_GENERAL and defined >= _DEFINED_SHARE * self.uses.sum())
 
     @cached_property
     def senses_with(self) -> Lists:
@@ -82,9 +94,9 @@ class Index:
     def priors(self) -> dict[str, Floats]:
         """What each pair has for it before any description is given.
 
-        Most words of a large dictionary are rare, and seldom wanted. In a glossary, all are alike.
+        Most words of a general dictionary are rare, and seldom wanted. In a glossary, all are alike.
         """
-        breadth = np.float32(np.clip(np.log(max(self.senses, 1) / _SMALL) / np.log(_LARGE / _SMALL), 0, 1))
+        breadth = np.float32(self.is_general)
         orders = self.arrays["pair_orders"]
         middle = (self.senses_of.sizes[self.pair_terms] + 1) / 2  # where the source gives no order
         return {
@@ -114,7 +126,7 @@ class Index:
             senses = senses & (self.arrays["pos"] == pos_names([wanted.pos])[0])
         pairs: Flags = senses[self.pair_senses]
         if wanted.pattern is not None:
-            pairs &= kernels.matches(*self.keys, letters_of([wanted.pattern]))[self.arrays["pair_spellings"]]
+            pairs &= fitting(*self.keys, wanted.pattern)[self.arrays["pair_spellings"]]
         return pairs
 
     def named(self, pairs: Items) -> list[tuple[int, int]]:

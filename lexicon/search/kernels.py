@@ -8,7 +8,6 @@ import numpy as np
 from lexicon.cores import kernel
 from lexicon.records import Floats, Indices
 from lexicon.search.arrays import CodeParts, Codes, Flags, Items, Letters, Query
-from lexicon.search.patterns import fitting
 
 _kernel = kernel(fastmath={"reassoc", "contract"})
 _SPACE = ord(" ")
@@ -205,8 +204,3 @@ def grams(starts: Indices, letters: Letters, wanted: Flags) -> tuple[Indices, It
                     count += 1
         ends[row + 1] = count
     return ends, found[:count].copy()
-
-
-def matches(starts: Indices, letters: Letters, pattern: Letters) -> Flags:
-    """Which keys fit a pattern."""
-    return fitting(starts, letters, "".join(map(chr, pattern)))

@@ -21,6 +21,7 @@ from lexicon.records import Arrays, Floats, Indices
 from lexicon.search.arrays import Finder, hashes, quantise
 from lexicon.search.index import Index
 from lexicon.search.rows import Senses, sense_text
+from lexicon.text.spelling import normalized_all, unmarked
 
 SENSES_AT_FIRST = 30_000
 _TERMS_AT_FIRST = 40_000
@@ -53,7 +54,7 @@ def vector_rows(
     names = hashes(texts)
     of_senses = _Vectors(names, "text_names", "", sources)
     of_terms = _Vectors(index.arrays["term_names"][first_term:], "term_names", "term_", sources)
-    missing = np.flatnonzero(~of_senses.is_exact)
+    missing = np.flatnonzero(~of_senses.is_exact & (np.array(senses.parts) == 0))
     row_of = Finder(senses.numbers)
     for start in range(0, len(missing), _CHUNK):
         numbers, vectors = sources.stored(senses.numbers[missing[start : start + _CHUNK]])
@@ -70,7 +71,7 @@ def vector_rows(
 
     with track("Encoding", len(sense_rows) + len(term_rows) + len(examples), " texts") as advance:
         of_senses.encode(sense_rows, texts, advance)
-        of_terms.encode(term_rows, [unicodedata.normalize("NFC", key) for key in keys], advance)
+        of_terms.encode(term_rows, _spellings(keys, senses.words), advance)
         glosses = sources.encoder.for_queries.encode(
             [senses.glosses[row] for row in index.pair_senses[examples]], advance
         )
@@ -79,6 +80,13 @@ def vector_rows(
     if not of_senses.is_exact.all():
         _estimate(index, of_senses, of_terms, base)
     return {"text_names": names, **of_senses.table(""), **of_terms.table("term_"), **maps}
+
+
+def _spellings(keys: list[str], headwords: Sequence[str]) -> list[str]:
+    """A key has lost the accents and hamzas by which an encoder knows a word. A headword still has them."""
+    marked = [word for word in reversed(headwords) if not word.isascii()]
+    spelled = dict(zip(normalized_all(marked), map(unmarked, marked), strict=True))
+    return [spelled.get(key) or unicodedata.normalize("NFC", key) for key in keys]
 
 
 class _Vectors:

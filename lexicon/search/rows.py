@@ -2,7 +2,8 @@
 
 An index is a base and at most one patch, made by the same function. A patch continues each of the base's
 arrays, so the two are joined by concatenation. There are three kinds of row: senses; terms, which are the
-keys of headwords and of the words of glosses; and pairs, each one headword of one sense.
+keys of headwords and of the words of glosses; and pairs, each one headword of one sense. A gloss that holds
+numbered senses has a row for each.
 """
 
 from __future__ import annotations
@@ -10,22 +11,24 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.arrays import starts_of
+from lexicon.arrays import Lists, starts_of
 from lexicon.records import Arrays, Indices
-from lexicon.search.arrays import Finder, hashes, letters_of
+from lexicon.search.arrays import Finder, hashes, letters_of, lines_array
 from lexicon.search.filters import identity, spellings
-from lexicon.search.terms import Lemmatiser, lemmas_of, phrases, words_of
-from lexicon.text.spelling import normalized_all
+from lexicon.search.spelling import count_forms
+from lexicon.search.terms import Lemmatiser, lemmas_of, numbered_senses, phrases, words_of
+from lexicon.text.spelling import normalized_all, unmarked
 
 _NAMED_HEADWORDS = 8
 _LATIN = re.compile("[A-Za-z0-9]")
+_OF_PAIRS = "words", "places", "frequencies", "orders"
 _NOTHING = np.empty(0, np.int64)
 
 
@@ -45,6 +48,22 @@ class Senses:
     places: Sequence[int]
     frequencies: Sequence[float]
     orders: Sequence[int]
+    parts: Sequence[int] = ()
+    """Once `apart`: the number of each within its gloss, or 0 for a whole gloss."""
+
+    def apart(self) -> Senses:
+        """With each numbered sense of a gloss as a sense of its own."""
+        glosses = list(map(numbered_senses, self.glosses))
+        parts = [part for its in glosses for part in (range(1, len(its) + 1) if len(its) > 1 else [0])]
+        if not any(parts):
+            return replace(self, parts=parts)
+        rows = np.repeat(np.arange(len(glosses)), list(map(len, glosses)))
+        pairs = Lists.sized(np.arange(len(self.words)), np.array(self.headword_counts)).take(rows).items
+        columns: dict[str, Any] = {"glosses": [*chain.from_iterable(glosses)], "parts": parts}
+        for name in {field.name for field in fields(self)} - columns.keys():
+            values, places = getattr(self, name), pairs if name in _OF_PAIRS else rows
+            columns[name] = values[places] if isinstance(values, np.ndarray) else [values[p] for p in places]
+        return Senses(**columns)
 
     def names(self) -> list[list[str]]:
         """Of each sense: its headwords, then the synonyms and abbreviations that the source gives."""
@@ -57,7 +76,8 @@ def sense_text(headwords: Sequence[str], gloss: str, is_bilingual: bool) -> str:
     """What an encoder reads for a sense. Headwords in another language than the gloss would be noise."""
     if gloss.isascii():
         headwords = [word for word in headwords if _LATIN.search(word)]
-    return gloss if is_bilingual or not headwords else f"{', '.join(headwords[:_NAMED_HEADWORDS])}: {gloss}"
+    named = "" if is_bilingual or not headwords else f"{', '.join(headwords[:_NAMED_HEADWORDS])}: "
+    return unmarked(named + gloss)
 
 
 def pos_names(tags: Iterable[str | None]) -> Indices:
@@ -70,7 +90,8 @@ def text_rows(
     """The arrays that need no encoder, and the keys of the terms that the base lacks."""
     keys = normalized_all(senses.words)
     spelled = spellings(senses.words, keys)
-    named = words_of([" ".join(words) for words in senses.names()])
+    headings = [" ".join(words) for words in senses.names()]
+    named = words_of(headings)
     glosses, examples = words_of(senses.glosses), words_of(senses.examples)
     lemmas = lemmas_of([*named, *glosses, *examples], lemmatise)
     known = {key for key in keys if " " in key and not lemmas.keys().isdisjoint(key.split())}
@@ -98,20 +119,25 @@ def text_rows(
     is_new = ids < 0
     ids[is_new] = len(old_names) + np.arange(is_new.sum())
     new_keys = [key for key, new in zip(local, is_new.tolist(), strict=True) if new]
+    forms = count_forms(chain(headings, senses.glosses, senses.examples))
     arrays: dict[str, NDArray[Any]] = {
         "numbers": senses.numbers,
         "digests": senses.digests,
+        "parts": np.array(senses.parts, np.int8),
         "pos": pos_names(senses.pos),
         "pair_sizes": np.array(senses.headword_counts, np.int32),
         "pair_terms": ids[[local[key] for key in keys]].astype(np.int32),
         "pair_spellings": ids[[local[key] for key in spelled]].astype(np.int32),
         "pair_words": hashes(map(identity, senses.words)),
+        "pair_names": hashes(senses.words),
         "pair_places": np.array(senses.places, np.int32),
         "pair_orders": np.array(senses.orders, np.int32),
         "pair_frequencies": np.array(senses.frequencies, np.float64).clip(0, 1e30).astype(np.float32),
         "term_names": names[is_new],
         "letter_sizes": np.fromiter(map(len, new_keys), np.int32),
         "letters": letters_of(new_keys),
+        "forms": lines_array(forms),
+        "form_counts": np.fromiter(forms.values(), np.int32),
     }
     for name, (sizes, items) in lists.items():
         arrays[f"{name}_sizes"] = np.array(sizes, np.int32)
@@ -131,6 +157,4 @@ def differences(base: Arrays, numbers: Indices, digests: Indices) -> tuple[Indic
     rows = Finder(base["numbers"])(numbers)
     holds = rows >= 0
     holds[holds] = base["digests"][rows[holds]] == digests[holds]
-    is_gone = np.ones(len(base["numbers"]), np.bool_)
-    is_gone[rows[holds]] = False
-    return np.flatnonzero(is_gone), numbers[~holds]
+    return np.flatnonzero(~np.isin(base["numbers"], numbers[holds])), numbers[~holds]

@@ -1,5 +1,6 @@
 """The terms of texts: their words' keys, each taken back to its headword, without stop words."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -12,7 +13,23 @@ Lemmatiser = Callable[[Sequence[str]], Mapping[str, str]]
 
 LONGEST_PHRASE = 3
 _LONGEST_WORD = 60
+_WORD = regex.compile(r"\w+(?:['’]\w+)*")
+_LONGEST_LABEL = 6  # words
+_NUMBER = re.compile(r"(?<![\w(])(?<!\d[.,])\(?(\d{1,2})(?:[.)](?!\d)| ?[-–](?= ))")
 _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3,})")
+
+
+def numbered_senses(gloss: str) -> list[str]:
+    """The senses of a gloss that numbers them from 1, as in "1. … 2. …"; or else the gloss alone."""
+    marks: list[re.Match[str]] = []
+    for mark in _NUMBER.finditer(gloss):
+        if int(mark[1]) == len(marks) + 1:
+            marks.append(mark)
+    ends = [*(mark.start() for mark in marks[1:]), len(gloss)]
+    parts = [gloss[mark.end() : end].strip(" :;؛\r\n\t") for mark, end in zip(marks, ends, strict=False)]
+    # Before the first number stands a label at most. After more text, the numbers are those of a list.
+    is_numbered = len(marks) > 1 and len(gloss[: marks[0].start()].split()) <= _LONGEST_LABEL
+    return parts if is_numbered and all(parts) else [gloss]
 
 
 def words_of(texts: Sequence[str]) -> list[list[str]]:
@@ -20,6 +37,13 @@ def words_of(texts: Sequence[str]) -> list[list[str]]:
     shared: dict[str, str] = {}  # one object for each word, however often it comes
     split = (key.split() if key.isascii() else _paired(key) for key in normalized_all(texts))
     return [list(map(shared.setdefault, words, words)) for words in split]
+
+
+def word_spans(text: str) -> list[tuple[str, int, int]]:
+    """The key of each word, with its start and its end."""
+    found = list(_WORD.finditer(text))
+    keys = normalized_all([word[0] for word in found])
+    return [(key, *word.span()) for key, word in zip(keys, found, strict=True)]
 
 
 def _paired(key: str) -> list[str]:

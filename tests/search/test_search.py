@@ -7,6 +7,7 @@ from lexicon.api.search import descriptions as searching
 from lexicon.api.search import index as indexing
 from lexicon.errors import InputError, NotFittedError
 from lexicon.search import meanings, ranking
+from lexicon.search.terms import numbered_senses
 
 both = pytest.mark.parametrize("encoder", [None, "none"])
 ARABIC = {
@@ -67,7 +68,7 @@ def test_a_filter_leaves_all_that_passes_it(english, encoder, monkeypatch):
 def test_symbols_count_in_a_pattern_and_an_acronym_is_a_word_of_its_own(dictionary):
     found = dictionary(["C", "C++", "C#", "cat", "SAP", "sap", "Sap"])
     for options in {"encoder": "none"}, {"space": "v"}:
-        for pattern, expected in ("c#", ["C#"]), ("c+*", ["C++"]), ("c??", ["C++", "cat"]), ("c", ["C"]):
+        for pattern, expected in (r"c\#", ["C#"]), ("c+*", ["C++"]), ("c??", ["C++", "cat"]), ("c", ["C"]):
             assert sorted(words(found.search("sense", pattern=pattern, **options))) == expected
     assert words(found.search("sap", 2, encoder="none")) in (["sap", "SAP"], ["Sap", "SAP"])
 
@@ -161,18 +162,45 @@ def test_senses_without_a_headword_are_no_answers(dictionary, encoder):
     assert words(nameless.search("a young dog", encoder=encoder)) == ["kitten"]
 
 
-def test_arabic_is_searched_from_the_dictionary_alone(arabic, encoded):
-    assert arabic.search("الحيوان الذي يموء")[0].word == "قِطّ"
-    assert arabic.search("تعليم التلميذ")[0].word == "مَدْرَسَة"
-    assert arabic.search("وبالكتاب")[0].word == "كِتَاب"
-    assert words(arabic.search("ماء", pattern="كت؟ب")) == ["كِتَاب"]
-    assert not encoded
+@both
+def test_arabic_is_searched_through_its_clitics(arabic, encoded, encoder):
+    assert arabic.search("الحيوان الذي يموء", encoder=encoder)[0].word == "قِطّ"
+    assert arabic.search("تعليم التلميذ", encoder=encoder)[0].word == "مَدْرَسَة"
+    assert arabic.search("وبالكتاب", encoder=encoder)[0].word == "كِتَاب"
+    assert words(arabic.search("ماء", pattern="كت؟ب", encoder=encoder)) == ["كِتَاب"]
+    assert bool(encoded) == (encoder is None)
 
 
-def test_a_multilingual_encoder_finds_arabic_words_from_english(arabic, fresh):
-    pytest.importorskip("sentence_transformers")
-    assert arabic.embed("paraphrase-multilingual-MiniLM-L12-v2").senses == len(ARABIC)
+def test_english_finds_arabic_words_by_default(arabic, fresh):
+    arabic.fit()
     assert fresh(arabic, True).search("a person who cures sick people")[0].word == "طَبِيب"
+
+
+@both
+def test_numbered_senses_are_matched_one_by_one(dictionary, entries, encoder):
+    senses = ["a tall wading bird", "a machine that lifts heavy loads", "to stretch the neck"]
+    cell = "(noun) " + " ".join(f"{number}. {sense}" for number, sense in enumerate(senses, 1))
+    found = dictionary([*entries, {"id": "c", "word": "crane", "gloss": cell}])
+    for text, sense in zip(["wading bird", "it lifts loads", "stretch your neck"], senses, strict=True):
+        best = found.search(text, encoder=encoder)[0]
+        assert (best.word, best.id, best.gloss, best.part) == ("crane", "c", cell, sense)
+    found.remove("c")
+    assert "crane" not in words(found.search("wading bird", 100, encoder=encoder))
+
+
+@pytest.mark.parametrize(
+    ("gloss", "senses"),
+    [
+        ('1."جَمَعَ" : ضَمَّ. 2.: حَشَدَ', ['"جَمَعَ" : ضَمَّ.', "حَشَدَ"]),
+        ("١- عين الماء ٢- الجاسوس", ["عين الماء", "الجاسوس"]),
+        ("(1) a hut; (2) a shop, as in 1984. (3) a stall", ["a hut", "a shop, as in 1984.", "a stall"]),
+        ("Python 1.5 and 2.0 had it", None),
+        ("1. the only sense", None),
+        ("A process that has two steps, which are these: 1. wash 2. dry", None),
+    ],
+)
+def test_only_senses_that_are_numbered_from_one_are_told_apart(gloss, senses):
+    assert numbered_senses(gloss) == (senses or [gloss])
 
 
 def test_a_script_without_spaces_is_matched_by_pairs_of_letters(dictionary):
@@ -220,6 +248,8 @@ def test_words_are_listed_by_pattern_the_commonest_first(english, encoded):
         (["a", 3], {}, "Description 2"),
         ("a" * 10_001, {}, "limit of 10,000"),
         ("a", {"n": 0}, "from 1 to"),
+        ("a", {"min_score": 50}, "from 0 to 1"),
+        ("a", {"min_score": float("nan")}, "from 0 to 1"),
         ("a", {"pattern": "*" * 201}, "limit of 200"),
         ("a", {"encoder": "no such/../thing"}, "neither a folder nor a hub name"),
     ],
@@ -234,12 +264,14 @@ def test_the_command_works_offline_without_an_encoder_and_says_when_it_cannot_ge
 ):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-    refusal = cli("search", "a young dog", ok=False).stderr
-    assert "could not be downloaded" in refusal and "--encoder none" in refusal
+    done = cli("search", "a young dog")
+    assert (
+        "puppy" in done.stdout and "without an encoder" in done.stderr and "not be downloaded" in done.stderr
+    )
     (tmp_path / "batch.txt").write_text("a young dog\n\nfeeling of joy\n")
     lines = cli("search", "--batch", "batch.txt", "--encoder", "none", "-n", 1, "--json").stdout.splitlines()
     assert [[match["word"] for match in json.loads(line)] for line in lines] == [["puppy"], [], ["happy"]]
-    assert list(json.loads(lines[0])[0]) == ["word", "id", "pos", "gloss", "score"]
+    assert list(json.loads(lines[0])[0])[:5] == ["word", "id", "pos", "gloss", "score"]
 
 
 def test_who_cannot_build_turns_to_the_better_index_once_it_is_fitted(english, fresh, encoded):

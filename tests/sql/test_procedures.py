@@ -63,7 +63,11 @@ def test_the_procedures_give_the_clients_answers(found, connection):
         "similar_words('d', 'river', n => 2)": found.similar("river", n=2),
     }.items():
         expected = [(*astuple(match)[:4], pytest.approx(match.score, abs=1e-5)) for match in matches]
-        assert rows(f"select * from lexicon.{call}") == expected != []
+        assert rows(f"select word, id, pos, gloss, score from lexicon.{call}") == expected != []
+    several = "search(array['d'], 'a smoll pet that purrs', quick => true, min_score => 0.9)"
+    assert rows(f"select word, dictionary, corrected from lexicon.{several}") == [
+        ("cat", "d", "a small pet that purrs")
+    ]
     assert len(list(Path(f"/proc/{connection.info.backend_pid}/task").glob("*"))) <= 1
 
 

@@ -105,6 +105,13 @@ def _refit(handle: Handle, fitted: list[models.Fitted], update: Update, changed:
                 with handle.snapshot() as snapshot:
                     index.searcher(handle, snapshot, encoder)
                 update.refitted.append(f"search index ({encoder})")
+            elif model.kind == "language":
+                from lexicon.api.search import index, language_model
+
+                with handle.snapshot() as snapshot:
+                    searcher = index.any_searcher(handle, snapshot)
+                    language_model.guesser(handle, snapshot, searcher, model.settings["name"])
+                update.refitted.append(f"language model ({model.settings['name']})")
             elif model.space is not None:
                 options = Options(None, encoder, target, rank_similarity=model.kind == "rank-similarity")
                 force = model.space in changed and model.kind == "learned"

@@ -1,26 +1,20 @@
-"""The words near a description's predicted vector: a search of its own, or a signal for the usual one."""
+"""The words near a description's predicted vector."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-
-import numpy as np
 
 from lexicon.api.handle import Handle
 from lexicon.api.search.nearest import nearest_words
-from lexicon.errors import NotFittedError, NotFoundError
 from lexicon.records import Floats, Match
 from lexicon.search.filters import Filter
 from lexicon.search.terms import lemmas_of, words_of
 from lexicon.store.read import search as store
-from lexicon.store.read.catalog import ENCODED, FROM_SOURCE, Header, Space
+from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
-from lexicon.text.spelling import normalized, normalized_all
+from lexicon.text.spelling import normalized
 
-_PREDICTED = 50
-_MOST_PREDICTORS = 2
 _SAID_PENALTY = 0.25  # of cosine, for a word of the description in a search by predicted vector
 
 
@@ -60,26 +54,3 @@ def by_prediction(
             for match in near
         ]
         yield sorted(scored, key=lambda match: -match.score)
-
-
-def _helping_spaces(header: Header) -> list[Space]:
-    """Those that came with the senses, or else one that the user added."""
-    spaces = [
-        s for s in header.spaces.values() if s.origin != ENCODED and s.senses + s.words and not s.is_outdated
-    ]
-    return [space for space in spaces if space.origin == FROM_SOURCE][:_MOST_PREDICTORS] or spaces[:1]
-
-
-def predicted_words(handle: Handle, snapshot: Snapshot, texts: Sequence[str]) -> list[dict[str, float]]:
-    """For each text, the words near its predicted vectors. Who cannot fit a predictor goes without."""
-    found: list[dict[str, float]] = [{} for _ in texts]
-    for space in (spaces := _helping_spaces(snapshot.header)):
-        with suppress(NotFittedError, NotFoundError):  # or no sense has a vector to fit on
-            for near, vector in zip(found, _predict(handle, snapshot, space, None, texts), strict=True):
-                if vector is not None:
-                    matches = nearest_words(handle, snapshot, space, vector, _PREDICTED, Filter(), True)
-                    keys = dict.fromkeys(normalized_all([match.word for match in matches[:_PREDICTED]]))
-                    for rank, key in enumerate(keys):
-                        nearness = 1 - np.log1p(rank) / np.log1p(_PREDICTED)
-                        near[key] = near.get(key, 0) + nearness / len(spaces)
-    return found

@@ -124,7 +124,7 @@ def _choose(header: Header, encoder: str | None, space: str | None, language: st
     earlier = sorted(embedded_spaces(header, encoder), key=lambda old: "finished" not in old.settings)
     if earlier:
         return earlier[-1].settings["encoder"], space or earlier[-1].name
-    encoder = encoder or (encoders.DEFAULT if language == "en" else encoders.MULTILINGUAL)
+    encoder = encoder or encoding.usual_encoder(language)
     if (space := space or PurePath(encoder).name) in header.spaces:
         raise InputError(f"The space {space!r} holds other vectors. Give {option('space')} another name.")
     return encoder, space

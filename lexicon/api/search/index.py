@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lexicon import encoders
 from lexicon.api.cache import Slot
-from lexicon.api.encoding import NO_ENCODER, embedded_spaces, fingerprint, gloss_language
+from lexicon.api.encoding import (
+    NO_ENCODER,
+    embedded_spaces,
+    fingerprint,
+    gloss_language,
+    load_encoder,
+    usual_encoder,
+)
 from lexicon.api.handle import Handle
 from lexicon.api.models import may_build
 from lexicon.api.search.index_builder import BASE, Builder
-from lexicon.search import weights
+from lexicon.errors import EncoderError, Note
 from lexicon.search.index import Index
 from lexicon.search.ranking import Ranker
 from lexicon.store import models
@@ -28,6 +35,8 @@ class Searcher:
     ranker: Ranker
     encoder: str
     fingerprint: str | None
+    token: int
+    """Of the stored base."""
     gloss_language: str
     stands_in: bool
     """Whether a better index is missing. `fit` can add it without changing the revision."""
@@ -46,18 +55,26 @@ class Searcher:
 
 
 def _best_encoder(handle: Handle, snapshot: Snapshot) -> str:
-    """That of the last `embed`, else the one for English glosses."""
+    """That of the last `embed`, else the usual one for the language of the glosses."""
     if finished := [space for space in embedded_spaces(snapshot.header) if "finished" in space.settings]:
         return str(finished[-1].settings["encoder"])
-    return encoders.DEFAULT if gloss_language(handle, snapshot) == "en" else NO_ENCODER
+    return usual_encoder(gloss_language(handle, snapshot))
 
 
 def default_encoder(handle: Handle, snapshot: Snapshot) -> str:
-    """The best one, but who cannot build takes what is there."""
+    """The best one. Who cannot build takes what is there, and who cannot download it does without."""
     name = _best_encoder(handle, snapshot)
-    if may_build(handle, snapshot) or name in (stored := stored_encoders(snapshot)):
-        return name
-    return stored[-1] if stored else name
+    if not may_build(handle, snapshot):
+        stored = stored_encoders(snapshot)
+        return name if name in stored or not stored else stored[-1]
+    try:
+        load_encoder(handle, name)
+    except EncoderError as error:
+        if name != usual_encoder(gloss_language(handle, snapshot)):
+            raise
+        warnings.warn(Note(f"Searching without an encoder, by shared words. {error.message}"), stacklevel=2)
+        return NO_ENCODER
+    return name
 
 
 def stored_encoders(snapshot: Snapshot) -> list[str]:
@@ -70,7 +87,7 @@ def any_searcher(handle: Handle, snapshot: Snapshot) -> Searcher:
     """The default index if it is stored, else the newest, else one that needs no encoder."""
     if handle.cache.peek(_slot(None)):
         return searcher(handle, snapshot, None)
-    if default_encoder(handle, snapshot) in (stored := stored_encoders(snapshot)):
+    if _best_encoder(handle, snapshot) in (stored := stored_encoders(snapshot)):
         return searcher(handle, snapshot, None)
     return searcher(handle, snapshot, stored[-1] if stored else NO_ENCODER)
 
@@ -94,8 +111,8 @@ def searcher(
     version = name, fingerprint(handle, name), stands_in, int(base["token"][0])
 
     def make() -> Searcher:
-        ranker = Ranker(Index(base, patch), weights.choose(builder.language, name != NO_ENCODER))
-        return Searcher(ranker, name, version[1], builder.language, stands_in)
+        ranker = Ranker(Index(base, patch), builder.language)
+        return Searcher(ranker, name, version[1], version[3], builder.language, stands_in)
 
     return handle.cache.get(slot, revision, make, version)
 

@@ -24,6 +24,7 @@ from lexicon.api.encoding import (
     gloss_language,
     is_close,
     load_encoder,
+    usual_encoder,
 )
 from lexicon.api.handle import Handle
 from lexicon.api.models import Basis, Recipe, model, token_of
@@ -38,7 +39,7 @@ from lexicon.store.read import search, vectors
 from lexicon.store.read.query import Snapshot
 
 BASE, PATCH = "search", "search patch"
-_FORMAT = 3
+_FORMAT = 4
 
 
 def _array(text: str) -> NDArray[np.uint8]:
@@ -110,7 +111,7 @@ class Builder:
         build: Callable[[Callable[[], Arrays | None]], Arrays],
         is_fresh: Callable[[Basis, Basis], bool],
     ) -> Recipe[Arrays]:
-        is_default = self._encoder == (encoders.DEFAULT if self.language == "en" else NO_ENCODER)
+        is_default = self._encoder == usual_encoder(self.language)
         options = "" if is_default or self._is_thorough else f"--encoder {shlex.quote(self._encoder)}"
         settings, of_encoder = {"encoder": self._encoder}, partial(fingerprint, self._handle, self._encoder)
         return Recipe(
@@ -130,7 +131,7 @@ class Builder:
         # First, so that a download fails before any work is done.
         encoder = None if self._encoder == NO_ENCODER else load_encoder(self._handle, self._encoder)
         with track("Indexing", 3 * len(numbers), " steps") as advance:
-            senses = search.read_senses(self._snapshot, numbers, advance)
+            senses = search.read_senses(self._snapshot, numbers, advance).apart()
             arrays, keys = rows.text_rows(senses, base, partial(search.lemmas, self._snapshot, self.language))
             advance(2 * len(numbers))
         if encoder is None:

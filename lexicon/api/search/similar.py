@@ -2,6 +2,7 @@
 
 import shlex
 import warnings
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def similar(handle: Handle, word: str, space: str | None, n: int, wanted: Filter
             from lexicon.api.search.descriptions import explain_nothing
 
             explain_nothing(snapshot, wanted)
-    return [match for match in found if identity(match.word) not in own][:n]
+    return [replace(m, dictionary=handle.name) for m in found if identity(m.word) not in own][:n]
 
 
 def _vector_of(handle: Handle, snapshot: Snapshot, word: str, space: Space) -> tuple[set[str], Floats] | None:
@@ -113,8 +114,8 @@ def _by_gloss(
     handle: Handle, snapshot: Snapshot, word: str, n: int, wanted: Filter
 ) -> tuple[set[str], list[Match]]:
     """Without a vector, the words that its first glosses describe."""
-    from lexicon.api.search import descriptions
     from lexicon.api.search import index as indexing
+    from lexicon.api.search.by_index import by_index
 
     if not (senses := snapshot.lookup(word)):
         raise unknown(handle, snapshot, word)
@@ -126,4 +127,4 @@ def _by_gloss(
     else:
         searcher = indexing.searcher(handle, snapshot, None)
     texts = [text[:MAX_DESCRIPTION]]
-    return own, descriptions.by_index(handle, snapshot, searcher, texts, n + len(own), wanted)[0]
+    return own, by_index(handle, snapshot, searcher, texts, n + len(own), wanted)[0]

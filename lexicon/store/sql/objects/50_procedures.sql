@@ -47,14 +47,35 @@ comment on function lexicon.explain(text, text, text, text, text, text, boolean,
 
 create or replace function lexicon.search(
     dictionary text, description text, n integer default null,
-    pos text default null, pattern text default null, space text default null, encoder text default null
-) returns table (word text, id text, pos text, gloss text, score double precision)
-language plpython3u stable cost 100000 rows 10 as $$
+    pos text default null, pattern text default null, space text default null, encoder text default null,
+    quick boolean default null, language_model text default null, min_score double precision default null
+) returns table (
+    word text, id text, pos text, gloss text, score double precision, dictionary text, corrected text, part text
+) language plpython3u stable cost 100000 rows 10 as $$
     :import
-    return calls.search(dictionary, description, n=n, pos=pos, pattern=pattern, space=space, encoder=encoder)
+    return calls.search(
+        dictionary, description, n=n, pos=pos, pattern=pattern, space=space, encoder=encoder,
+        quick=quick, language_model=language_model, min_score=min_score,
+    )
 $$;
-comment on function lexicon.search(text, text, integer, text, text, text, text) is
+comment on function lexicon.search(text, text, integer, text, text, text, text, boolean, text, double precision) is
     'The words that a description means, best first, each with the sense that matched.';
+
+create or replace function lexicon.search(
+    dictionaries text[], description text, n integer default null,
+    pos text default null, pattern text default null, space text default null, encoder text default null,
+    quick boolean default null, language_model text default null, min_score double precision default null
+) returns table (
+    word text, id text, pos text, gloss text, score double precision, dictionary text, corrected text, part text
+) language plpython3u stable cost 100000 rows 10 as $$
+    :import
+    return calls.search(
+        dictionaries, description, n=n, pos=pos, pattern=pattern, space=space, encoder=encoder,
+        quick=quick, language_model=language_model, min_score=min_score,
+    )
+$$;
+comment on function lexicon.search(text[], text, integer, text, text, text, text, boolean, text, double precision) is
+    'The words that a description means in several dictionaries, best first.';
 
 create or replace function lexicon.similar_words(
     dictionary text, word text, space text default null,

@@ -1,0 +1,86 @@
+"""Reading descriptions, and ranking an index's words for them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexicon.api import encoding
+from lexicon.api.encoding import NO_ENCODER
+from lexicon.api.handle import Handle
+from lexicon.api.search.index import Searcher
+from lexicon.cores import mapped
+from lexicon.records import Match
+from lexicon.search.arrays import Items
+from lexicon.search.filters import Filter
+from lexicon.search.language import Guesser
+from lexicon.search.signals import Description, Texts
+from lexicon.search.spelling import listed_as
+from lexicon.search.terms import lemmas_of, numbered_senses, words_of
+from lexicon.store.read import search as store
+from lexicon.store.read.query import Snapshot
+from lexicon.text.lemmas import lemma_table
+
+
+def corrected(snapshot: Snapshot, searcher: Searcher, text: str) -> str:
+    """A small dictionary lacks most words of its language, and those are no typos."""
+
+    def are_words(words: list[str]) -> list[bool]:
+        tables = [lemma_table(code) for code in dict.fromkeys([searcher.gloss_language, "en"])]
+        # A lookup sees through clitics, but in English it also finds `cuting`.
+        found = snapshot.lookups(["" if word.isascii() else word for word in words])
+        return [
+            bool(senses) or any(form in table for table in tables for form in listed_as(word))
+            for word, senses in zip(words, found, strict=True)
+        ]
+
+    return searcher.ranker.index.speller.corrected(text, are_words)
+
+
+def describe(
+    handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str]
+) -> list[Description]:
+    words = words_of(texts)
+    lemmas = lemmas_of(words, lambda keys: searcher.lemmatise(snapshot, keys))
+    encoder = None if searcher.encoder == NO_ENCODER else encoding.load_encoder(handle, searcher.encoder)
+    return [Description(text, its, lemmas, encoder) for text, its in zip(texts, words, strict=True)]
+
+
+def sense_reader(snapshot: Snapshot, searcher: Searcher) -> Texts:
+    arrays, one_at_a_time = searcher.ranker.index.arrays, threading.Lock()
+
+    def texts(rows: Items) -> list[str]:
+        with one_at_a_time:  # the threads share a connection
+            numbers, parts = arrays["numbers"][rows].tolist(), arrays["parts"][rows].tolist()
+            return encoding.part_texts(snapshot, numbers, parts, searcher.gloss_language)
+
+    return texts
+
+
+def by_index(
+    handle: Handle,
+    snapshot: Snapshot,
+    searcher: Searcher,
+    texts: Sequence[str],
+    n: int,
+    wanted: Filter,
+    guesser: Guesser | None = None,
+) -> list[list[Match]]:
+    ranker, index, read = searcher.ranker, searcher.ranker.index, sense_reader(snapshot, searcher)
+    ranked = mapped(
+        lambda description: ranker.rank(description, n, wanted, read, guesser),
+        describe(handle, snapshot, searcher, texts),
+        1 if guesser else handle.threads,  # the language model has threads of its own
+    )
+    scored = [dict(zip(index.named(pairs), scores.tolist(), strict=True)) for pairs, scores in ranked]
+    return [
+        list(map(_with_part, matches, index.arrays["parts"][index.pair_senses[pairs]].tolist()))
+        for matches, (pairs, _) in zip(store.matches(snapshot.executor, scored), ranked, strict=True)
+    ]
+
+
+def _with_part(match: Match, part: int) -> Match:
+    if not part:
+        return match
+    return replace(match, part=numbered_senses((match.gloss or "")[: store.LONGEST_GLOSS])[part - 1])

@@ -1,0 +1,60 @@
+import pytest
+
+from lexicon import encoders
+from lexicon.errors import EncoderError, Note, NotFittedError
+from lexicon.search import index
+
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BLANK = "It was raining, so I opened my ____."
+pytestmark = pytest.mark.filterwarnings("error::lexicon.errors.Note")
+
+
+@pytest.fixture
+def general(english, monkeypatch):
+    """A dictionary that counts as one of all English, with a small model as the default."""
+    monkeypatch.setattr(index, "_FEWEST_GENERAL", 0)
+    monkeypatch.setattr(index, "_DEFINED_SHARE", 0)
+    monkeypatch.setattr(encoders, "LANGUAGE_MODEL", SMALL)
+    return english
+
+
+def test_it_knows_what_no_gloss_says(general):
+    general.add("zebra", "a word of five letters")
+    text = "African animal like a horse, with black and white stripes"
+    assert general.search(text)[0].word == "zebra" != general.search(text, quick=True)[0].word
+    assert general.search(text, quick=True) == general.search(text, language_model="none")
+
+
+def test_a_glossary_neither_uses_nor_fetches_one(english, monkeypatch):
+    monkeypatch.delattr(encoders, "load_language_model")
+    assert not any("language" in name for name in english.fit())
+    assert english.search(BLANK) == english.search(BLANK, quick=True)
+
+
+def test_a_reader_does_without_until_it_is_fitted_and_then_gets_the_same_answers(general, fresh):
+    quick, reader = general.search(BLANK, quick=True), fresh(general, True)
+    with pytest.warns(Note, match="without a language model.*lexicon fit -d d"):
+        assert reader.search(BLANK) == quick
+    with pytest.raises(NotFittedError, match="lexicon fit"):
+        reader.search(BLANK, language_model=SMALL)
+    assert f"language model ({SMALL})" in general.fit()
+    general.add("parasol", "a light shade against the sun")
+    assert reader.search([BLANK, "sunshade"]) == [general.search(BLANK), general.search("sunshade")]
+    assert reader.search(BLANK) != reader.search(BLANK, quick=True)
+
+
+def test_the_one_that_fit_is_given_stays(english, fresh):
+    english.fit(language_model=SMALL)
+    reader = fresh(english, True)
+    assert reader.search(BLANK) == english.search(BLANK, language_model=SMALL)
+    assert reader.search(BLANK) != reader.search(BLANK, quick=True)
+    english.fit(language_model="none")
+    assert reader.search(BLANK) == reader.search(BLANK, quick=True)
+
+
+def test_without_the_usual_one_a_search_goes_on_but_a_named_one_is_needed(general, monkeypatch, tmp_path):
+    monkeypatch.setattr(encoders, "LANGUAGE_MODEL", str(tmp_path))
+    with pytest.warns(Note, match="without a language model"):
+        assert general.search(BLANK) == general.search(BLANK, quick=True)
+    with pytest.raises(EncoderError):
+        general.search(BLANK, language_model=str(tmp_path))
