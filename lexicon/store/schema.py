@@ -237,7 +237,7 @@ Table(
     Column("position", BigInteger),
     Column("digest", LargeBinary),  # null if it did not exist
     _required("patch", JSONB),  # from the sense after the change to the sense before it
-    _required("base", JSONB),  # from that to its base at the time
+    _required("base", JSONB),  # from that to its base at the time, if the change altered the base
     Index("past_sense_change", "change", "dictionary"),
 )
 

@@ -100,5 +100,5 @@ def test_a_large_space_gets_an_index_that_keeps_its_recall(dictionary, db, monke
             ranked = [other for other in np.argsort(-units @ units[row])[1:] if pos in (None, tags[other])]
             assert words(found.similar(f"w{row}", pos=pos)) == [f"w{other}" for other in ranked[:10]]
     assert hits >= 0.97 * 200
-    dictionary([{"word": "cat", "gloss": "a pet"}], replace=True)
+    dictionary([{"word": "cat", "gloss": "a pet"}], replace=True, force=True)
     assert not db.sql(indexes)

@@ -18,7 +18,7 @@ from lexicon.store.read.query import Snapshot
 from lexicon.store.read.whole import whole_senses
 from lexicon.store.write.changes import Changes
 from lexicon.store.write.conflicts import some
-from lexicon.store.write.identity import Ids, name_of
+from lexicon.store.write.identity import Ids, digest, name_of
 from lexicon.store.write.journal import Journal, Signature, edited
 from lexicon.text.pos import part_of_speech
 
@@ -61,7 +61,7 @@ def edit(handle: Handle, id: str, parts: Edit, signature: Signature) -> WholeSen
         _check_targets(journal, parts)
         journal.write([edited(old, entry)])
         journal.finish(f"Edit {id}")
-        return whole_senses(journal.writer, journal.header, [id])[0]
+        return whole_senses(journal.writer, journal.header, [id], entry)[0]
 
 
 def remove(handle: Handle, id: str, signature: Signature) -> None:
@@ -97,6 +97,10 @@ def _check_targets(journal: Journal, parts: Edit) -> None:
 
 def _checked(entry: Entry) -> Entry:
     check(entry)
+    try:
+        digest(entry)
+    except TypeError as error:
+        raise InputError(f"An extra field cannot be stored as JSON ({error}). Give it as text.") from None
     if not entry.headwords and not entry.gloss:
         raise InputError("A sense needs a word or a gloss.")
     return entry

@@ -25,6 +25,7 @@ from lexicon.progress import track
 from lexicon.store.read import catalog
 from lexicon.store.read.corpus import Corpus, read_corpus
 from lexicon.store.read.query import Snapshot
+from lexicon.store.write.dropping import check_replaceable
 from lexicon.text.spelling import normalized, normalized_all
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions
@@ -140,6 +141,7 @@ def _check_free(header: catalog.Header, space: str, may_replace: bool) -> None:
             f"The dictionary {header.name!r} has a space {space!r} already."
             f" Give another name with {option('space')}, or give {option('replace')}."
         )
+    check_replaceable(header, space)
 
 
 def _store(

@@ -25,6 +25,8 @@ from lexicon.store.read.entries import entries_of
 # The kinds of change. A start stands for all that came before the history that is kept.
 START, IMPORT, EDIT, REVERT, DROP, WORD_VECTORS = "start", "import", "edit", "revert", "drop", "word vectors"
 TABLES = ("change", "past_sense", "base_sense")
+SAME_BASE: fields.Patch = {"unchanged": []}
+"""In a step that left the base alone, as edits do."""
 Moves = Mapping[int, tuple[int, int]]
 """The old and the new position of senses, by number."""
 
@@ -178,11 +180,11 @@ def undone(entry: Entry | None, steps: Iterable[Step]) -> Entry | None:
     return entry
 
 
-def held_before(id: str, entry: Entry | None, step: Step) -> Held:
+def held_before(now: Held, entry: Entry | None, step: Step) -> Held:
     """Given the entry as the step's change left it."""
     before = undone(entry, [step])
-    position = step.position if before else None
-    return Held(id, before, fields.patched(before, step.base), step.number, position, step.digest)
+    base = now.base if step.base == SAME_BASE else fields.patched(before, step.base)
+    return Held(now.id, before, base, step.number, step.position if before else None, step.digest)
 
 
 def ids_in(executor: Executor, header: Header, change: Recorded, id: str | None) -> Iterator[list[str]]:
@@ -206,7 +208,7 @@ def spans(executor: Executor, header: Header, change: Recorded, now: Mapping[str
         later = [step for step in steps[id] if step.change > change.number]
         after = undone(present.entry, later)
         if len(later) < len(steps[id]):
-            yield Span(held_before(id, after, steps[id][-1]), after, present, later)
+            yield Span(held_before(present, after, steps[id][-1]), after, present, later)
         elif change.is_first and after:
             yield Span(Held(id, None, None), after, present, later)
 

@@ -1,9 +1,19 @@
 """Removing a space, or a whole dictionary."""
 
+from lexicon.errors import InputError, option
 from lexicon.store.connection.executor import Writer
 from lexicon.store.read import catalog, history
 from lexicon.store.write.changes import Changes
 from lexicon.store.write.journal import Journal, Signature
+
+
+def check_replaceable(header: catalog.Header, space: str) -> None:
+    """The vectors that came with the senses go only in a way that can be reverted."""
+    if space in header.spaces and header.spaces[space].origin == catalog.FROM_SOURCE:
+        raise InputError(
+            f"The space {space!r} came with the senses of {header.name!r}, so no other may replace it."
+            f" Choose another {option('space')}, or `drop` that one first."
+        )
 
 
 def drop_space(writer: Writer, name: str, space: str, signature: Signature) -> None:

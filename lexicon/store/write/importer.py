@@ -28,6 +28,7 @@ from lexicon.store.batches import BATCH
 from lexicon.store.connection.executor import Writer
 from lexicon.store.read import catalog, history
 from lexicon.store.write.changes import Changes, Placed
+from lexicon.store.write.dropping import check_replaceable
 from lexicon.store.write.identity import Ids, digest, name_of
 from lexicon.store.write.journal import Journal, Signature
 from lexicon.store.write.lemmas import Words
@@ -146,11 +147,7 @@ def import_vectors(writer: Writer, records: Iterable[Record], request: Request) 
         raise InputError(
             f"The space {space!r} did not come from a word-vector file. Choose another {option('space')}."
         )
-    if old and mode != "append" and old.space.origin == catalog.FROM_SOURCE:
-        raise InputError(
-            f"The space {space!r} came with the senses of {name!r}, so word vectors cannot replace it."
-            f" Choose another {option('space')}, or `drop` that one first."
-        )
+    check_replaceable(changes.header, space)
     target = old if mode == "append" else None
     stored = {word for _, word in writer.run("space_words", target.space.number)} if target else set()
     seen: set[str] = set()

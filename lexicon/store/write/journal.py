@@ -45,6 +45,8 @@ class Journal:
             and (last.transaction, last.author) == (last.present_transaction, self._author)
             and (None in (self._message, last.message) or self._message == last.message)
         )
+        if kind != history.EDIT or self._continues:
+            self.writer.run("plan_afresh")
         self.number = (last.number or 0) + (not self._continues)
         self.is_first = last.number is None
         self.base = 0 if self.is_first else last.base
@@ -65,7 +67,7 @@ class Journal:
         ids = [old.id for old, _ in rewrites]
         earlier = history.steps_since(self.writer, self.header, self.number, ids) if self._has_steps else {}
         origins = {
-            old.id: history.held_before(old.id, old.entry, earlier[old.id][0])
+            old.id: history.held_before(old, old.entry, earlier[old.id][0])
             for old, _ in rewrites
             if old.id in earlier
         }
@@ -227,12 +229,12 @@ class Journal:
 
     def _step(self, old: Held, new: Held) -> Row | None:
         patch = fields.patch(new.entry, old.entry)
-        keeps_base = self._kind == history.EDIT  # so its steps need not hold the old one
-        if not patch and (keeps_base or not fields.patch(old.base, new.base)):
+        keeps_base = not fields.patch(old.base, new.base)
+        if keeps_base and not patch:
             return None
         action = history.action_of(old.entry, new.entry) if patch else ""
         self.counts[action] += 1
-        base = {} if keeps_base else fields.patch(old.entry, old.base)
+        base = history.SAME_BASE if keeps_base else fields.patch(old.entry, old.base)
         where = old if old.entry else new
         content = old.digest if old.entry else None
         return (

@@ -19,7 +19,7 @@ cross join lateral (
     union all
     select id, null, 'added' from lexicon.past_sense p
     where dictionary = d.number and digest is not null
-        and not exists (select from lexicon.past_sense where dictionary = d.number and id = p.id and change < p.change)
+        and not exists (select from lexicon.past_sense where dictionary = d.number and id = p.id and change + 0 < p.change)
 ) step
 join lexicon.change c on c.dictionary = d.number
     and c.number = coalesce(step.change, (select min(number) from lexicon.change where dictionary = d.number));

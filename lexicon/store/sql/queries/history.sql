@@ -61,6 +61,10 @@ set added = c.added + excluded.added, changed = c.changed + excluded.changed, re
     message = coalesce(c.message, excluded.message), token = excluded.token,
     summary = case c.summary when excluded.summary then c.summary else 'Make several edits' end;
 
+-- name: plan_afresh
+-- A plan that was kept from when history was small would scan all of it for each sense of a large change.
+select set_config('plan_cache_mode', 'force_custom_plan', true);
+
 -- name: held_senses
 select given.id,
     coalesce(s.number, (select max(sense_number) from lexicon.past_sense where dictionary = $1::integer and id = given.id)) as number,
@@ -79,10 +83,11 @@ where dictionary = $1::integer and change > $2::integer
 order by id, change;
 
 -- name: steps_since
+-- Here and below, + 0 keeps the planner off the index of changes, whose statistics never know the newest one.
 select p.id, p.change, p.action, p.sense_number, p.position, p.digest, p.patch::text, p.base::text
 from unnest($3::text[]) as given (id)
 cross join lateral (
-    select * from lexicon.past_sense where id = given.id and dictionary = $1::integer and change >= $2::integer offset 0
+    select * from lexicon.past_sense where id = given.id and dictionary = $1::integer and change + 0 >= $2::integer offset 0
 ) p
 order by p.change desc;
 
@@ -99,7 +104,7 @@ group by id
 order by min(position), id;
 
 -- name: delete_steps
-delete from lexicon.past_sense where dictionary = $1::integer and change = $2::integer and id = any ($3::text[]);
+delete from lexicon.past_sense where dictionary = $1::integer and change + 0 = $2::integer and id = any ($3::text[]);
 
 -- name: delete_bases
 delete from lexicon.base_sense where dictionary = $1::integer and id = any ($2::text[]);
