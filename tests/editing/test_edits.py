@@ -17,13 +17,11 @@ def changes(found, *arguments):
 
 def test_an_edit_keeps_all_that_it_does_not_name(dogs, contents):
     before, [shown] = contents(dogs), dogs.show("pooch")
-    assert dogs.search("it hates postmen", encoder="none") == []
     edited = dogs.edit("dog", gloss="it barks at postmen", message="Plainer", author="Ann")
     assert contents(dogs) == [before[0] | {"gloss": "it barks at postmen"}, *before[1:]]
     assert dogs.show("dog") == [edited] and edited.changed > shown.changed
     assert dogs.show("pup")[0].relations[0].word == "dog"
     assert dogs.lookup("hounds")[0].gloss == "it barks at postmen"
-    assert dogs.search("it hates postmen", encoder="none")[0].id == "dog"
     assert [(c.author, c.message) for c in dogs.log()] == [
         ("Ann", "Plainer"),
         (getpass.getuser(), dogs.log()[1].message),
@@ -70,7 +68,10 @@ def test_each_part_can_be_edited_and_reverted(dogs, contents, options, expected)
     assert contents(dogs) == after
 
 
-def test_a_renamed_word_is_found_and_predicted_at_once(dogs):
+def test_lookups_searches_and_predictions_see_an_edit_at_once(dogs):
+    assert dogs.search("a wild forest dweller", encoder="none")[0].id != "pup"
+    dogs.edit("pup", gloss="a wild forest dweller")
+    assert dogs.search("a wild forest dweller", encoder="none")[0].id == "pup"
     dogs.edit("animal", word="beast", add_alias="critter")
     assert not dogs.lookup("animal") and dogs.lookup("critters")[0].word == "beast"
     np.testing.assert_allclose(dogs.predict("beasts", method="maxids"), [0, 1, 0])
