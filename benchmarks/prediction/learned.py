@@ -19,7 +19,7 @@ from benchmarks.prediction.tasks import (
     speed_beside_baseline,
 )
 from benchmarks.running import LEXICON, command, median_ms, report, scratch_database, seconds
-from lexicon import formats
+from lexicon import encoders, formats
 from lexicon.api.prediction.maxids import Composer
 from lexicon.evaluate.scores import score
 from lexicon.predict import rank_similarity
@@ -112,6 +112,13 @@ def headline(db, options):
     report("Rank / cosine / MSE", "language, space, learned, TF-IDF and ridge, plain Taylor", rows)
 
 
+def language_model(db, options):
+    """Half an hour of one core with the default model, nearly all of it to read the training glosses."""
+    _, dev = files(options, "en")
+    rows = db["en"].evaluate(dev, method="learned", encoder=options.language_model)
+    report(options.language_model, "space, rank / cosine / MSE", [[r["space"], brief(r)] for r in rows])
+
+
 def quality(db, options):
     table, curves = {}, {}
     for language in options.languages:
@@ -193,10 +200,14 @@ def codwoe(db, options):
 
 
 def main():
-    parts = {part.__name__: part for part in (headline, fitting, speed, quality, cross_lingual, codwoe)}
+    parts = {
+        part.__name__: part
+        for part in (headline, fitting, speed, quality, language_model, cross_lingual, codwoe)
+    }
     arguments = parser(__doc__)
     arguments.add_argument("--parts", nargs="+", choices=parts, default=["headline"])
     arguments.add_argument("--plot", type=Path, help="where to save the plot of rank against cosine")
+    arguments.add_argument("--language-model", default=encoders.LANGUAGE_MODEL)
     options = arguments.parse_args()
     with scratch_database() as db:
         import_tasks(db, options)

@@ -7,6 +7,7 @@ from lexicon.cores import Locks, usable_cores
 from lexicon.encoders.causal import CausalNetwork, LanguageModel, Reading
 from lexicon.encoders.encoder import Encoder, Network, TokenVectors
 from lexicon.encoders.files import DEFAULT, LANGUAGE_MODEL, MULTILINGUAL, Files, canonical, digest, locate
+from lexicon.encoders.glosses import read_glosses
 from lexicon.encoders.graphs.families import LLAMA
 from lexicon.encoders.prompts import Prompts, prompts_of
 from lexicon.errors import EncoderError
@@ -24,6 +25,7 @@ __all__ = [
     "is_causal",
     "load",
     "load_language_model",
+    "read_glosses",
 ]
 
 

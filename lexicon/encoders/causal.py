@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from lexicon.cores import Locks
-from lexicon.encoders.files import Files
+from lexicon.encoders.files import Files, settings
 from lexicon.encoders.sessions import open_session
 from lexicon.errors import EncoderError
 from lexicon.records import Floats
@@ -49,10 +49,10 @@ class Pass:
 
     following: Floats
     """Log-probabilities, after each of the tokens that were wanted."""
-    lasts: Floats
-    """After each layer, the state of the last token."""
-    means: Floats
-    """Likewise, the mean of all the tokens' states."""
+    state: Floats
+    """Of the last token, in a late layer."""
+    guess: Floats
+    """A weighted mean of the vectors of the tokens that are likely to follow the last one wanted."""
     memory: Mapping[str, Floats]
 
 
@@ -61,6 +61,7 @@ class CausalNetwork:
 
     def __init__(self, files: Files) -> None:
         self._files, self._locks = files, Locks()
+        self.dimensions: int = settings(files.folder / "config.json").get("hidden_size", 0)
         self._sessions: dict[tuple[int, int], Any] = {}
         self.prefix = lru_cache(8)(lambda tokens, threads: self.read(tokens, None, threads))
         try:
@@ -99,9 +100,9 @@ class CausalNetwork:
         }
         for name, (heads, _, size) in shapes.items():
             inputs[name] = _memory(after, name) if after else np.empty((heads, 0, size), np.float32)
-        outputs = ["following", "lasts", "means", *(f"new {name}" for name in shapes)]
-        following, lasts, means, *new = session.run(outputs, inputs)
-        return Pass(following, lasts, means, dict(zip(shapes, new, strict=True)))
+        outputs = ["following", "state", "guess", *(f"new {name}" for name in shapes)]
+        following, state, guess, *new = session.run(outputs, inputs)
+        return Pass(following, state, guess, dict(zip(shapes, new, strict=True)))
 
     def session(self, threads: int) -> Any:
         key = threads, os.getpid() if threads > 1 else 0
@@ -133,9 +134,9 @@ class LanguageModel:
     def tokens(self, text: str) -> list[int]:
         return self.network.tokens(text)
 
-    def prefix(self, text: str) -> Reading:
+    def prefix(self, text: str, threads: int | None = None) -> Reading:
         """A beginning that many texts share, which is read once in a process."""
-        return self.network.prefix(tuple(self.network.tokens(text, is_start=True)), self._threads)
+        return self.network.prefix(tuple(self.network.tokens(text, is_start=True)), threads or self._threads)
 
     def read(self, text: str, after: Reading) -> Reading:
         """One pass. The text must begin where a token does, as at a space. A long one loses its middle."""

@@ -6,6 +6,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 import lexicon
+from lexicon import encoders
 from lexicon.evaluate.scores import score
 
 DIMENSIONS = 12
@@ -173,6 +174,30 @@ def test_the_second_pass_ties_a_synonym_to_the_sense_that_agrees(dictionary):
     for second_pass, ids in ((False, {"far", "b", "o"}), (True, {"near", "b", "o"})):
         [choice] = found.explain("commence", method="maxids", second_pass=second_pass)
         assert ({sense.id for sense in choice.senses}, choice.via) == (ids, "synonym")
+
+
+def test_a_language_model_brings_in_the_word_that_a_gloss_means(dictionary, monkeypatch):
+    """The glosses of a kind share no word with each other, or with the questions."""
+    animals = (
+        "purrs and meows, barks at strangers, king of jungle, hops with long ears, gives us wool, woolly lamb"
+    )
+    colours = (
+        "shade like blood, hue between grey tones, how grass looks, sky's tint, darkest colour, snowy paint"
+    )
+    found = dictionary(
+        [{"gloss": gloss, "v": [1.0, 0.0], "w": [1.0, 0.0]} for gloss in animals.split(", ")]
+        + [{"gloss": gloss, "v": [0.0, 1.0], "w": [0.0, 1.0]} for gloss in colours.split(", ")]
+    )
+    read, sizes = encoders.read_glosses, []
+    monkeypatch.setattr(encoders, "read_glosses", lambda m, texts: sizes.append(len(texts)) or read(m, texts))
+    unseen = ["striped African beast", "red mixed into yellow", "farm bird that clucks", "pale violet dye"]
+    encoder = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    for space in "vw":
+        together = found.predict(unseen, space, encoder=encoder)
+        assert together.argmax(axis=1).tolist() == [0, 1, 0, 1]
+    assert sizes == [12, 4]
+    np.testing.assert_array_equal([found.predict(gloss, "w", encoder=encoder) for gloss in unseen], together)
+    assert found.explain(unseen[0], "v", encoder=encoder).parts["encoder"] > 0
 
 
 def test_an_encoder_brings_in_what_the_dictionary_never_says(dictionary):

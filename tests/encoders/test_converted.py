@@ -111,6 +111,28 @@ def test_a_language_model_gives_what_the_library_does(tiny, kind):
     np.testing.assert_allclose(model.score(reading, words), expected, atol=0.2)
 
 
+def test_a_glosss_state_and_guess_are_the_librarys_whatever_the_batch(tiny):
+    import torch
+    from transformers import AutoModelForCausalLM
+
+    folder, _ = tiny("llama", is_causal=True)
+    model, theirs = (
+        encoders.load_language_model(folder, threads=2),
+        AutoModelForCausalLM.from_pretrained(folder),
+    )
+    together = encoders.read_glosses(model, TEXTS)
+    alone = np.hstack([encoders.read_glosses(model, [text]) for text in TEXTS])
+    np.testing.assert_array_equal(together, alone)
+
+    tokens, states = model.tokens(QUESTION), []
+    theirs.model.layers[-1].register_forward_hook(lambda _, __, output: states.append(output[0, -1]))
+    likeliest = theirs(torch.tensor([tokens])).logits[0, -1].topk(64)
+    guess = (likeliest.values / 3).softmax(0) @ theirs.get_input_embeddings()(likeliest.indices)
+    done = model.network.run([tokens], np.tri(len(tokens), dtype=bool), [-1], None, 1)
+    assert torch.cosine_similarity(torch.tensor(done.state[0]), states[0], 0) > 0.99
+    assert torch.cosine_similarity(torch.tensor(done.guess[0]), guess, 0) > 0.85  # the last few may differ
+
+
 def test_a_language_model_knows_a_word_and_threads_change_nothing():
     one, two = (encoders.load_language_model(SMALL, threads=threads) for threads in (1, 2))
     readings = [model.read(QUESTION, model.prefix(PREFIX)) for model in (one, two)]

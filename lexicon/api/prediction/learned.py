@@ -29,6 +29,7 @@ from lexicon.text.glosses import Found, Glosses
 LONGEST_EXAMPLE = 2_000
 """Characters of a stored gloss that a fit reads."""
 ENCODER = "encoder"
+_GUESS = "encoder's guess"
 _CHUNK = 20_000
 _MOST_DERIVED = 30_000  # examples from a space that was added to its dictionary, so that a first use is quick
 
@@ -94,17 +95,25 @@ def options_text(settings: Mapping[str, str]) -> str:
     return " ".join(f"--{name} {shlex.quote(value)}" for name, value in settings.items())
 
 
-def encoded(handle: Handle, encoder: str | None, glosses: Sequence[str]) -> dict[str, Floats]:
-    """The last large batch is kept, since each space of a dictionary asks for the same one in turn."""
+def encoded(
+    handle: Handle, encoder: str | None, glosses: Sequence[str], are_examples: bool = False
+) -> dict[str, Floats]:
+    """The last examples and the last questions are kept, since each space asks for the same ones in turn."""
     if encoder is None:
         return {}
+    from lexicon import encoders
     from lexicon.api.encoding import encoder_name, load_encoder
 
-    loaded = load_encoder(handle, encoder_name(handle, encoder), quantised=False).for_queries
-    slot = Slot[Floats]("last batch")
-    return {
-        ENCODER: handle.cache.get(slot, loaded.fingerprint, lambda: loaded.encode(glosses), tuple(glosses))
-    }
+    name, download = encoder_name(handle, encoder), not handle.is_passive
+
+    def encode() -> dict[str, Floats]:
+        if not encoders.is_causal(name, download=download):
+            return {ENCODER: load_encoder(handle, name, quantised=False).for_queries.encode(glosses)}
+        loaded = encoders.load_language_model(name, download=download, threads=handle.threads)
+        return dict(zip((ENCODER, _GUESS), encoders.read_glosses(loaded, glosses), strict=True))
+
+    slot = Slot[dict[str, Floats]]("last batch", are_examples)
+    return handle.cache.get(slot, encoders.fingerprint(name, download=download), encode, tuple(glosses))
 
 
 def fit_with_progress(
@@ -139,7 +148,7 @@ def _fit(composer: Composer, encoder: str | None) -> Arrays:
         its_keys[0] if its_keys else target.tobytes() for its_keys, target in zip(keys, targets, strict=True)
     ]
     group_of = {name: place for place, name in enumerate(dict.fromkeys(names))}
-    encodings = encoded(composer.handle, encoder, glosses)
+    encodings = encoded(composer.handle, encoder, glosses, are_examples=True)
 
     def inputs() -> method.Inputs:
         reading = composer.read(glosses)

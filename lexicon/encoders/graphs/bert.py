@@ -32,7 +32,7 @@ def build(graph: Graph, path: str, config: Any) -> ModelProto:
     first = 0 if is_bert else config.get("pad_token_id", 1) + 1
     places = weights["embeddings.position_embeddings.weight"][first:]
     places = places + weights["embeddings.token_type_embeddings.weight"][0]
-    words = graph.rows(weights["embeddings.word_embeddings.weight"], ids)
+    words = graph.table(weights["embeddings.word_embeddings.weight"])(ids)
     state = norm(op("Add", words, op("Slice", places, [0], op("Shape", ids, start=1))), "embeddings")
     for number in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{number}"

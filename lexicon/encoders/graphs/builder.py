@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any, BinaryIO, cast
 
@@ -62,9 +62,14 @@ class Graph:
     def split(self, value: str, sizes: Sequence[int], axis: int) -> list[str]:
         return self._node("Split", [value, sizes], len(sizes), {"axis": axis})
 
-    def rows(self, table: Floats, places: str) -> str:
-        stored = table.astype(np.float16) if self._is_quantised else table
-        return self.op("Cast", self.op("Gather", stored, places), to=TensorProto.FLOAT)
+    def largest(self, value: str, count: int) -> list[str]:
+        """The largest values of each row, and their places."""
+        return self._node("TopK", [value, [count]], 2, {})
+
+    def table(self, rows: Floats) -> Callable[[str], str]:
+        """What looks up rows by their places."""
+        stored = self._constant(rows.astype(np.float16) if self._is_quantised else rows)
+        return lambda places: self.op("Cast", self.op("Gather", stored, places), to=TensorProto.FLOAT)
 
     def linear(self, value: str, matrix: Floats, bias: Floats | None = None, spread: int = 1) -> str:
         """`value @ matrix.T + bias`. In whole numbers, each token has a scale of its own, so that its result

@@ -3,8 +3,8 @@
 from typing import Any
 
 BERT, LLAMA = "bert", "llama"
-FORMATS = {BERT: 1, LLAMA: 2}
-"""Raised whenever a graph's results change."""
+FORMATS = {BERT: 1, LLAMA: 3}
+"""Raised whenever a graph changes."""
 
 
 def family_of(config: Any) -> str | None:

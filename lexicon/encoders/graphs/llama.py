@@ -12,6 +12,9 @@ from onnx import ModelProto, TensorProto
 from lexicon.encoders.graphs.builder import RUNTIME, Graph, Weights
 
 _SPREAD = 64
+_STATE_DEPTH = 7 / 8  # the layers after this say more of the next token's spelling, and less of its meaning
+_GUESSES = 64
+_TEMPERATURE = 3  # the likeliest token is seldom the right one, but the likely ones surround it
 
 
 def build(graph: Graph, path: str, config: Any) -> ModelProto:
@@ -63,15 +66,22 @@ def build(graph: Graph, path: str, config: Any) -> ModelProto:
 
     masks = op("Tile", mask, [heads // shared, 1])
     for_each_text = op("Concat", op("Shape", ids, end=1), [1, 1, 1], axis=0)
-    state, lasts, means = graph.rows(weights["embed_tokens.weight"], ids), [], []
+    embedded = graph.table(weights["embed_tokens.weight"])
+    state = embedded(ids)
     for number in range(config["num_hidden_layers"]):
         layer = f"layers.{number}"
         state = op("Add", state, attention(norm(state, f"{layer}.input_layernorm"), f"{layer}.self_attn"))
         normed = norm(state, f"{layer}.post_attention_layernorm")
         state = op("Add", state, feed_forward(normed, f"{layer}.mlp"))
-        lasts.append(op("Gather", state, [-1], axis=1))
-        means.append(op("ReduceMean", state, axes=[1]))
+        if number < _STATE_DEPTH * config["num_hidden_layers"]:
+            late = state
     head = weights["lm_head.weight" if "lm_head.weight" in weights else "embed_tokens.weight"]
     logits = linear(norm(op("Gather", state, wanted, axis=1), "norm"), head)
-    states = {"lasts": op("Concat", *lasts, axis=1), "means": op("Concat", *means, axis=1)}
-    return graph.model({"following": op("LogSoftmax", logits), **states, **outputs})
+    likeliest, tokens = graph.largest(op("Gather", logits, [-1], axis=1), _GUESSES)
+    shares = op("Softmax", op("Div", likeliest, np.float32(_TEMPERATURE)))
+    outputs |= {
+        "following": op("LogSoftmax", logits),
+        "state": op("Gather", late, -1, axis=1),
+        "guess": op("Squeeze", op("MatMul", shares, embedded(op("Squeeze", tokens, [1]))), [1]),
+    }
+    return graph.model(outputs)
