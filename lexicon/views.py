@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from pgvector.sqlalchemy import VECTOR
-from sqlalchemy import BigInteger, Column, DateTime, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, DateTime, Integer, MetaData, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 metadata = MetaData(schema="lexicon")
@@ -28,6 +28,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("senses", "added", "changed", "removed"), BigInteger),
     **dict.fromkeys(("dimensions", "change"), Integer),
     "at": DateTime(timezone=True),
+    "derived": Boolean,
     "extra": JSONB,
     "embedding": Vector,
 }
@@ -42,6 +43,7 @@ spaces = _view("spaces", "dictionary space dimensions origin")
 senses = _view("senses", "dictionary id word pos gloss extra")
 wordforms = _view("wordforms", "dictionary word normalized")
 aliases = _view("aliases", "dictionary alias word via")
+roots = _view("roots", "dictionary root word id derived")
 vectors = _view("vectors", "dictionary space id word embedding")
 examples = _view("examples", "dictionary id example")
 relations = _view("relations", "dictionary id relation target")

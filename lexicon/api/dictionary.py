@@ -28,12 +28,13 @@ if TYPE_CHECKING:
 
     from lexicon.api.editing.edits import Relations, Texts
     from lexicon.api.export import Written
-    from lexicon.api.prediction.evaluate import Evaluation
+    from lexicon.api.prediction.evaluate import Evaluation, Function
     from lexicon.api.prediction.explain import Explanation
     from lexicon.api.search.embed import EmbeddingSummary
     from lexicon.api.training.split import Part
     from lexicon.api.training.train import TrainingSummary
     from lexicon.api.training.word_pairs import Similarity
+    from lexicon.review import Finding
     from lexicon.store.write.journal import Signature
 
 
@@ -201,11 +202,15 @@ class Dictionary:
         gold: Location,
         space: str | Sequence[str] | None = None,
         *,
-        method: str | Sequence[str] | None = None,
+        method: str | Function | Sequence[str | Function] | None = None,
         encoding: str | None = None,
         **settings: Unpack[Settings],
     ) -> list[Evaluation]:
-        """Predict and score a task file: a row for each space, method and variation asked for."""
+        """Predict and score a task file: a row for each space, method and variation asked for.
+
+        A method may be a function from a list of n glosses to (n, d) vectors; if it takes `space`, it is told
+        which. A row's `intervals` has the 95% bootstrap interval of each score.
+        """
         from lexicon.api.prediction.evaluate import evaluate
         from lexicon.api.prediction.methods import Options
 
@@ -410,6 +415,12 @@ class Dictionary:
         from lexicon.api.editing import history
 
         return history.trim(self._handle, before, self._signed(author, message))
+
+    def check(self, kind: str | Sequence[str] | None = None) -> list[Finding]:
+        """What an editor would want to fix, by kind, the errors first. `kind` looks for some kinds only."""
+        from lexicon.api.editing import review
+
+        return review.check(self._handle, kind)
 
     def export(
         self, output: Location, space: str | None = None, *, format: str | None = None, unmarked: bool = False

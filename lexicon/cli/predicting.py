@@ -102,13 +102,12 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
       lexicon evaluate en.dev.json -d en --rank-similarity --second-pass    # adds a row for each
     """
     rows = open_dictionary(dictionary).evaluate(gold, **options)
-    columns = [
-        column for column in rows[0] if column not in ("n", "in_dictionary") and "distinct" not in column
-    ]
+    hidden = ("n", "in_dictionary", "intervals")
+    columns = [column for column in rows[0] if column not in hidden and "distinct" not in column]
     show_rows(
         rows,
-        [column.replace("glosses_per_s", "per s") for column in columns],
-        ([row[column] for column in columns] for row in rows),
+        [column.replace("glosses_per_s", "per s") for column in columns] + ["cos, 95%"],
+        ([*map(row.get, columns), "{:.3f}–{:.3f}".format(*row["intervals"]["cos"])] for row in rows),
     )
     seen = rows[0]["in_dictionary"]
     note(

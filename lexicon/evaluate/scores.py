@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,9 +31,18 @@ def score(predicted: Floats, targets: Floats) -> dict[str, float]:
     - `distinct_p@1`, `distinct_p@10`, which are Lexicon's own: the same where equal targets count as one, and
       a tie with another target counts against the prediction. Targets of all zeros are left out.
     """
+    return means(of_records(predicted, targets))
+
+
+def means(values: Mapping[str, NDArray[np.float64]]) -> dict[str, float]:
+    return {"n": len(values["cos"]), **{name: float(np.nanmean(each)) for name, each in values.items()}}
+
+
+def of_records(predicted: Floats, targets: Floats) -> dict[str, NDArray[np.float64]]:
+    """What each record adds to each score; NaN where it is left out."""
     _check(predicted, targets)
     guesses, golds, n = predicted.astype(np.float64), targets.astype(np.float64), len(targets)
-    mse = np.mean((guesses - golds) ** 2)
+    mse = np.mean((guesses - golds) ** 2, axis=1)
     for vectors in guesses, golds:
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         np.divide(vectors, lengths, out=vectors, where=lengths > 0)
@@ -49,12 +58,11 @@ def score(predicted: Floats, targets: Floats) -> dict[str, float]:
         is_other = (first == rows) & has_direction & (first != first[block, None])
         rivals[block] = np.count_nonzero(as_near & is_other, axis=1)
     return {
-        "n": n,
-        "mse": float(mse),
-        "cos": float(cosines.mean()),
-        "rank": float(ranks.mean() / n),
-        **{f"p@{k}": float(np.mean(places < k)) for k in (1, 10)},
-        **{f"distinct_p@{k}": float(np.mean(rivals[has_direction] < k)) for k in (1, 10)},
+        "mse": mse,
+        "cos": cosines,
+        "rank": ranks / n,
+        **{f"p@{k}": (places < k).astype(np.float64) for k in (1, 10)},
+        **{f"distinct_p@{k}": np.where(has_direction, rivals < k, np.nan) for k in (1, 10)},
     }
 
 

@@ -52,13 +52,7 @@ GIVEN = {
 }
 # How the first row of the last query under a heading starts.
 FIRST_ROWS = {
-    "Gloss words with no entry": ("small", 3),
     "The defining vocabulary": ("river", 4),
-    "Circular definitions": ("river", "stream"),
-    "Glosses that use their own headword": ("money", "money in coins"),
-    "Near-duplicate senses of one word": ("bank", "the side of a river", "a side of the rivers"),
-    "Different words with nearly the same gloss": ("Cat", "cat"),
-    "Glosses that several senses share": ("A small pet that purrs.", "Cat, cat"),
     "The least typical glosses": ("fish", 2.0),
     "The same, in one batch": ("fish", 2.0),
     "What a draft gloss would be taken for": ("money", "money in coins", 0.0),

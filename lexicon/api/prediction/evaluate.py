@@ -1,50 +1,64 @@
 """Predicting a task file by each method, and scoring the results."""
 
+import inspect
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lexicon import formats
 from lexicon.api.handle import Handle
 from lexicon.api.prediction import predict as prediction
 from lexicon.api.prediction.methods import METHODS, Options
-from lexicon.checks import check_gloss
+from lexicon.checks import check_gloss, one_or_many
 from lexicon.errors import InputError, option
-from lexicon.evaluate.scores import score
+from lexicon.evaluate.intervals import bootstrap
+from lexicon.evaluate.scores import means, of_records
 from lexicon.formats.registry import Location
 from lexicon.formats.task.mapped import is_mapped
-from lexicon.records import Entry
+from lexicon.records import Entry, Floats
 from lexicon.text.glosses import Glosses
 
 Evaluation: TypeAlias = dict[str, Any]
-"""method, space, the scores, coverage, glosses_per_s and in_dictionary"""
+"""method, space, the scores, coverage, glosses_per_s, in_dictionary and intervals"""
+
+Function: TypeAlias = Callable[..., ArrayLike]
+"""A user's method: from n glosses, and the name of the space if it takes `space`, to (n, d) vectors."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Gold:
+    """The records that have a vector in one space."""
+
+    space: str
+    glosses: list[str]
+    words: list[str]
+    targets: Floats
+    coverage: float
+    in_dictionary: int
 
 
 def evaluate(
     handle: Handle,
     gold: Location,
     space: str | Sequence[str] | None,
-    method: str | Sequence[str] | None,
+    method: str | Function | Sequence[str | Function] | None,
     settings: Options,
     encoding: str | None,
 ) -> list[Evaluation]:
-    methods = [method] if isinstance(method, str) else dict.fromkeys(method or METHODS)
-    variants = []
-    for name in methods:
-        encoder = None if name == "maxids" and len(methods) > 1 else settings.encoder
-        variants.append(plain := Options(name, encoder, settings.target))
-        variants += [replace(plain, rank_similarity=True)] * settings.rank_similarity
-        variants += [replace(plain, second_pass=True)] * settings.second_pass
+    variants = _variants(one_or_many(method or METHODS)[0], settings)
     records = formats.read([gold], formats.ReadOptions(encoding=encoding))
     entries = [record for record in records if isinstance(record, Entry)]
     for entry in entries:
         check_gloss(entry.gloss, entry.place)
     prediction.check_direction(gold, any(is_mapped(entry.extra) for entry in entries[:1]), settings)
     carried = dict.fromkeys(name for entry in entries for name in entry.vectors)
-    rows = []
+    rows: list[Evaluation | Callable[[], Evaluation]] = []
     with handle.snapshot() as snapshot:
         target = settings.target_of(snapshot)
         for chosen in prediction.choose_spaces(target, space, carried):
@@ -62,21 +76,67 @@ def evaluate(
             source = chosen if target is snapshot.header else snapshot.header.spaces.get(chosen.name)
             coverage = _coverage(snapshot.read(glosses, source))
             in_dictionary = snapshot.count_stored(words, glosses)
-            for options in variants:
-                prediction.predict_all(handle, snapshot, glosses[:20], chosen, options)  # fits, untimed
+            part = _Gold(chosen.name, glosses, words, targets, coverage, in_dictionary)
+            for variant in variants:
+                if not isinstance(variant, Options):
+                    rows.append(partial(_of_function, variant, part))
+                    continue
+                prediction.predict_all(handle, snapshot, glosses[:20], chosen, variant)  # fits, untimed
                 started = time.perf_counter()
-                vectors, _ = prediction.predict_all(handle, snapshot, glosses, chosen, options)
-                rate = round(len(glosses) / (time.perf_counter() - started))
-                rows.append(
-                    {"method": options.label, "space": chosen.name, **score(vectors, targets)}
-                    | {"coverage": coverage, "glosses_per_s": rate, "in_dictionary": in_dictionary}
-                )
-    return rows
+                vectors, _ = prediction.predict_all(handle, snapshot, glosses, chosen, variant)
+                rows.append(_row(variant.label, vectors, time.perf_counter() - started, part))
+    # A user's function may call the dictionary, so it runs once the snapshot's connection is free.
+    return [row() if callable(row) else row for row in rows]
+
+
+def _variants(methods: list[Any], settings: Options) -> list[Options | Function]:
+    variants: list[Options | Function] = []
+    for at, method in enumerate(methods):
+        if callable(method):
+            variants.append(method)
+        elif method not in methods[:at]:
+            encoder = None if method == "maxids" and len(methods) > 1 else settings.encoder
+            variants.append(plain := Options(method, encoder, settings.target))
+            variants += [replace(plain, rank_similarity=True)] * settings.rank_similarity
+            variants += [replace(plain, second_pass=True)] * settings.second_pass
+    return variants
+
+
+def _of_function(function: Function, gold: _Gold) -> Evaluation:
+    name, keywords = getattr(function, "__name__", type(function).__name__), {}
+    with suppress(ValueError):  # a built-in function may have no signature
+        keywords = {"space": gold.space} if "space" in inspect.signature(function).parameters else {}
+    started = time.perf_counter()
+    returned = function(list(gold.glosses), **keywords)
+    seconds = time.perf_counter() - started
+    try:
+        vectors = np.asarray(returned, np.float32)
+        got = "" if vectors.shape == gold.targets.shape else f"an array of the shape {vectors.shape}"
+    except (TypeError, ValueError):
+        got = f"{returned!r:.40}"
+    if got:
+        raise InputError(
+            f"The method {name} must return a vector in {gold.space} for each gloss in its list, as an"
+            f" array of the shape {gold.targets.shape}. It returned {got}."
+        )
+    return _row(name, vectors, seconds, gold)
+
+
+def _row(method: str, vectors: Floats, seconds: float, gold: _Gold) -> Evaluation:
+    values = of_records(vectors, gold.targets)
+    return {
+        "method": method,
+        "space": gold.space,
+        **means(values),
+        "coverage": gold.coverage,
+        "glosses_per_s": round(len(vectors) / max(seconds, 1e-9)),
+        "in_dictionary": gold.in_dictionary,
+        "intervals": bootstrap(values, [word or at for at, word in enumerate(gold.words)]),
+    }
 
 
 def _coverage(reading: Glosses) -> float:
     """The share of gloss words, stop words aside, that have a candidate."""
     words = reading.places.items
-    return float(
-        np.count_nonzero(reading.found.sizes[words]) / max(np.count_nonzero(~reading.is_stop[words]), 1)
-    )
+    counted = int(np.count_nonzero(~reading.is_stop[words]))
+    return int(np.count_nonzero(reading.found.sizes[words])) / max(counted, 1)

@@ -124,8 +124,10 @@ def identified(
                     skipped[f"{suffix(name)} file beside a dictionary in another format"] += 1
                 else:
                     peeked = Peeked(name, io.BytesIO(content).read)
-                    stream = io.BufferedReader(peeked)
-                    yield format, Source(name, stream, peeked.head, its_options, is_member=True)
+                    yield (
+                        format,
+                        Source(name, io.BufferedReader(peeked), peeked.head, its_options, None, True),
+                    )
             found = True
     if found:
         return

@@ -34,7 +34,7 @@ def columns_in_language(
     rows: Sequence[Sequence[str]], options: ReadOptions, name: str, is_headed: bool = False
 ) -> Columns:
     """The columns of a table, with those of the languages that were not chosen as its translations."""
-    header, tagged = _multilingual_header(rows)
+    header, tagged = _multilingual_header(rows, options.language)
     words, glosses = tagged["word"], tagged["gloss"]
     if not words or options.word_column is not None or DETAILS in header:
         return _with_exported(find_columns(rows, options, name, is_headed))
@@ -75,8 +75,8 @@ def _with_exported(columns: Columns) -> Columns:
     return replace(columns, translations=[(match[2], match[1], at) for match, at in found if match])
 
 
-def _multilingual_header(rows: Sequence[Sequence[str]]) -> tuple[Sequence[str], _Places]:
-    """The first row that names the words of two languages, if only titles stand above it."""
+def _multilingual_header(rows: Sequence[Sequence[str]], wanted: str | None) -> tuple[Sequence[str], _Places]:
+    """The row that names the words of two languages, or both columns of the wanted one, below any titles."""
     widest = 0
     for row in rows:
         if (width := sum(map(bool, row))) > max(widest, 1):
@@ -85,7 +85,7 @@ def _multilingual_header(rows: Sequence[Sequence[str]]) -> tuple[Sequence[str], 
             for at, title in enumerate(row):
                 if tag := _tag(title):
                     tagged[tag[1]].setdefault(tag[0], at)
-            if len(tagged["word"]) > 1:
+            if len(tagged["word"]) > 1 or all(wanted in tagged[role] for role in _ROLES):
                 return row, tagged
     return (), {role: {} for role in _ROLES}
 

@@ -127,3 +127,9 @@ def test_the_language_chooses_the_headwords_and_the_others_are_translations(foun
 
 def test_a_list_in_two_languages_has_the_other_for_its_glosses(found, saved):
     assert found(saved("English,French\naxe,hache\n", "a.csv"), language="fr").senses == [("hache", "axe")]
+
+
+def test_columns_that_name_no_language_give_way_to_those_of_the_chosen_one(found, saved):
+    path = saved("Term,Definition,Term (fr),Definition (fr)\naxe,chops,hache,fend\n", "a.csv")
+    assert found(path, language="fr").senses == [("hache", "fend")]
+    assert found(path, language="en").senses == found(path).senses == [("axe", "chops")]

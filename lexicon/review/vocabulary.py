@@ -1,0 +1,122 @@
+"""The words of glosses: a sense's own, those that define each other, and those with no entry."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lexicon.review.subject import Fault, Subject, quoted
+from lexicon.text.spelling import normalized, unmarked
+from lexicon.text.tokens import tokenize
+
+# A glossary's entry often opens with its term: "A pod is…".
+_COPULAS = frozenset("is are was refers refer means mean describes denotes stands هو هي est ist es".split())
+_IDLE = frozenset("all called example like many refer refers see use used using".split())
+_LONGEST_DEFINITION = 15
+"""Words and phrases. A longer gloss is an article, and an article names its subject."""
+_SHORT_DEFINITION = 5
+_LONGEST_CIRCLE = 6
+_MOST_VISITS = 1_000
+_LEAST_USES = 3
+_MOST_UNDEFINED = 25
+
+
+def own_words(subject: Subject) -> Iterator[Fault]:
+    """A gloss may well use another sense of its word, as that of the verb "water" does."""
+    reading = subject.reading
+    using = {
+        place: unit
+        for place, units in enumerate(reading.defining)
+        if len(units) + len(reading.rest[place]) <= _LONGEST_DEFINITION
+        for unit in units
+        if place in reading.senses[unit] and _is_own(unit, subject.word_keys[place])
+    }
+    for place, unit in using.items():
+        before, _, after = f" {reading.sentences[place]} ".partition(f" {unit}")
+        is_subject = not _COPULAS.isdisjoint(after.split()[:2]) and _COPULAS.isdisjoint(before.split())
+        if not is_subject and all(other in using for other in reading.senses[unit]):
+            gloss = quoted(subject.senses[place].gloss)
+            yield Fault(place, f"The gloss uses its own word, {quoted(unit)}: {gloss}")
+
+
+def _is_own(unit: str, keys: list[str]) -> bool:
+    """A further headword that is a phrase, such as "capital of Malawi", is itself a description."""
+    return not unit.isdecimal() and (" " not in unit or unit == keys[0])
+
+
+def circles(subject: Subject) -> Iterator[Fault]:
+    """Every dictionary goes round in the end. A circle matters if it is short, and so are its glosses.
+
+    Names are left out: a book is rightly defined by its author, and the author by the book.
+    """
+    reading = subject.reading
+    short = {
+        place: units
+        for place, units in enumerate(reading.defining)
+        if len(units) <= _SHORT_DEFINITION and not subject.is_name(subject.word(place))
+    }
+
+    def meant(place: int, unit: str) -> list[int]:
+        """Of a word with several senses, only a bare synonym is sure to mean one that is a bare synonym."""
+        if place in (senses := reading.senses[unit]):
+            return []
+        if len(senses) == 1:
+            return senses
+        return [other for other in senses if len(short[place]) == 1 == len(reading.defining[other])]
+
+    edges = {
+        place: [o for unit in units for o in meant(place, unit) if o in short]
+        for place, units in short.items()
+    }
+    reported: set[int] = set()
+    for place in edges:
+        if place not in reported and (circle := _shortest_circle(place, edges, reported)):
+            reported.update(circle)
+            words = " → ".join(subject.word(each) for each in (*circle, place))
+            glosses = ", ".join(quoted(subject.senses[each].gloss, 50) for each in circle)
+            yield Fault(place, f"These are defined by each other: {words}. Their glosses are {glosses}")
+
+
+def _shortest_circle(start: int, edges: dict[int, list[int]], avoided: set[int]) -> list[int] | None:
+    paths, seen = [[start]], {start}
+    for path in paths:
+        for following in edges[path[-1]]:
+            if following == start:
+                return path
+            if following not in seen and following not in avoided and len(path) < _LONGEST_CIRCLE:
+                seen.add(following)
+                paths.append([*path, following])
+        if len(paths) > _MOST_VISITS:
+            break
+    return None
+
+
+def undefined(subject: Subject) -> Iterator[Fault]:
+    """Only words in the script of the headwords: a bilingual dictionary defines only one language."""
+    reading = subject.reading
+    scripts = Counter(_script(keys[0][0]) for keys in subject.word_keys if keys and keys[0]).most_common(1)
+    glosses = {key: place for place, key in enumerate(subject.gloss_keys)}.values()
+    users: dict[str, set[int]] = defaultdict(set)
+    for place in glosses:
+        for unit in (*reading.defining[place], *reading.rest[place]):
+            if not reading.senses[unit] and len(unit) > 2 and unit.isalpha() and unit not in _IDLE:
+                users[unit].add(place)
+    for plural in [word for word in users if word.endswith("s") and word[:-1] in users]:
+        users[plural[:-1]] |= users.pop(plural)
+    frequent = [w for w in users if len(users[w]) >= _LEAST_USES and _script(w[0]) in dict(scripts)]
+    for word in sorted(frequent, key=lambda word: (-len(users[word]), word))[:_MOST_UNDEFINED]:
+        first = min(users[word])
+        tokens = (token for token in tokenize(subject.senses[first].gloss) if normalized(token) == word)
+        example, written = subject.named(first), word if word.isascii() else unmarked(next(tokens, word))
+        yield Fault(
+            None,
+            f"It has no entry, and {len(users[word]):,} glosses use it, such as that of {example}.",
+            written,
+        )
+
+
+@lru_cache(maxsize=1 << 12)
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]

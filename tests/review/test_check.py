@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from lexicon import InputError
+
+SOUND = [
+    {"id": "cat", "word": "cat", "gloss": "a small pet that purrs; see also kitten and dogs"},
+    {"word": "kitten", "gloss": "a young cat", "relations": [{"kind": "hypernym", "target": "cat"}]},
+    {"word": "dog", "gloss": "dog: an animal that barks. See Dog Breeds, or see page 4."},
+    {"word": ["twelve", "12"], "gloss": "a dozen"},
+    {"word": "water", "pos": "noun", "gloss": "a clear liquid"},
+    {"word": "water", "pos": "verb", "gloss": "give water to"},
+    {"word": "spot", "pos": "verb", "gloss": "see briefly"},
+    {"word": "pod", "gloss": 'A pod is a group of whales, as in "a pod swam by".'},
+    {"word": "Dane", "gloss": "a native or inhabitant of the northern kingdom of Denmark"},
+    {"word": "Swede", "gloss": "a native or inhabitant of the northern kingdom of Sweden"},
+    {"word": "ascent", "gloss": "a slow steady journey on foot up a steep mountain path"},
+    {"word": "descent", "gloss": "a slow steady journey on foot down a steep mountain path"},
+    {"word": "مُدَرِّسٌ", "gloss": "معلم"},
+]
+BOAT = "a light narrow boat that is moved with a paddle"
+PLANTED = {
+    "no-headword": (True, [{"gloss": "lost"}]),
+    "no-gloss": (True, [{"word": "awl", "gloss": " TBD. "}]),
+    "doubled-mark": (True, [{"word": "كَِتَاب", "gloss": "صحف"}]),
+    "duplicate": (True, [{"word": "axe", "gloss": "It chops."}, {"word": "axe", "gloss": "it chops"}]),
+    "broken-relation": (True, [{"word": "a", "gloss": "x", "relations": [{"kind": "also", "target": "no"}]}]),
+    "broken-reference": (True, [{"word": "puss", "gloss": "See moggy."}]),
+    "broken-reference in Arabic": (True, [{"word": "هر", "gloss": "اُنْظُرْ: سِنَّوْر"}]),
+    "broken-reference beside a definition": (
+        False,
+        [{"word": "tom", "gloss": "a male cat (see cat, moggy)"}],
+    ),
+    "number-headword": (False, [{"word": "17", "gloss": "a saw"}]),
+    "shared-gloss": (False, [{"word": word, "gloss": BOAT} for word in ("canoe", "kayak")]),
+    "near-duplicate": (
+        False,
+        [{"word": "canoe", "gloss": g} for g in (BOAT, BOAT.replace("moved", "driven"))],
+    ),
+    "near-duplicate of another word": (
+        False,
+        [
+            {"word": "canoe", "gloss": BOAT},
+            {"word": "kayak", "gloss": "light, narrow boats moved by wooden paddles"},
+        ],
+    ),
+    "uses-own-word": (False, [{"word": "mouse", "gloss": "one of the mice"}]),
+    "uses-own-word as a phrase": (False, [{"word": "ice cream", "gloss": "sweet ice creams"}]),
+    "circle": (
+        False,
+        [{"word": a, "gloss": f"very {b}"} for a, b in [("big", "huge"), ("huge", "vast"), ("vast", "big")]],
+    ),
+    "undefined-word": (False, [{"word": w, "gloss": f"a gizmo for {g}"} for w, g in ["ab", "cd", "ef"]]),
+}
+
+
+def test_each_planted_fault_is_found_and_nothing_else(dictionary):
+    assert dictionary(SOUND).check() == []
+    for number, (name, (is_error, records)) in enumerate(PLANTED.items()):
+        planted = [record | {"id": f"new.{at}"} for at, record in enumerate(records)]
+        [finding] = dictionary(SOUND + planted, name=f"d{number}").check()
+        assert (finding.kind, finding.is_error) == (name.split()[0], is_error), name
+        if name == "undefined-word":
+            assert (finding.id, finding.word) == (None, "gizmo")
+        else:
+            sense = planted[0 if name == "circle" else -1]
+            assert (finding.id, finding.word) == (sense["id"], sense.get("word", "")), name
+
+
+def test_many_senses_with_one_gloss_are_one_finding(dictionary):
+    terms = dictionary([{"word": f"w{n}", "gloss": "noun"} for n in range(300)])
+    [finding] = terms.check()
+    assert "and 296 more" in finding.message
+    assert terms.check(["circle"]) == []
+    with pytest.raises(InputError, match=r"no kind 'loop'.*circle"):
+        terms.check("loop")
+
+
+def test_the_command_groups_by_kind_and_fails_only_on_errors(dictionary, cli):
+    dictionary(SOUND + PLANTED["circle"][1] + PLANTED["no-gloss"][1])
+    done = cli("check", ok=False)
+    assert done.returncode == 1
+    headings = [line for line in done.stdout.splitlines() if line[:1].strip()]
+    assert headings == ["no-gloss: 1 error", "circle: 1 warning", "Found 1 error and 1 warning."]
+    [finding] = json.loads(cli("check", "--kind", "circle", "--json").stdout)
+    assert finding.keys() == {"kind", "id", "word", "message", "is_error"}
+    assert "big → huge → vast → big" in finding["message"]
