@@ -28,7 +28,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("senses", "added", "changed", "removed"), BigInteger),
     **dict.fromkeys(("dimensions", "change"), Integer),
     "at": DateTime(timezone=True),
-    "derived": Boolean,
+    **dict.fromkeys(("derived", "guessed"), Boolean),
     "extra": JSONB,
     "embedding": Vector,
 }
@@ -42,7 +42,7 @@ dictionaries = _view("dictionaries", "name language senses source license")
 spaces = _view("spaces", "dictionary space dimensions origin")
 senses = _view("senses", "dictionary id word pos gloss extra")
 wordforms = _view("wordforms", "dictionary word normalized")
-aliases = _view("aliases", "dictionary alias word via")
+aliases = _view("aliases", "dictionary alias word via guessed")
 roots = _view("roots", "dictionary root word id derived")
 vectors = _view("vectors", "dictionary space id word embedding")
 examples = _view("examples", "dictionary id example")

@@ -182,6 +182,7 @@ FEATURES = [
         lambda db: db["d"].similarity("pairs.txt"),
         needs=_VECTORS,
     ),
+    Feature("check", "check --kind near-duplicate --kind circle", lambda db: db["d"].check()),
     Feature("split", "split -o parts --replace", lambda db: db["d"].split("parts", replace=True)),
     Feature("db backup", "db backup saved"),
     Feature("drop", "drop d --yes", needs=("db restore",)),

@@ -144,6 +144,13 @@ CASES = {
     "spread": lambda: ("a.xml", spread(1000), spread(100_000), "over the limit of 1,000,000"),
     "repeated-synsets": lambda: ("a.xml", synsets(99), synsets(20_000), "over the limit of 1,000,000"),
     "repeated-words": lambda: ("a.jsonl", homographs(99), homographs(10_000), "over the limit of 1,000,000"),
+    "markdown": lambda: (
+        "a.md",
+        b"## a\n" + TEXT[:MB],
+        endless(b"## a\n", b"x"),
+        "limit of 16,000,000 bytes",
+    ),
+    "yaml": lambda: ("a.yaml", b"a: " + TEXT, endless(b"a: ", b"x"), TOO_LONG),
     "gzip": lambda: (
         "a.json",
         gzip.compress(b" " * MB) * 60 + gzip.compress(field(b"1")),
