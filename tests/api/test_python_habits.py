@@ -74,7 +74,12 @@ def test_the_tables_are_the_databases_public_views(db, engine):
         " join information_schema.views using (table_schema, table_name)"
         " where table_schema = 'lexicon' and table_name !~ '^_' order by table_name, ordinal_position"
     )
-    names = {"INTEGER": "int4", "BIGINT": "int8", "TIMESTAMP WITH TIME ZONE": "timestamptz"}
+    names = {
+        "INTEGER": "int4",
+        "BIGINT": "int8",
+        "BOOLEAN": "bool",
+        "TIMESTAMP WITH TIME ZONE": "timestamptz",
+    }
     declared = [
         (table.name, column.name, names.get(kind := column.type.compile(engine.dialect), kind.lower()))
         for table in sorted(lexicon.views.metadata.tables.values(), key=lambda table: table.name)
