@@ -25,7 +25,8 @@ _STEM_LETTERS = 6
 _CONTRASTS = frozenset(
     """no not non without never cannot before after above below over under up down into out from to toward
     towards off more less most least he she his her behind beside male female left right north south east west
-    increase decrease one two three four five six seven eight nine ten first last
+    increase decrease one two three four five six seven eight nine ten first last positive negative
+    large small twenty thirty forty fifty sixty seventy eighty ninety hundred thousand high low upper lower
     لا غير عدم ليس لم بلا دون قبل بعد فوق تحت
     ne pas sans nicht ohne kein sin senza не без""".split()
 )
