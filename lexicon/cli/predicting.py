@@ -28,7 +28,7 @@ _spaces_option = click.option(
 )
 _SETTINGS = [
     click.option(
-        "--encoder", metavar="MODEL", help="A pretrained sentence encoder, on Hugging Face or in a folder."
+        "--encoder", metavar="MODEL", help="A sentence encoder or a language model: a hub name or a folder."
     ),
     click.option("--target", metavar="NAME", help="Predict the vectors of this linked dictionary."),
     click.option("--rank-similarity", is_flag=True, help="Compare senses by rank, not by angle."),
