@@ -4,14 +4,14 @@ import builtins
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.api.cache import Slot
 from lexicon.api.database import Lexicon
-from lexicon.api.dictionary import Dictionary
+from lexicon.api.dictionary import Dictionary, search_all
 from lexicon.api.fit import renew_spaces
 from lexicon.api.handle import Handle
 from lexicon.api.prediction.methods import Options
@@ -86,10 +86,10 @@ class Served(Dictionary):
 
 
 class Service:
-    """The dictionaries of a database, through handles that neither build nor download."""
+    """The dictionaries of a database, through handles that neither build nor download, unless it `builds`."""
 
-    def __init__(self, db: Lexicon, default: str | None = None) -> None:
-        self._db = db
+    def __init__(self, db: Lexicon, default: str | None = None, *, builds: bool = False) -> None:
+        self._db, self._builds = db, builds
         self.default = None if default is None else db.dictionary(default).name
         self._handles: dict[str, Handle] = {}
         self._listed_at = -float("inf")
@@ -139,9 +139,15 @@ class Service:
         handle = next(iter(handles.values()), None) if name is None else handles.get(name)
         return Served(handle or self._new_handle(self._db.dictionary(name).name))
 
+    def search(self, names: Sequence[str | None], text: str, n: int, **options: Any) -> builtins.list[Match]:
+        """In several dictionaries, or with no name in the one that `dictionary` gives."""
+        dictionaries = [self.dictionary(name) for name in dict.fromkeys(names or [None])]
+        return cast(builtins.list[Match], search_all(dictionaries, text, n, **options))
+
     def _new_handle(self, name: str) -> Handle:
-        handle = Handle(self._db._client, name, is_passive=True)
-        handle.threads = 1  # requests run side by side, and more threads would only fight for the cores
+        handle = Handle(self._db._client, name, is_passive=not self._builds)
+        if not self._builds:
+            handle.threads = 1  # requests run side by side, and more threads would only fight for the cores
         return handle
 
 

@@ -120,7 +120,7 @@ def _found(dictionary: Served, given: Words) -> list[str]:
         return _constrained(dictionary, given, pattern, given.max)
     if not (words := _constrained(dictionary, given, pattern, MOST_RESULTS)):
         return []
-    topical = dictionary.search(topics, MOST_RESULTS, pattern=pattern) if topics else []
+    topical = dictionary.search(topics, MOST_RESULTS, pattern=pattern, quick=True) if topics else []
     beside = dictionary.beside(left, "after"), dictionary.beside(right, "before")
     return reordered(words, [[match.word for match in topical], *beside])
 

@@ -10,11 +10,13 @@ LONGEST_TEXT = 5_000
 LONGEST_WORD = 1_000
 MOST_RESULTS = 1_000
 MOST_GLOSSES = 1_000
+MOST_DICTIONARIES = 20
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Word = Annotated[str, Field(max_length=LONGEST_WORD)]
 Pattern = Annotated[str, Field(max_length=MAX_PATTERN)]
 Count = Annotated[int, Field(ge=1, le=MOST_RESULTS)]
+Score = Annotated[float, Field(ge=0, le=1)]
 DictionaryName = Annotated[Word | None, Field(description="By default that of `serve -d`, or the only one.")]
 SpaceName = Annotated[Word | None, Field(description="A space of the dictionary.")]
 
@@ -50,7 +52,14 @@ class Ranking(Filtered, OfSpace):
 
 
 class Search(Ranking):
+    dictionary: list[Word] = Field(  # type: ignore[assignment]
+        [],
+        max_length=MOST_DICTIONARIES,
+        description="One or more; by default that of `serve -d`, or the only one.",
+    )
     q: Text = Field(description="A description.", examples=["a small pet that purrs"])
+    quick: bool = Field(False, description="Do without the language model, as while someone types.")
+    min_score: Score | None = Field(None, description="Leave out what scores less. Under 0.5 is weak.")
 
 
 class Similar(Ranking, OfWord):

@@ -62,9 +62,7 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
     async def search(given: Annotated[parameters.Search, Query()]) -> Response:
         """The words that a description means, best first, each once."""
         options = given.model_dump(exclude={"dictionary", "q"})
-        return answer(
-            await lanes.ranking.run(lambda: service.dictionary(given.dictionary).search(given.q, **options))
-        )
+        return answer(await lanes.ranking.run(lambda: service.search(given.dictionary, given.q, **options)))
 
     @api.get("/api/similar", response_model=list[Match])
     async def similar(given: Annotated[parameters.Similar, Query()]) -> Response:

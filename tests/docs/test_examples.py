@@ -31,6 +31,7 @@ NOT_RUN = {
     r"docker ": "it needs an engine",
     r"git worktree ": "it would change the repository",
     r"python -m benchmarks\.(?!training\.selection)": "they take minutes",
+    r'\{"mcpServers"': "it is another program's setting",
     r"python fuzz/": "a fuzzer runs until it is stopped",
 }
 WORDNET, ENGLISH = "lexicon import wordnet --name wordnet", "lexicon import en.train.json"

@@ -37,8 +37,14 @@ def test_the_default_dictionary_is_listed_first_and_another_can_be_named(site):
     assert "`space`: a, b" in site.refusal(400, "api/explain", gloss="قط", dictionary="ar")
 
 
+def test_a_search_may_span_dictionaries_be_quick_and_leave_out_weak_words(site):
+    found = site.ask("api/search", q="يموء", dictionary=["en", "ar"], quick="true", n=20)
+    assert {row["dictionary"] for row in found} == {"en", "ar"}
+    assert site.ask("api/search", q="the capital of Peru", min_score=0.5) == []
+
+
 def test_an_unknown_parameter_is_answered_with_the_known_ones(site):
-    assert "These are: dictionary, n, pattern, pos, q, space." in site.refusal(
+    assert "These are: dictionary, min_score, n, pattern, pos, q, quick, space." in site.refusal(
         400, "api/search", q="a", limit=1
     )
 
@@ -66,7 +72,7 @@ def test_an_article_has_related_words_and_aliases(site):
     [sense] = article["senses"]
     assert sense["related"] == related | {"meronyms": [], "holonyms": []}
     assert sense["related_ids"]["hypernyms"] == ["animal", "animal"]
-    assert {"alias": "dogs", "word": "dog", "via": "inflection"} in article["aliases"]
+    assert {"alias": "dogs", "word": "dog", "via": "inflection", "guessed": True} in article["aliases"]
 
 
 def test_words_are_counted_and_paged_alike_before_and_after_fit(db, dictionary):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from lexicon.records import Match, Sense
@@ -9,6 +10,7 @@ from lexicon.search.filters import identity
 from lexicon.store.read import thesaurus
 from lexicon.store.read.query import Snapshot
 from lexicon.store.read.thesaurus import Definition, Form, Kind, Notes
+from lexicon.text.spelling import root_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,16 @@ class FullSense:
     related: dict[Kind, list[str]]
     related_ids: dict[Kind, list[str | None]]
     extra: dict[str, Any]
+    changed: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    """A root of the word, with its other headwords. One that is `derived` is not the source's."""
+
+    root: str
+    derived: bool
+    words: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +47,26 @@ class Article:
 
     senses: list[FullSense]
     aliases: list[Form]
+    roots: list[Root]
 
 
 def article(snapshot: Snapshot, word: str) -> Article:
     senses = snapshot.lookup(word)
     notes = thesaurus.notes(snapshot, [sense.id for sense in senses])
-    return Article([_full(sense, notes[sense.id]) for sense in senses], thesaurus.forms(snapshot, senses))
+    forms = thesaurus.forms(snapshot, senses)
+    return Article([_full(sense, notes[sense.id]) for sense in senses], forms, _roots(snapshot, forms, word))
+
+
+def _roots(snapshot: Snapshot, forms: Sequence[Form], word: str) -> list[Root]:
+    first: dict[str, Form] = {}
+    for form in sorted((form for form in forms if form.via == "root"), key=lambda form: form.guessed):
+        first.setdefault(root_key(form.alias), form)
+    return [
+        Root(
+            form.alias, form.guessed, _distinct((sense.word for sense in snapshot.of_root(form.alias)), word)
+        )
+        for form in first.values()
+    ]
 
 
 def _full(sense: Sense, notes: Notes) -> FullSense:
@@ -50,7 +76,16 @@ def _full(sense: Sense, notes: Notes) -> FullSense:
         first_ids = dict(reversed(related))
         ids[kind] = [first_ids[word] for word in words[kind]]
     return FullSense(
-        sense.id, sense.word, sense.pos, sense.gloss, sense.via, notes.examples, words, ids, notes.extra
+        sense.id,
+        sense.word,
+        sense.pos,
+        sense.gloss,
+        sense.via,
+        notes.examples,
+        words,
+        ids,
+        notes.extra,
+        notes.changed,
     )
 
 

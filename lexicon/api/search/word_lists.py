@@ -1,7 +1,7 @@
 """The headwords that fit a pattern, and how common words are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def counted(handle: Handle, n: int, wanted: Filter, offset: int = 0) -> WordList
             total = len(np.unique(index.arrays["pair_words"][index.allowed(wanted)]))
         if not total:
             explain_nothing(snapshot, wanted)
-    return WordList(total, found)
+    return WordList(total, [replace(match, dictionary=handle.name) for match in found])
 
 
 def frequencies(handle: Handle, words: Sequence[str]) -> list[float]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, NamedTuple, get_args
 
 import orjson
@@ -11,6 +12,7 @@ from lexicon.records import Match, Sense
 from lexicon.search.filters import SYMBOL, Filter, identity
 from lexicon.store.connection.executor import key_array
 from lexicon.store.read.query import Snapshot
+from lexicon.text.language import WHOLE
 from lexicon.text.spelling import normalized, normalized_all
 
 Kind = Literal["synonyms", "antonyms", "hypernyms", "hyponyms", "meronyms", "holonyms"]
@@ -49,15 +51,17 @@ class Notes:
     examples: list[str]
     related: dict[Kind, list[Related]]
     extra: dict[str, Any]
+    changed: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """An alias of a headword."""
+    """An alias of a headword. One that is `guessed` only serves matching, and may be no real word."""
 
     alias: str
     word: str
     via: str
+    guessed: bool
 
 
 class Definition(NamedTuple):
@@ -69,11 +73,11 @@ class Definition(NamedTuple):
 def notes(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Notes]:
     run, number = snapshot.executor.run, snapshot.header.number
     found = {}
-    for id, examples, synonyms, packed in run("sense_notes", number, list(ids)):
+    for id, examples, synonyms, packed, changed in run("sense_notes", number, list(ids)):
         extra = orjson.loads(packed)  # Wiktionary's relations lead to words, not senses, so they are here
         related = {kind: [Related(word, None) for word in _take_words(extra, kind)] for kind in KINDS}
         related["synonyms"][:0] = [Related(word, id) for word in synonyms]
-        found[id] = Notes(examples, related, extra)
+        found[id] = Notes(examples, related, extra, changed and datetime.fromisoformat(changed))
     for id, kind, is_inverse, word, other in run("related_words", number, list(found), list(_RELATIONS)):
         found[id].related[_RELATIONS[kind][is_inverse]].append(Related(word, other))
     return found
@@ -93,7 +97,8 @@ def columns(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, dict[str, Any]]
 def forms(snapshot: Snapshot, senses: Sequence[Sense]) -> list[Form]:
     ids, words = [sense.id for sense in senses], [sense.word for sense in senses]
     return [
-        Form(*row) for row in snapshot.executor.run("aliases_of_senses", snapshot.header.number, ids, words)
+        Form(*row)
+        for row in snapshot.executor.run("aliases_of_senses", snapshot.header.number, ids, words, WHOLE)
     ]
 
 

@@ -4,7 +4,7 @@ import { announce, message } from "./dom.js";
 
 const RETRY_MS = 2000;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, text) {
     super(text);
     this.status = status;
@@ -15,16 +15,22 @@ export function queryString(parameters) {
   return new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
 }
 
-export async function get(path, parameters = {}, signal = null) {
+export const get = (path, parameters = {}, signal = null) => ask(`${path}?${queryString(parameters)}`, { signal });
+
+export const post = (path, fields, signal) =>
+  ask(path, { method: "POST", body: JSON.stringify(fields), signal }, { "Content-Type": "application/json" });
+
+async function ask(url, options, headers = {}) {
   const token = sessionStorage.getItem("token");
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  if (token) headers.Authorization = `Bearer ${token}`;
   let response;
   try {
-    response = await fetch(`${path}?${queryString(parameters)}`, { headers, signal });
+    response = await fetch(url, { ...options, headers });
   } catch {
     throw new Refusal(503, "The server does not answer. Is `lexicon serve` still running?");
   }
   if (response.ok) return response.json();
+  if (response.status === 401 && token === sessionStorage.getItem("token")) dispatchEvent(new Event("locked"));
   const body = await response.json().catch(() => ({}));
   throw new Refusal(response.status, body.error ?? `The server answered ${response.status}.`);
 }
@@ -58,7 +64,7 @@ export class Pane {
     if (signal.aborted) return;
     this.element.replaceChildren(...[content].flat(Infinity).filter(Boolean));
     this.element.ariaBusy = "false";
-    this.element.dispatchEvent(new Event("shown"));
+    this.element.dispatchEvent(new Event("shown", { bubbles: true }));
   }
 
   clear() {

@@ -2,7 +2,7 @@
 
 import { link } from "./address.js";
 import { get } from "./api.js";
-import { announce, counted, h, isArabic, message, written } from "./dom.js";
+import { announce, counted, direction, h, message, written } from "./dom.js";
 
 const MOST_DOTS = 40;
 const PARTS = {
@@ -13,24 +13,49 @@ const PARTS = {
   pairs: "… with these pairs of words",
   mean: "what all vectors share",
 };
+const METHODS = {
+  learned: "The method is `learned`, which adds what it learned from this dictionary to the senses below.",
+  maxids: "The method is `maxids`: the prediction is made of the senses below, and nothing else.",
+};
 
-export async function picture({ dictionary, q, space }, signal) {
-  const explain = (method) => get("api/explain", { dictionary, gloss: q, space, method, details: true }, signal);
-  // Both methods choose and weigh senses alike, and maxids needs no fitted model.
-  const { choices, parts } = await explain("").catch((error) => (error.status === 409 ? explain("maxids") : Promise.reject(error)));
+export async function picture({ dictionary, q, space, method }, signal) {
+  let explanation;
+  try {
+    explanation = await get("api/explain", { dictionary, gloss: q, space, method, details: true }, signal);
+  } catch (error) {
+    if (error.status !== 409 || method === "maxids") throw error;
+    // Both methods choose and weigh senses alike, and maxids needs no fitted model.
+    return [message(error.message), await picture({ dictionary, q, space, method: "maxids" }, signal)];
+  }
+  const { choices, parts } = explanation;
   const known = choices.filter(({ word }) => word !== null);
   const heaviest = Math.max(...known.map(({ weight }) => weight), 1e-9);
   const rows = new Map(known.map((choice) => [choice, row(choice)]));
-  const dir = isArabic(q) ? "rtl" : "ltr";
+  const dir = direction(q);
   announce(`${counted(known.length, "word")} with senses`);
   return [
-    h("p.skyline", { dir }, choices.map((choice) => tower(choice, heaviest, rows.get(choice)))),
+    message(METHODS[method]),
+    h("p.skyline", { dir }, inRuns(choices, dir, (choice) => tower(choice, heaviest, rows.get(choice)))),
     known.length
       ? h("p.caption", null, "Of each word’s senses, the one nearest to the other words’ is chosen. A bar is its weight in the gloss.")
       : message("No word of this gloss has a sense in this dictionary."),
     h("div.choices", { dir }, [...rows.values()]),
     Object.keys(parts).length > 0 && shares(parts),
   ];
+}
+
+// Words that run against the gloss's direction stay together, so that they keep their own order.
+function inRuns(choices, dir, draw) {
+  const drawn = [];
+  let run = null;
+  for (const choice of choices) {
+    const own = /\p{L}/u.test(choice.token) ? direction(choice.token) : (run?.dir ?? dir);
+    if (own === dir) run = null;
+    else if (!run) drawn.push((run = h("span.run", { dir: own })));
+    if (run) run.append(draw(choice));
+    else drawn.push(draw(choice));
+  }
+  return drawn;
 }
 
 const percent = (share) => `${Math.round(100 * share) || 0}%`.replace("-", "−");
@@ -71,7 +96,7 @@ function row({ token, via, id, word, weight, senses }) {
     ),
   );
   const candidate = (sense) => {
-    const headword = link("a", sense.word, { view: "lookup", q: sense.word, word: sense.word });
+    const headword = link("a", sense.word, { view: "lookup", q: sense.word, word: sense.word, sense: sense.id });
     return h("li", { "aria-current": sense === chosen && "true" }, described(sense, headword));
   };
   return h("details.choice", null, summary, h("ol.candidates", null, senses.map(candidate)));

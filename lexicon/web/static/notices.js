@@ -6,14 +6,15 @@ import { h, message } from "./dom.js";
 
 const INVITATIONS = {
   find: "Say what the word means, in your own words. Or try one of this dictionary’s glosses:",
-  lookup: "Type a word in any spelling or inflection, or a pattern: `*` is any letters, and `?` is one.",
+  lookup: "Type a word in any spelling or inflection, or a pattern such as `s???e`.",
+  read: "Paste a text to see this dictionary’s terms marked in it. Each opens the sense that is meant there.",
   explain: "Write a gloss to see how each of its words is read. Or try one of this dictionary’s:",
 };
 
 const commands = (...lines) => h("pre", { dir: "ltr" }, h("code", null, lines.join("\n")));
 
 export async function invitation(dictionary, view, signal) {
-  const glosses = view === "lookup" ? [] : await get("api/sample", { dictionary }, signal);
+  const glosses = ["find", "explain"].includes(view) ? await get("api/sample", { dictionary }, signal) : [];
   return [message(INVITATIONS[view]), h("ul.samples", null, glosses.map((q) => h("li", null, link("a", q, { q }))))];
 }
 
@@ -32,7 +33,7 @@ export function noSpace(dictionary) {
   const quoted = /^[\p{L}\p{N}_.-]+$/u.test(dictionary) ? dictionary : `'${dictionary.replaceAll("'", "'\\''")}'`;
   return [
     h("h2", null, "This dictionary has no vectors yet"),
-    message("An explanation needs a vector for each sense. Learn them from the glosses, and then reload this page:"),
+    message("An explanation needs a vector for each sense. Learn them from the glosses:"),
     commands(`lexicon train graph -d ${quoted} --space graph`),
   ];
 }

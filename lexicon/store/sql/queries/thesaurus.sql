@@ -8,7 +8,7 @@ select s.id,
             where sense = s.number and via = 'synonym' and position is not null
             order by position
         ) as synonyms,
-    s.extra::text as extra
+    s.extra::text as extra, to_json(s.changed) #>> '{}' as changed
 from lexicon.sense s
 where s.dictionary = $1::integer and s.id = any ($2::text[]);
 
@@ -43,13 +43,14 @@ where w.key = $2::text and w.dictionary = $1::integer and w.via = 'synonym' and 
 order by s.position;
 
 -- name: aliases_of_senses
--- The other forms of some headwords, each in one of its senses. The source's own come first.
-select w.form, h.word, w.via
+-- The roots of some headwords, each in one of its senses, and their other forms that have the kind $4.
+-- The source's own come first.
+select w.form, h.word, w.via, bool_and(w.position is null) as guessed
 from unnest($2::text[], $3::text[]) as given (id, word)
 join lexicon.sense s on s.dictionary = $1::integer and s.id = given.id
 join lexicon.headword h on h.sense = s.number and h.word = given.word
 join lexicon.wordform w on w.sense = s.number and w.headword = h.position
-where w.step > 0
+where w.step > 0 and (w.kinds & $4::integer <> 0 or w.via = 'root')
 group by w.form, h.word, w.via
 order by min(w.step), min(w.position), length(w.form), w.form;
 
