@@ -81,20 +81,21 @@ class Dictionary:
             return snapshot.header.info()
 
     @overload
-    def lookup(self, word: str) -> list[Sense]: ...  # type: ignore[overload-overlap]
+    def lookup(self, word: str, *, root: bool = False) -> list[Sense]: ...  # type: ignore[overload-overlap]
 
     @overload
-    def lookup(self, word: Iterable[str]) -> list[list[Sense]]: ...
+    def lookup(self, word: Iterable[str], *, root: bool = False) -> list[list[Sense]]: ...
 
-    def lookup(self, word: str | Iterable[str]) -> list[Sense] | list[list[Sense]]:
-        """The senses of a word or phrase, however it is spelled or inflected; the closest spelling first.
+    def lookup(self, word: str | Iterable[str], *, root: bool = False) -> list[Sense] | list[list[Sense]]:
+        """The senses of a word or phrase, however it is spelled or inflected; the likeliest reading first.
 
-        Several words get a list each, much faster than by a call for each.
+        Several words get a list each, much faster than by a call for each. With `root`, the word is a root,
+        and the senses are those of its headwords.
         """
         words, is_single = one_or_many(word)
         for text in words:
             check_word(text)
-        found = self._handle.lookups(words)
+        found = self._handle.of_roots(words) if root else self._handle.lookups(words)
         return found[0] if is_single else found
 
     @overload

@@ -17,6 +17,7 @@ from lexicon.store.read.query import Outdated, Snapshot
 
 if TYPE_CHECKING:
     from lexicon.store.write.changes import Changes
+    from lexicon.text.glosses import Source
 
 
 class OpenChange(NamedTuple):
@@ -40,6 +41,7 @@ class Handle:
         self.threads = 1 if database.in_server else None
         self.cache = Cache()
         self._header: catalog.Header | None = None
+        self._wordforms: dict[str, dict[int | None, Source]] = {}
 
     def __reduce__(self) -> tuple[type[Handle], tuple[Database, str, bool]]:
         return Handle, (self._database, self.name, self.is_passive)
@@ -68,9 +70,10 @@ class Handle:
             header = self._header
             if header is None or executor.run("revision", self.name) != [(header.revision,)]:
                 header = self._header = catalog.header(executor, self.name)
+                self._wordforms = {}
                 if self.cache:
                     self.cache.keep_only({header.revision, *catalog.model_tokens(executor, header)})
-            yield Snapshot(executor, header)
+            yield Snapshot(executor, header, self._wordforms.setdefault(header.revision, {}))
 
     def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
         """Mostly one round trip: a lookup's statements check the revision, and need no transaction."""
@@ -79,6 +82,10 @@ class Handle:
                 return Snapshot(executor, header).lookups(words)
         with self.snapshot() as snapshot:
             return snapshot.lookups(words)
+
+    def of_roots(self, roots: Sequence[str]) -> list[list[Sense]]:
+        with self.snapshot() as snapshot:
+            return list(map(snapshot.of_root, roots))
 
     @contextmanager
     def changes(self) -> Iterator[Changes]:

@@ -203,19 +203,24 @@ def export(dictionary: str | None, output: str, **options: Any) -> None:
 
 @click.command()
 @click.argument("word", nargs=-1, required=True)
+@click.option("--root", is_flag=True, help="WORD is a root: show the senses of its headwords.")
 @dictionary_option
 @json_option
 @db_option
-def lookup(word: tuple[str, ...], dictionary: str | None) -> None:
+def lookup(word: tuple[str, ...], root: bool, dictionary: str | None) -> None:
     """Show the senses of a word, however it is spelled or inflected.
 
     \b
     Examples:
       lexicon lookup mice -d en
       lexicon lookup وبالكتاب -d ar
+      lexicon lookup ك-ت-ب --root -d ar
     """
     found, text = open_dictionary(dictionary), " ".join(word)
-    if not (senses := found.lookup(text)):
+    senses = found.lookup(text, root=root)
+    if not senses and root:
+        note(f"{found.name} has no headword of the root {text!r}.")
+    elif not senses:
         note(f"{found.name} has no entry for {text!r}.")
         if near := found.suggest(text):
             note(f"Did you mean: {', '.join(near)}")

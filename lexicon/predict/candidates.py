@@ -32,6 +32,8 @@ class Candidates:
     """The list of each word of each gloss, concatenated. A repeated word repeats its list."""
     gloss_starts: Indices
     """Gloss g is `words[gloss_starts[g]:gloss_starts[g + 1]]`, perhaps empty."""
+    shares: Floats | None = None
+    """For each list, a factor for its word's weight; by default 1."""
 
 
 @cache

@@ -55,7 +55,8 @@ def compose(
 
     rows, scales, sizes = np.empty(len(listed), np.int64), np.empty(len(listed)), np.empty(lists, np.int64)
     chosen, angles = np.empty(len(words), np.int64), np.empty(len(words))
-    weights = np.empty(len(words), np.float32)
+    shares = np.ones(lists) if candidates.shares is None else candidates.shares
+    weights = shares[words].astype(np.float32)
     composed, known = np.empty((glosses, dimensions), np.float32), np.empty(glosses, np.bool_)
 
     def prepare(start: int, stop: int) -> None:
@@ -89,7 +90,7 @@ def _add_up(
 ) -> None:
     """Fill `weights`, `composed` and `known`, and turn `chosen` from indices into `rows` to those rows.
 
-    A weight is the inverse square root of the summed angle. Steeper curves rank the targets worse.
+    Each weight is divided by the square root of the summed angle. Steeper curves rank the targets worse.
     """
     summed = np.empty(vectors.shape[1], np.float64)
     for gloss in range(len(known)):
@@ -97,7 +98,9 @@ def _add_up(
             summed[i] = 0.0
         total = 0.0
         for word in range(gloss_starts[gloss], gloss_starts[gloss + 1]):
-            weights[word] = 0.0 if chosen[word] < 0 else 1 / math.sqrt(angles[word] + _LEAST_ANGLE)
+            weights[word] = (
+                0.0 if chosen[word] < 0 else weights[word] / math.sqrt(angles[word] + _LEAST_ANGLE)
+            )
             total += weights[word]
         for word in range(gloss_starts[gloss], gloss_starts[gloss + 1]):
             if chosen[word] >= 0:

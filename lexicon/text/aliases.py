@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lexicon.errors import InputError
 from lexicon.records import Alias, Entry
 from lexicon.text import names
-from lexicon.text.language import FALLBACK, INFLECTED, WHOLE, Form, Language
+from lexicon.text.language import FALLBACK, INFLECTED, RELATED, WHOLE, Form, Language
 from lexicon.text.languages import language_of_word
 from lexicon.text.lemmas import bounded, listed_forms
 from lexicon.text.pos import part_of_speech
@@ -18,7 +18,6 @@ from lexicon.text.tokens import spans, tokenize
 # word, and each step costs so much that it is only taken where the earlier ones find nothing.
 FORM_STEP, HEAD_STEP, SYNONYM_STEP, ROOT_STEP = 1, 2, 3, 4
 _STEPS = {"head": HEAD_STEP, "synonym": SYNONYM_STEP, "root": ROOT_STEP}
-_STEP_COST = 3_000
 _INFLECTED = ("synonym", "abbreviation", "variant")  # the source's aliases that are words in their own right
 _LIKELY = 350  # a phrase gets only the forms of its head that cost no more than this
 _LONGEST_SYNONYM = 60
@@ -45,7 +44,7 @@ def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     found = [
         (way, alias.headword, None if derived else place)
         for place, alias in enumerate(entry.aliases)
-        for derived, way in enumerate(_of_alias(alias, pos, language))
+        for derived, way in enumerate(_of_alias(alias, entry, pos, language))
     ]
     stated = {(way.key, way.kinds, headword) for way, headword, _ in found if way.step == FORM_STEP}
     rooted = {headword for way, headword, _ in found if way.step == ROOT_STEP}
@@ -71,18 +70,18 @@ def wordforms(entry: Entry, language: Language) -> list[Wordform]:
 
 def _way(form: Form, via: str) -> Way:
     step = _STEPS.get(via, FORM_STEP)
-    cost = form.cost + _STEP_COST * (step - FORM_STEP)
+    cost = form.cost + RELATED * (step - FORM_STEP)
     return Way(normalized(form.text), step, form.text, via, form.kinds, cost)
 
 
-def _of_alias(alias: Alias, pos: str | None, language: Language) -> Iterator[Way]:
+def _of_alias(alias: Alias, entry: Entry, pos: str | None, language: Language) -> Iterator[Way]:
     """The alias itself, and then its forms."""
     language = language_of_word(alias.text, language.code)
-    stem = language.as_stem(alias.text, pos)
     if alias.via == "root":
         yield _way(Form(alias.text), "root")._replace(key=root_key(alias.text))
         return
-    yield _way(stem._replace(cost=stem.cost + INFLECTED), alias.via)
+    own = [_of_headword(each.word, pos, language)[0].cost for each in entry.headwords[alias.headword :][:1]]
+    yield _way(language.as_stem(alias.text, pos)._replace(cost=sum(own) + INFLECTED), alias.via)
     if alias.via in _INFLECTED:
         for way in _of_headword(alias.text, pos, language):
             if way.step == FORM_STEP:
@@ -124,7 +123,9 @@ def _guesses(word: str, stem: Form, pos: str | None, language: Language) -> Iter
         yield from _of_phrase(name, places, pos, language)
     if not name.isalpha() and (pos != "verb" or " " not in name):  # `breakdown` is not `break down`
         for text in names.regrouped(name):
-            yield Form(text, stem.kinds, FALLBACK), "variant"
+            forms = () if " " in name + text else _forms(text, pos, language)
+            for form in (Form(text, stem.kinds), *forms):
+                yield form._replace(cost=FALLBACK), "variant"
 
 
 def _of_phrase(

@@ -7,15 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, pairwise
+from operator import methodcaller
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.arrays import Lists, starts_of
-from lexicon.records import Indices
+from lexicon.records import Floats, Indices
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import Language
+from lexicon.text.language import INFLECTED, RELATED, Language
 from lexicon.text.marks import APART
 from lexicon.text.matching import POSSESSIVE, Analyser, Fetch
 from lexicon.text.spelling import normalized_all
@@ -64,7 +65,7 @@ class Found:
     def best(self) -> Found:
         """Each text's readings that are as good as its first, and are of the word itself."""
         is_best = self.hits["cost"] == self.first("cost", 0)[self.owners]
-        return self.where(is_best & (self.hits["step"] <= FORM_STEP))
+        return self.where(is_best & (self.hits["cost"] < RELATED))
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,14 @@ class Glosses:
     places: Lists
     spans: Indices
     """(n, 2): where each of `places.items` starts and ends in its gloss."""
+
+    def shares(self) -> Floats:
+        """How much each word counts in a gloss: a phrase as its words do, and a guess half."""
+        cost, step = self.found.first("cost", 0), self.found.first("step", 0)
+        is_guess = np.where(cost < RELATED, (step == FORM_STEP) & (cost > INFLECTED), step <= FORM_STEP)
+        shares: Floats = np.where(is_guess, 0.5, 1).astype(np.float32)
+        shares[: len(self.keys)] *= np.fromiter(map(methodcaller("count", " "), self.keys), np.float32) + 1
+        return shares
 
     def with_copies(self, words: NDArray[Any], found: Found, places: Lists) -> Glosses:
         """With some words a second time, at the end, where they have other readings."""
@@ -110,7 +119,7 @@ class Fetched:
         hits = [
             (hit.sense, hit.headword, hit.vector, hit.step, rank, cost, apart)
             for word in words
-            for rank, cost, hit, _, _, _, apart in word.readings
+            for rank, cost, hit, _, _, _, apart, _ in word.readings
         ]
         return Found(np.array(hits, HIT), starts_of(len(word.readings) for word in words))
 
@@ -148,7 +157,7 @@ def read(glosses: Sequence[str], source: Source) -> Glosses:
     keys = normalized_all(tokens)
     has_key = np.fromiter(map(bool, keys), np.bool_, len(keys))[items]  # stray marks have none
     items, spans = items[has_key], spans[has_key]
-    offsets = starts_of(len(gloss) + 1 for gloss in glosses)
+    offsets = starts_of(np.fromiter(map(len, glosses), np.int64, len(glosses)) + 1)
     places = Lists(items, np.searchsorted(spans[:, 0], offsets))
 
     is_stop = np.fromiter(map(source.language.stop_words.__contains__, keys), np.bool_, len(keys))
@@ -156,8 +165,9 @@ def read(glosses: Sequence[str], source: Source) -> Glosses:
     asked = [*np.flatnonzero(~is_stop).tolist(), *capitals]
     texts = [tokens[word] for word in asked]
     runs = source.runs(keys, places, texts)
-    if (owned := [key.removesuffix(POSSESSIVE) for key in keys]) != keys:
-        runs = np.concatenate([runs, source.runs(owned, places, texts)])
+    if POSSESSIVE in " ".join(keys):
+        owners = [key.removesuffix(POSSESSIVE) for key in keys]
+        runs = np.concatenate([runs, source.runs(owners, places, texts)])
     found = source.found(texts, [keys[word] for word in asked])
     none = Found(found.hits[:0], np.zeros(2, np.int64))
     order = np.where(is_stop, len(asked), np.cumsum(~is_stop) - 1)

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ INFLECTED = 100
 """The cost of a usual form of a word."""
 FALLBACK = 1_000
 """The cost of a reading that is only offered where there is no better one."""
+RELATED = 3_000
+"""The cost of a step from a word to a related one."""
 ANY = "*"
 """In a suffix, this stands for any letter."""
 
@@ -78,11 +80,16 @@ class Cut(NamedTuple):
 
 
 BARE = Affix("")
-JOINED = Respelling((("[ .\u2010-]", ""),), FALLBACK)
+JOINED = Respelling((("[ \u2010-]|(?<=[A-Za-z])[.]", ""),), FALLBACK)
 
 
 def clitics(texts: str) -> tuple[Affix, ...]:
     return BARE, *(Affix(text, WHOLE, 300, "clitic", shortest=2) for text in texts.split())
+
+
+def endings(pairs: str) -> list[tuple[str, str]]:
+    """The two sides of each `one:other`."""
+    return [(one, other) for one, _, other in (pair.partition(":") for pair in pairs.split())]
 
 
 def keys(words: str) -> frozenset[str]:
@@ -125,6 +132,10 @@ class Language:
     head: Callable[[list[str], str | None], int] = _first_word
     """The place of the word that a phrase is named after."""
     root: Callable[[str, str | None], str] | None = None
+    derivations: tuple[tuple[Affix, ...], tuple[Affix, ...]] = (), ()
+    """Prefixes and suffixes that lead to another word of the same family, for prediction alone."""
+    strictly: "Language | None" = None
+    """The rules without the derivations, if these are the ones that `loosely` gave."""
     has_table: bool = True
     """Whether Simplemma's table of lemmas is read, if there is one."""
 
@@ -132,6 +143,19 @@ class Language:
     def tail(self) -> int:
         """How many of a word's last letters are sure to be its own; 0 for all of them."""
         return 3 if len(self.prefixes) > 1 else 0
+
+    @cached_property
+    def loosely(self) -> "Language":
+        """The rules for prediction, where an unknown word may stand for one of its family."""
+        prefixes, suffixes = (
+            (*own, *(affix._replace(cost=affix.cost + RELATED, via="derivation") for affix in related))
+            for own, related in zip((self.prefixes, self.suffixes), self.derivations, strict=True)
+        )
+        return (
+            replace(self, prefixes=prefixes, suffixes=suffixes, strictly=self)
+            if any(self.derivations)
+            else self
+        )
 
     def opening(self, phrase: str) -> str:
         """What a phrase is indexed by: its first two words, less whatever a prefix could change."""
@@ -196,6 +220,10 @@ _Matcher = Callable[[str], re.Match[str] | None]
 
 
 def _cut(prefix: Affix, start: int, suffix: Affix, end: int) -> Cut:
-    via = "clitic" if "clitic" in (prefix.via, suffix.via) else prefix.via or suffix.via
+    via = (
+        suffix.via
+        if suffix.via in ("clitic", "derivation") and prefix.via != "derivation"
+        else prefix.via or suffix.via
+    )
     kinds, cost = prefix.kinds & suffix.kinds, prefix.cost + suffix.cost
     return Cut(start, end, suffix.replaces, kinds, cost, via, prefix.letters, suffix.letters)

@@ -16,7 +16,7 @@ from lexicon.text.spelling import normalized, normalized_all, plain
 
 MARGIN = 600
 """Readings that cost this much more than a word's best are left out."""
-GLOSS_MARGIN = 200
+GLOSS_MARGIN = 110
 """The same for a word of a gloss, whose readings are all candidates."""
 SLIGHT = 100
 """A spelling that disagrees by less than this is the headword as typed."""
@@ -64,11 +64,8 @@ class Reading(NamedTuple):
     suffix: int
     apart: int
     """The part of the cost that comes from marks that disagree."""
-
-    @property
-    def is_spelling(self) -> bool:
-        """Whether it takes the whole word for a headword."""
-        return not (self.hit.step or self.prefix or self.suffix)
+    is_spelling: bool
+    """Whether the word has the key of the headword, with no affix or respelling."""
 
 
 @dataclass(slots=True)
@@ -138,7 +135,7 @@ class Analyser:
             found = [r for r in found if not r.is_spelling or r.apart + r.rank == nearest]
         best: dict[tuple[int, int], Reading] = {}
         for reading in sorted(found, key=_order):
-            is_sure = reading.rank < OTHER or (not in_gloss and reading.hit[:2] == (key, 0))
+            is_sure = reading.rank < OTHER or (not in_gloss and reading.is_spelling)
             if reading.apart < NEVER and (is_sure or reading.cost < limit):
                 best.setdefault(reading.hit.place, reading)
         return Word(text, key, list(best.values()))
@@ -156,7 +153,11 @@ def _reading(text: str, spelling_cost: int, cut: Cut, hit: Hit) -> Reading:
     is_same = is_whole and typed == written
     apart = 0 if is_same else disagreement(typed, cut.before, stem, cut.after)
     rank = OTHER
-    if is_whole and not spelling_cost and apart < SLIGHT and hit.via in ("", "spelling"):
+    if is_whole and spelling_cost <= 0 and apart < SLIGHT and hit.via in ("", "spelling"):
         rank = EXACT if is_same and not hit.step else AS_TYPED
     via = (hit.step <= FORM_STEP and cut.via) or hit.via or ("exact" if rank == EXACT else "spelling")
-    return Reading(rank, spelling_cost + cut.cost + hit.cost + apart, hit, via, cut.start, cut.end, apart)
+    cost, is_spelling = (
+        spelling_cost + cut.cost + hit.cost + apart,
+        is_whole and not (spelling_cost or hit.step),
+    )
+    return Reading(rank, cost, hit, via, cut.start, cut.end, apart, is_spelling)

@@ -7,6 +7,7 @@ exception is a homograph's number.
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 # Other ways to type the same letter. They never tell two words apart.
 _VARIANTS = {
@@ -73,14 +74,14 @@ _KEY_LINES = _Table(lambda character: character if character == "\n" else key_ch
 
 def _folded(text: str, table: _Table) -> str:
     folded = unicodedata.normalize("NFKD", text).translate(table)
-    return folded if folded.isascii() else HOMOGRAPH_NUMBER.sub("", folded)
+    return folded if folded.isascii() or folded.isalpha() else HOMOGRAPH_NUMBER.sub("", folded)
 
 
 def normalized(text: str) -> str:
     """The key of a text: its words in lower case, without optional marks, one space apart."""
     if text.isascii() and text.replace(" ", "").isalnum():  # most headwords, and they need no table
         return " ".join(text.lower().split())
-    return " ".join(KEY_WORD.findall(_folded(text, _KEY)))
+    return folded if (folded := _folded(text, _KEY)).isalpha() else " ".join(KEY_WORD.findall(folded))
 
 
 def normalized_all(texts: Sequence[str]) -> list[str]:
@@ -101,6 +102,7 @@ def root_key(root: str) -> str:
     return normalized(HAMZA.sub("ا", unicodedata.normalize("NFKC", root))).replace(" ", "")
 
 
+@lru_cache(maxsize=1 << 10)
 def unmarked(word: str) -> str:
     """A word as lemma tables spell it: with accents and hamza, without vowel and stress marks."""
     return word if word.isascii() else OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", word))

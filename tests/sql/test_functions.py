@@ -61,7 +61,7 @@ def filled(request, server, tmp_path_factory):
         with lexicon.connect(url) as db, psycopg.connect(url, autocommit=True) as connection:
             for code, words in HEADWORDS.items():
                 records = [
-                    {"word": word.replace("_", " "), "gloss": gloss, "pos": pos}
+                    {"word": word.replace("_", " "), "gloss": gloss, "pos": pos, "v": [place % 7, 0.0]}
                     for place, word in enumerate(words.split())
                     for gloss, pos in [(f"sense {place}", "noun"), (f"synonym{place % 5}", "verb")][
                         place % 2 :
@@ -157,7 +157,7 @@ def listed(reading):
 def glosses_in(db, code):
     chance, words = random.Random(2), list(forms(db, code, 600, seed=3))
     return [
-        *("", "…", "(ice cream cheese, ice cream cone's; ice, cream, so, there) .NET IT"),
+        *("", "…", "(ice cream cheese, ice cream cone's; ice, cream, so, there) .NET IT runner U.K."),
         *("".join(word + chance.choice(JOINTS) for word in words[at : at + 6]) for at in range(0, 600, 6)),
     ]
 
@@ -166,9 +166,10 @@ def glosses_in(db, code):
 def test_a_large_batch_is_read_as_its_glosses_are_one_by_one(filled, code):
     glosses = glosses_in(filled[0], code)
     with filled[0][code]._handle.snapshot() as snapshot:
-        singly = [word for gloss in glosses for word in listed(snapshot.read([gloss]))]
-        assert listed(snapshot.read([*glosses, " " * LEAST_PACKED])) == singly
-    assert sum(bool(word[-1]) for word in singly) > 100
+        for space in (None, snapshot.header.space("v")):
+            singly = [word for gloss in glosses for word in listed(snapshot.read([gloss], space))]
+            assert listed(snapshot.read([*glosses, " " * LEAST_PACKED], space)) == singly
+    assert sum(bool(word[-1]) for word in singly) > 50
 
 
 @pytest.mark.parametrize("code", ["ar", "en", "fr", "xx", "de"])

@@ -32,7 +32,10 @@ _NAMES = {
     " synonymes, sinónimo, sinónimos, sinonimi, синоним, синонимы, مرادف, مرادفات",
     "abbreviation": "abbreviation, abbreviations, abbr, abbrev, acronym, acronyms, short form,"
     " abréviations, sigle, acronyme, abréviation, abreviatura, sigla, abkürzung, сокращение,"
-    " аббревиатура, اختصار, اختصارات",
+    " аббревиатура, اختصار, اختصارات, short forms",
+    "inflection": "inflection, inflections, forms, inflected form, inflected forms, plural, plurals,"
+    " plural form, pluriel, plurale, mehrzahl, جمع, جموع, جمع التكسير, تصريفات",
+    "root": "root, roots, racine, radice, raíz, wurzel, корень, جذر, جذور, שורש",
 }
 # These name the role only where no column has one of the names above.
 _LESSER_NAMES = {

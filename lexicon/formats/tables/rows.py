@@ -33,7 +33,7 @@ BETWEEN = "\ufdd1"
 
 HEADER_ROWS = 50
 MAX_COLUMNS = 16_384
-ALIAS_ROLES = ("synonym", "abbreviation")
+ALIAS_ROLES = ("synonym", "abbreviation", "inflection", "root")
 _SAMPLE_ROWS = 2_000
 NULLS = ("NULL", "\\N")
 ERRORS = frozenset("#REF! #N/A #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC!".split())
@@ -170,8 +170,9 @@ class Table:
                 is_parted = BETWEEN in cell or (separator and separator in cell)
                 parts = _parts(cell, separator) if is_parted else _LIST.findall(cell)
                 for text in _words(parts):
-                    words = words or {text: None}  # a row that has only an abbreviation
-                    if text not in words:
+                    if not words and role in ("synonym", "abbreviation"):
+                        words = {text: None}
+                    if text not in words or role == "root":
                         aliases[Alias(text, role)] = None
         id = "" if self._id is None else cells[self._id]
         if self._has_float_ids and id.endswith(".0") and id[:-2].isdecimal():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _FIELDS = len(Hit._fields)
 _ANY_KIND = -1
+_MOST_KEPT = 60_000  # senses; about 15 MB
 LEAST_PACKED = 20_000
 """The characters of the least batch for which all of a dictionary's wordforms are loaded."""
 MOST_PACKED = 300_000
@@ -41,16 +42,21 @@ class Snapshot:
 
     executor: Executor
     header: Header
+    packed: dict[int | None, Source] = field(default_factory=dict)
+    """By space, all the wordforms of a small dictionary, once a large batch has loaded them."""
 
     def read(self, glosses: Sequence[str], space: Space | None = None) -> Glosses:
         """The words and phrases of some texts. With a space, senses that have no vector in it are absent."""
         from lexicon.text.glosses import Fetched, read  # they bring NumPy, which a lookup does without
 
-        rules, senses = language(self.header.language), self.header.senses
+        rules, senses = self._rules(space), self.header.senses
         # Reading a character's worth of wordforms by key takes about as long as loading those of a sense.
         is_large = len(glosses) > 1 and sum(map(len, glosses)) >= max(senses, LEAST_PACKED)
         if is_large and senses <= MOST_PACKED and not (space and space.words):
-            return read(glosses, self._packed(rules, space))
+            source = self.packed.get(name := space.number if space else None) or self._packed(rules, space)
+            if senses <= _MOST_KEPT:
+                self.packed[name] = source
+            return read(glosses, source)
         return read(glosses, Fetched(rules, partial(self._hits, space)))
 
     def words(self, texts: Sequence[str], space: Space | None = None) -> list[Word]:
@@ -91,7 +97,7 @@ class Snapshot:
 
     def candidates(self, glosses: Glosses, space: Space | None) -> list[dict[int, Sense]]:
         """The same for each word of a batch, of those senses that are its candidates."""
-        analyser = Analyser(language(self.header.language), partial(self._hits, space))
+        analyser = Analyser(self._rules(space), partial(self._hits, space))
         words = analyser.words(glosses.tokens)
         for place, word in enumerate(words):
             known = {reading.hit.place: reading for reading in word.readings}
@@ -121,6 +127,9 @@ class Snapshot:
             by_rules[language_of_word(text, self.header.language)].append(text)
         found = {w.token: w for rules, each in by_rules.items() for w in Analyser(rules, fetch).words(each)}
         return [found[text] for text in texts]
+
+    def _rules(self, space: Space | None) -> Language:
+        return language(self.header.language).loosely if space else language(self.header.language)
 
     def _check_rules(self) -> None:
         if self.header.rules != RULES_VERSION:

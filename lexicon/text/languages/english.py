@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lexicon.text.language import FALLBACK, INFLECTED, Form, Language, clitics, keys
+from lexicon.text.language import FALLBACK, Affix, Form, Language, clitics, endings, keys
 from lexicon.text.lemmas import lemma_table
 
 _PREPOSITIONS = """about above across after against along among around as at before behind below between by
@@ -25,18 +25,33 @@ _CONSONANT_Y = re.compile("[^aeiou]y$")
 _DOUBLES = re.compile("^[^aeiou]*[aeiou][^aeiouwxy]$")
 _LAST_PLURAL = re.compile("[A-Za-z]+(?<![siu])s$")
 # The ends of singulars and of their irregular plurals. The lemma table says which words have them.
-_PLURALS = [
-    tuple(pair.split(":"))
-    for pair in """:s :es y:ies f:ves fe:ves man:men oot:eet ooth:eeth oose:eese ouse:ice
-    child:children ox:oxen person:people die:dice penny:pence brother:brethren us:i us:era us:ora
-    a:ae a:ata um:a on:a en:ina is:es is:ides ex:ices ix:ices x:ces x:ges o:i :x :im :i z:zzes s:sses""".split()
-]
+_PLURALS = endings(
+    """:s :es y:ies f:ves fe:ves man:men oot:eet ooth:eeth oose:eese ouse:ice child:children ox:oxen
+    person:people die:dice penny:pence brother:brethren us:i us:era us:ora a:ae a:ata um:a on:a en:ina is:es
+    is:ides ex:ices ix:ices x:ces x:ges o:i :x :im :i z:zzes s:sses"""
+)
+_PLURAL_ENDS = tuple(many for _, many in _PLURALS)
+# The ends of two words of one family. Either may stand for the other.
+_FAMILIES = endings(
+    """:ly y:ily le:ly :ally :ness y:iness :er e:er :or e:or :ment :ion e:ion :ation e:ation y:ication
+    :ity e:ity le:ility :ive e:ive ion:ive :al e:al y:ical :ful :able e:able :ous y:ous y:ic :ic
+    :ish :ance e:ance :ence t:ce t:cy :ing e:ing :ed e:ed ing:ion ed:ion ing:ed :y e:y :ist
+    y:ist ism:ist :ism :ize :ship"""
+)
+_DERIVATIONS = tuple(
+    Affix(typed + plural, replaces=written, shortest=4)
+    for pair in _FAMILIES
+    for typed, written in (pair, pair[::-1])
+    for plural in ("", "s")
+    if typed + plural
+)
 _GRADED = ("er", "est", "worse", "worst", "more", "most", "less", "least")
-_GUESSED = 2 * INFLECTED
 
 
 def _is_plural(word: str, form: str) -> bool:
-    return any(word.endswith(one) and form == word.removesuffix(one) + many for one, many in _PLURALS)
+    if not form.endswith(_PLURAL_ENDS):
+        return False
+    return any(form.endswith(many) and form.removesuffix(many) + one == word for one, many in _PLURALS)
 
 
 def _belongs(word: str, form: str, pos: str | None) -> bool:
@@ -60,7 +75,7 @@ def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form
         if _belongs(small, form.lower(), pos):
             yield Form(word[0] + form[1:] if form[0] == small[0] else form)
     if len(word) > 2 and word[-1].isalpha():
-        yield from (Form(form, cost=_GUESSED) for form in _regular(word, pos, listed))
+        yield from map(Form, _regular(word, pos, listed))
 
 
 def _regular(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[str]:
@@ -107,5 +122,6 @@ LANGUAGE = Language(
     inflect=_inflect,
     inflect_phrase=_inflect_phrase,
     uninflect=_singular,
+    derivations=((), _DERIVATIONS),
     head=_head,
 )

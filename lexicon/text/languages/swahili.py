@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from lexicon.text.language import BARE, INFLECTED, WHOLE, Affix, Form, Language
+from lexicon.text.language import BARE, INFLECTED, WHOLE, Affix, Form, Language, endings
 
 _VERB = 2
 _SUBJECTS = "ni u a tu m wa i li ya ki vi zi ku pa mu".split()
@@ -26,7 +26,7 @@ _SUFFIXES = (
     Affix("ni", WHOLE, 2 * INFLECTED, "inflection", shortest=3),  # the locative
 )
 # The start of a noun or an adjective, and what it becomes in the plural.
-_CLASSES = [tuple(pair.split(":")) for pair in "mwa:wa mw:mi m:wa m:mi ki:vi ch:vy ji:ma u: w:ny :ma".split()]
+_CLASSES = endings("mwa:wa mw:mi m:wa m:mi ki:vi ch:vy ji:ma u: w:ny :ma")
 
 
 def _is_verb(word: str, pos: str | None) -> bool:

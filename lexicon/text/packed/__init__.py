@@ -46,39 +46,55 @@ _RULES = Rules(
 class Packed:
     def __init__(self, language: Language, packed: bytes, absent: Indices) -> None:
         """The senses that are `absent` are never found."""
-        self.language, self._absent = language, absent
+        self.language = language
         self._bytes = np.frombuffer(packed, np.uint8)
         self._starts, keys, phrases = kernels.unpack(self._bytes, RECORD.itemsize, language.tail)
         self._keys, self._phrases = kernels.table(keys), kernels.table(phrases)
+        # A record at each byte, of which those at the starts are real.
+        places = max(len(packed) - RECORD.itemsize + 1, 0)
+        self._records = np.ndarray(places, RECORD, packed, strides=(1,))
+        self._kinds = self._records["kinds"][self._starts].astype(np.int32)
+        if len(absent):
+            self._kinds[np.isin(self._records["sense"][self._starts], absent)] = 0
 
     def runs(self, keys: Sequence[str], places: Lists, texts: Sequence[str]) -> Indices:
         return kernels.runs(_texts(keys), places.items, places.starts, self._phrases, self.language.tail)
 
     def found(self, texts: Sequence[str], keys: Sequence[str]) -> Found:
+        """Derivations cost too much to stand beside a form of the word, so only the other words try them."""
+        found = self._found(texts, keys, self.language.strictly or self.language)
+        if self.language.strictly:
+            rest = np.flatnonzero(found.first("cost", marks.APART) >= marks.APART)
+            loose = self._found([texts[at] for at in rest], [keys[at] for at in rest], self.language)
+            order = np.arange(len(texts))
+            order[rest] = len(texts) + np.arange(len(rest))
+            found = (found + loose).take(order)
+        return found
+
+    def _found(self, texts: Sequence[str], keys: Sequence[str], language: Language) -> Found:
         others = self.language.respelled_all(texts)
         spellings = [*texts, *(spelling for _, spelling, _ in others)]
         owners = np.append(np.arange(len(texts)), np.array([owner for owner, _, _ in others], np.int64))
         surcharges = np.append(
             np.zeros(len(texts), np.int64), np.array([cost for *_, cost in others], np.int64)
         )
-        prefixes, suffixes = _affixes(self.language)
+        prefixes, suffixes = _affixes(language)
         all_keys = _texts([*keys, *normalized_all(spellings[len(texts) :])])
-        spelling, prefix, suffix, row = kernels.stems(all_keys, prefixes, suffixes, self._keys).T
+        ways = np.empty((4, 8 * len(spellings)), np.int64)
+        while (
+            count := kernels.stems(all_keys, prefixes, suffixes, self._keys, self._kinds, ways)
+        ) > ways.shape[1]:
+            ways = np.empty((4, count), np.int64)
+        spelling, prefix, suffix, row = ways[:, :count]
 
-        records = kernels.records(self._bytes, self._starts[row], RECORD.itemsize).view(RECORD).ravel()
-        fits = (records["kinds"] & prefixes.kinds[prefix] & suffixes.kinds[suffix]) != 0
-        if len(self._absent):
-            fits &= ~np.isin(records["sense"], self._absent)
-        spelling, prefix, suffix, row, records = (
-            each[fits] for each in (spelling, prefix, suffix, row, records)
-        )
+        records = self._records.view(f"V{RECORD.itemsize}")[self._starts[row]].view(RECORD)
         forms = kernels.forms(self._bytes, self._starts[row] + RECORD.itemsize).tobytes().decode()
-        typed = _marked("".join([f"{text}\0" for text in spellings]))
+        typed = _marked("\0".join([*spellings, ""]))
         apart, is_same = kernels.disagreements(
             typed, _marked(forms), spelling, prefixes, prefix, suffixes, suffix, _RULES
         )
 
-        is_whole = (prefixes.sizes[prefix] + suffixes.sizes[suffix] + surcharges[spelling] ** 2) == 0
+        is_whole = (prefixes.sizes[prefix] + suffixes.sizes[suffix] == 0) & (surcharges[spelling] <= 0)
         rank = np.where(is_same & (records["step"] == 0), EXACT, AS_TYPED)
         rank[~(is_whole & (apart < SLIGHT) & records["is_name"])] = OTHER
         hits = np.empty(len(row), HIT)
@@ -88,7 +104,7 @@ class Packed:
         hits["cost"] = (
             surcharges[spelling] + prefixes.costs[prefix] + suffixes.costs[suffix] + records["cost"] + apart
         )
-        is_spelling = (prefixes.sizes[prefix] + suffixes.sizes[suffix] + records["step"]) == 0
+        is_spelling = is_whole & (surcharges[spelling] == 0) & (records["step"] == 0)
         return _likely(hits, is_spelling, owners[spelling], len(texts))
 
 

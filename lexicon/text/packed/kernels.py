@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lexicon.cores import kernel
 from lexicon.records import Indices
 
-Bytes = NDArray[np.uint8]
+Bytes, Items = NDArray[np.uint8], NDArray[np.int32]
 _EMPTY, _PRIME = -3750763034362895579, 1099511628211
 _SPACE, _ANY = ord(" "), ord("*")
 
@@ -31,8 +31,8 @@ class Table(NamedTuple):
     """Items by hash. A slot has the last item of a chain, or -1, and each item has the one before it."""
 
     hashes: Indices
-    slots: NDArray[np.int32]
-    earlier: NDArray[np.int32]
+    slots: Items
+    earlier: Items
 
 
 class Affixes(NamedTuple):
@@ -72,17 +72,22 @@ def _hash(value: int, data: Bytes, start: int, stop: int) -> int:
 
 
 @kernel(inline="always")
-def _slot(slots: NDArray[np.int32], value: int) -> int:
+def _slot(slots: Items, value: int) -> int:
     return (value ^ value >> 32) & (len(slots) - 1)
 
 
-@kernel()
-def _match(table: Table, value: int, after: int) -> int:
-    """The item with a hash that follows another in their chain; the first, after -1; and -1 at the end."""
-    item = table.slots[_slot(table.slots, value)] if after < 0 else table.earlier[after]
+@kernel(inline="always")
+def _first(slots: Items, value: int) -> int:
+    """The first item of the chain in which a hash would be."""
+    return int(slots[_slot(slots, value)])
+
+
+@kernel(inline="always")
+def _has(table: Table, value: int) -> bool:
+    item = _first(table.slots, value)
     while item >= 0 and table.hashes[item] != value:
         item = table.earlier[item]
-    return int(item)
+    return item >= 0
 
 
 @kernel(inline="always")
@@ -144,7 +149,7 @@ def unpack(data: Bytes, record: int, tail: int) -> tuple[Indices, Indices, Indic
 
 
 @kernel()
-def runs(keys: Texts, words: NDArray[np.int32], gloss_starts: Indices, phrases: Table, tail: int) -> Indices:
+def runs(keys: Texts, words: Items, gloss_starts: Indices, phrases: Table, tail: int) -> Indices:
     """The start and end of each run of a gloss's words that `unpack` met as a phrase."""
     found = [0][:0]  # a list of numbers
     for gloss in range(len(gloss_starts) - 1):
@@ -154,83 +159,93 @@ def runs(keys: Texts, words: NDArray[np.int32], gloss_starts: Indices, phrases: 
                 start, stop = keys.starts[words[last]], keys.starts[words[last] + 1] - 1
                 for at in range(_tail(keys.data, start, stop, tail if last == first else 0), stop):
                     value = _mixed(value, keys.data[at] if keys.data[at] != _SPACE else 0)  # ﷺ is no phrase
-                if last > first and _match(phrases, value, -1) >= 0:
+                if last > first and _has(phrases, value):
                     found.extend((first, last + 1))
                 value = _mixed(value, _SPACE)
-                if last > first and _match(phrases, value, -1) < 0:
+                if last > first and not _has(phrases, value):
                     break
     return np.array(found, np.int64).reshape(-1, 2)
 
 
-@kernel()
-def stems(keys: Texts, prefixes: Affixes, suffixes: Affixes, wordforms: Table) -> Indices:
-    """A row of a key, a prefix, a suffix and a wordform, for each way to read a key."""
-    found = [0][:0]  # a list of numbers
+@kernel(error_model="numpy")
+def stems(
+    keys: Texts, prefixes: Affixes, suffixes: Affixes, wordforms: Table, kinds: Items, found: Indices
+) -> int:
+    """Count the ways to read each key. While `found` has room, each gets a column: a key, a prefix, a
+    suffix and a wordform."""
     data, replaces = keys.data, suffixes.replaces
-    edges, endings = np.empty(len(data) + 1, np.int64), np.empty(len(suffixes.sizes), np.int64)
-    longest_prefix, longest_suffix = prefixes.sizes.max(), suffixes.sizes.max()
+    edges = np.empty(len(data) + 1, np.int64)
+    starts, ends = np.empty(len(prefixes.sizes), np.int64), np.empty(len(suffixes.sizes), np.int64)
+    longest_prefix, longest_suffix, count = prefixes.sizes.max(), suffixes.sizes.max(), 0
     for key in range(len(keys.starts) - 1):
         size = -1
         for at in range(keys.starts[key], keys.starts[key + 1]):  # where each letter starts, and the end
             if data[at] & 0xC0 != 0x80:
                 size += 1
                 edges[size] = at
-        count, wild = 0, _EMPTY
-        for end in range(min(size, longest_suffix) + 1):
-            for value in (_hash(_EMPTY, data, edges[size - end], edges[size]), wild if end else 0):
-                suffix = _match(suffixes.table, value, -1)
-                while suffix >= 0:
-                    endings[count] = suffix
-                    count, suffix = count + 1, _match(suffixes.table, value, suffix)
+        start_count, end_count, wild = 0, 0, _EMPTY
+        for letters in range(min(size, longest_prefix) + 1 if size else 0):
+            value = _hash(_EMPTY, data, edges[0], edges[letters])
+            start_count = _gather(prefixes.table, value, starts, start_count)
+        for letters in range(min(size, longest_suffix) + 1):
+            value = _hash(_EMPTY, data, edges[size - letters], edges[size])
+            end_count = _gather(suffixes.table, value, ends, end_count)
             wild = _mixed(wild, _ANY)
-        for start in range(min(size, longest_prefix) + 1):
-            opening = _hash(_EMPTY, data, edges[0], edges[start])
-            prefix = _match(prefixes.table, opening, -1)
-            while prefix >= 0:
-                for suffix in endings[:count]:
-                    stop, least = (
-                        size - suffixes.sizes[suffix],
-                        max(prefixes.shortest[prefix], suffixes.shortest[suffix]),
-                    )
-                    if size and stop - start >= least and prefixes.kinds[prefix] & suffixes.kinds[suffix]:
-                        stem = _hash(_EMPTY, data, edges[start], edges[stop])
-                        stem = _hash(
-                            stem, replaces.data, replaces.starts[suffix], replaces.starts[suffix + 1] - 1
+            end_count = _gather(suffixes.table, wild, ends, end_count)
+        for pair in range(start_count * end_count):
+            prefix, suffix = starts[pair // end_count], ends[pair % end_count]
+            start, stop = prefixes.sizes[prefix], size - suffixes.sizes[suffix]
+            fits = prefixes.kinds[prefix] & suffixes.kinds[suffix]
+            if not fits or stop - start < max(prefixes.shortest[prefix], suffixes.shortest[suffix]):
+                continue
+            stem = _hash(_EMPTY, data, edges[start], edges[stop])
+            stem = _hash(stem, replaces.data, replaces.starts[suffix], replaces.starts[suffix + 1] - 1)
+            row = _first(wordforms.slots, stem)
+            while row >= 0:
+                if wordforms.hashes[row] == stem and kinds[row] & fits:
+                    if count < found.shape[1]:
+                        found[0, count], found[1, count], found[2, count], found[3, count] = (
+                            key,
+                            prefix,
+                            suffix,
+                            row,
                         )
-                        row = _match(wordforms, stem, -1)
-                        while row >= 0:
-                            found.extend((key, np.int64(prefix), np.int64(suffix), np.int64(row)))
-                            row = _match(wordforms, stem, row)
-                prefix = _match(prefixes.table, opening, prefix)
-    return np.array(found, np.int64).reshape(-1, 4)
+                    count += 1
+                row = wordforms.earlier[row]
+    return count
 
 
 @kernel()
-def records(data: Bytes, starts: Indices, size: int) -> Bytes:
-    found = np.empty((len(starts), size), np.uint8)
-    for row in range(len(starts)):
-        for at in range(size):
-            found[row, at] = data[starts[row] + at]
-    return found
+def _gather(table: Table, value: int, items: Indices, count: int) -> int:
+    """Add the items with a hash to the first `count` of `items`, and give their new number."""
+    item = _first(table.slots, value)
+    while item >= 0:
+        if table.hashes[item] == value:
+            items[count] = item
+            count += 1
+        item = table.earlier[item]
+    return count
 
 
 @kernel()
 def forms(data: Bytes, keys: Indices) -> Bytes:
     """The forms of the wordforms whose keys start at some places, each ended by a zero."""
-    found, size = np.empty(1 << 20, np.uint8), 0
-    for start in keys:
-        at = start
+    starts, size = keys.copy(), 0
+    for row, at in enumerate(keys):
         while data[at]:
             at += 1
-        at = at + 1 if data[at + 1] else start
-        while True:
-            if size == len(found):
-                found = np.concatenate((found, found))
+        if data[at + 1]:
+            starts[row] = at = at + 1
+        while data[at]:
+            at += 1
+        size += at + 1 - starts[row]
+    found, size = np.zeros(size, np.uint8), 0
+    for at in starts:
+        while data[at]:
             found[size] = data[at]
             size, at = size + 1, at + 1
-            if not data[at - 1]:
-                break
-    return found[:size]
+        size += 1
+    return found
 
 
 @kernel()

@@ -93,9 +93,8 @@ returns table (id text, word text, pos text, gloss text, via text, step smallint
 language sql stable parallel safe as $$
     with compared as materialized (
         select w.sense, w.headword, w.step, w.via, c.via as cut, t.cost + c.cost + w.cost as cost,
-            c.is_whole and t.cost = 0 as is_whole, c.is_whole and t.letters = written as is_same,
-            w.step = 0 and w.key = lexicon.normalized(typed) collate "C" as has_key,
-            c.is_whole and w.step = 0 as is_spelling,
+            c.is_whole and t.cost <= 0 as is_whole, c.is_whole and t.letters = written as is_same,
+            c.is_whole and t.cost = 0 and w.step = 0 as is_spelling,
             case when c.is_whole and t.letters = written then 0 else lexicon._disagreement(
                 t.letters,
                 translate(c.prefix ->> 'letters', '[]', '{}')::bigint[],
@@ -115,7 +114,7 @@ language sql stable parallel safe as $$
             = lexicon._translated(typed, lexicon._plain_characters()) collate "C"
     ),
     ranked as (
-        select sense, headword, step, cost + apart as cost, apart, has_key, min(cost + apart) over () as least,
+        select sense, headword, step, cost + apart as cost, apart, is_spelling, min(cost + apart) over () as least,
             is_spelling and apart + rank > min(apart + rank) filter (where is_spelling) over () as is_further,
             rank, coalesce(
                 case when step <= :form_step then nullif(cut, '') end, nullif(via, ''),
@@ -140,7 +139,7 @@ language sql stable parallel safe as $$
         where apart < :cost_never
             and case
                 when in_gloss then not is_further and (rank < 2 or cost < least + :gloss_margin)
-                else rank < 2 or has_key or cost < least + :margin
+                else rank < 2 or is_spelling or cost < least + :margin
             end
         order by r.sense, rank, cost, rarity, sense_order, r.headword, step, apart, via collate "C"
     ) best

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from lexicon.text.language import INFLECTED, WHOLE, Form, Language, Respelling, keys
 from lexicon.text.languages.arabic import affixes, nouns, verbs
@@ -20,11 +21,17 @@ _PARTICLES = """في من إلى على عن مع أو ثم بل لكن حتى �
     ذو ذي ذات إلخ شيء الشيء شيئا يتم تتم خلال دون بدون ضمن عادة غالبا مثل أكثر جدا فقط أخرى آخر الآخر
     معين معينة يمكن حول قبل بعد فوق تحت عبر داخل أحد إحدى سواء"""
 _PREPOSITIONS = "ب ل في من عن علي إلي مع بين عند لدي خلال حول داخل فوق تحت بعد قبل غير بعض أن لأن"
+_AFTER_PREPOSITIONS = "كل غير بعض هذا هذه ذلك تلك ذاك شيء أي أن الذي التي أحد جميع نفسه نفسها ذاته ذاتها"
+_BARE = [
+    *_PARTICLES.split(),
+    *_AFTER_PREPOSITIONS.split(),
+    *"و ف ب ل ك ال كأن كذا هكذا بلا ولا البعض الغير الآخرين شيئين للشيء بالشيء بالذي أحدهما أحدها".split(),
+    *(letter + word for letter in "بل" for word in _AFTER_PREPOSITIONS.split() if word[:2] != "ال"),
+    *(word + end for word in _PREPOSITIONS.split() for end in ("ه", "ها", "هم", "هما")),
+]
 _STOP_WORDS = keys(
-    f"""{_PARTICLES} و ف ب ل ك ال بأن لأن كأن بكل لكل بغير لغير بهذا بهذه بذلك لذلك ببعض لبعض البعض بالذي
-    {" ".join("و" + word for word in _PARTICLES.split())} فهو فهي فإن فإذا فلا فما أحدهما أحدها
-    {" ".join(word + end for word in _PREPOSITIONS.split() for end in ("ه", "ها", "هم", "هما"))}"""
-) - keys("وهم وهن واحد")  # words in their own right
+    " ".join([*_BARE, *("و" + word for word in _BARE), "فهو فهي فإن فإنه فإنها فإذا فلا فما فمن ففي فقد فلو"])
+) - keys("وهم وهن واحد وله وبل")  # words in their own right
 
 _WORD = re.compile("[\u0621-\u064a]{2,}")
 _VERB = 100  # nouns are commoner
@@ -32,8 +39,10 @@ _DOUBTFUL = 300
 _RARE, _EACH_FORM = 200, 60
 
 
-def _rarity(listed: Sequence[str], is_verb: bool) -> int:
+@lru_cache(maxsize=1 << 10)
+def _rarity(bare: str, is_verb: bool) -> int:
     """The commoner a word, the more forms the lemma table has. A noun and a verb may share a list."""
+    listed = listed_forms(bare, "ar")
     marked = verbs.IMPERFECT_FORM if is_verb else nouns.DEFINITE_FORM
     met = sum(bool(marked.match(form)) for form in listed)
     return _RARE - round(
@@ -41,6 +50,7 @@ def _rarity(listed: Sequence[str], is_verb: bool) -> int:
     )
 
 
+@lru_cache(maxsize=1 << 10)
 def _verb_cost(word: str, pos: str | None) -> int | None:
     """None if the word is no verb. Many sources tag every word as a noun, or none, so its looks count too."""
     word = word.partition(" ")[0]
@@ -62,7 +72,7 @@ def _as_stem(word: str, pos: str | None) -> Form:
     if len(bare := unmarked(word)) < 2:
         return Form(word, WHOLE, 0)
     cost = _verb_cost(word, pos)
-    rarity = 0 if " " in bare else _rarity(listed_forms(bare, "ar"), cost == _VERB)
+    rarity = 0 if " " in bare else _rarity(bare, cost == _VERB)
     if cost == _VERB:
         return Form(word, WHOLE | PERFECT, cost + rarity)
     return Form(word, WHOLE | NOUN | (PERFECT if cost else 0), rarity)
@@ -70,11 +80,11 @@ def _as_stem(word: str, pos: str | None) -> Form:
 
 def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form]:
     if (cost := _verb_cost(word, pos)) is not None:
-        more = cost + _rarity(listed, is_verb=True)
+        more = cost + _rarity(unmarked(word), True)
         for text, kinds, its_cost in verbs.stems(word, set(normalized_all(listed))):
             yield Form(text, kinds, its_cost + more)
     if cost != _VERB and _WORD.fullmatch(bare := unmarked(noun := ARTICLE.sub("", word))):
-        more = _rarity(listed, is_verb=False)
+        more = _rarity(unmarked(word), False)
         for text, kinds, its_cost in nouns.stems(noun, bare, listed):
             yield Form(text, kinds, its_cost + more)
 
@@ -116,4 +126,5 @@ LANGUAGE = Language(
     _inflect_phrase,
     _uninflect,
     root=_root,
+    derivations=affixes.DERIVATIONS,
 )

@@ -152,4 +152,23 @@ def _suffixes() -> Iterator[Affix]:
                     yield Affix(text + pronoun, kinds, cost + more, "clitic", replaced, least)
 
 
+def _derivations() -> Iterator[Affix]:
+    """A verb's prefix before a noun, a noun's before a verb, and the letters that make one of the other."""
+    every = _NOMINAL | PERFECT | IMPERFECT
+    for conjunction in ("", "و"):
+        for letter in "يت":
+            yield Affix(conjunction + letter, every, shortest=3)
+        for clitic in ("", "ب", "ل", "ال", "بال", "لل"):
+            for letter in ("", "م", "ت"):
+                if text := conjunction + clitic + letter:
+                    yield Affix(text, every, 100 * len(letter), shortest=3)
+
+
+DERIVATIONS = (
+    tuple(_derivations()),
+    (
+        *(Affix(text, PERFECT | IMPERFECT, 100, shortest=3) for text in ("ة", "ات", "ين")),
+        *(Affix(text, _NOMINAL, 100, "", end, 3) for text, end in (("ي", "ية"), ("يا", "ية"), ("ية", "ات"))),
+    ),
+)
 PREFIXES, SUFFIXES = tuple(_prefixes()), tuple(_suffixes())

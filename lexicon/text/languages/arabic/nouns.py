@@ -74,6 +74,7 @@ _COMMONEST, _EACH_RARER, _ATTESTED = 350, 50, 150
 _OF_FOUR = 80  # a long word has one pattern of plurals, which little else looks like
 _MADDA, _LAST_HAMZA = re.compile("[أإ]ا|أ[أإ]"), re.compile("ا[أئ]$")
 DEFINITE_FORM = re.compile("^[وف]?(?:[بك]?ال|لل)")
+_ENDING = re.compile("[ةت]?(?:ه|ها|هم|نا)|ة|ات|ين")
 _CONJUGATED = re.compile("^[وف]?س?[يتن]|(?<!ا)ت$|(تم|تما|تن|نا|وا|ه|ها|هم)$")
 _DERIVED = re.compile("^م\u064f.[\u064e\u0652]?[تا]|^م\u064f.*\u0651.|^ت\u064e.\u064e.*\u0651")
 
@@ -100,14 +101,21 @@ def _plurals(bare: str) -> Iterator[tuple[str, int]]:
 def stems(word: str, bare: str, listed: Sequence[str]) -> Iterator[Form]:
     """`bare` is the word without its vowels."""
     key = normalized(bare)
-    attested = {normalized(stem): stem for stem in (DEFINITE_FORM.sub("", form) for form in listed)}
+    regular = bare.rstrip("ةيىء")
+    others = [(DEFINITE_FORM.sub("", form), form) for form in listed]
+    others = [
+        (stem, form)
+        for stem, form in others
+        if stem != bare and not _ENDING.fullmatch(stem.removeprefix(regular))
+    ]
+    attested = {normalized(stem): stem for stem, _ in others}
     if not _DERIVED.search(word):  # such participles and verbal nouns have sound plurals
         for plural, cost in _plurals(bare):
             if (its_key := normalized(plural)) != key:
                 yield Form(
                     plural, WHOLE | PLURAL, min(_ATTESTED, cost // 2) if attested.pop(its_key, None) else cost
                 )
-    definite = {normalized(DEFINITE_FORM.sub("", form)) for form in listed if DEFINITE_FORM.match(form)}
+    definite = {normalized(stem) for stem, form in others if stem != form}
     for its_key, form in attested.items():
         is_regular = key.rstrip("ةيء") in its_key or len(its_key) < 2
         if not is_regular and (its_key in definite or not _CONJUGATED.search(its_key)):

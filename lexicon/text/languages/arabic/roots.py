@@ -83,9 +83,7 @@ def _options(letter: str, place: int, before: str, is_plain: bool) -> dict[str, 
     return {letter: 0}
 
 
-def _radicals(pattern: Pattern, stem: str) -> Iterator[tuple[str, float]]:
-    if (letters := pattern.letters(stem)) is None:
-        return
+def _radicals(pattern: Pattern, stem: str, letters: dict[str, str]) -> Iterator[tuple[str, float]]:
     text = pattern.text
     if text.startswith(_INFIXED):
         letters = {"1": text[1], **letters}
@@ -131,6 +129,7 @@ def _stems(word: str, is_verb: bool) -> Iterator[tuple[str, float]]:
                     yield stem[1:], 1
 
 
+@lru_cache(maxsize=1 << 12)
 def root(word: str, is_verb: bool) -> str:
     """A word that fits no pattern, as most borrowed ones do not, is its own root."""
     word = word if is_verb else ARTICLE.sub("", word)
@@ -141,6 +140,7 @@ def root(word: str, is_verb: bool) -> str:
         )
         for stem, first in _stems(word, is_verb)
         for pattern, second in _patterns(is_verb).get(len(stem), ())
-        for radicals, third in _radicals(pattern, stem)
+        if (letters := pattern.letters(stem))
+        for radicals, third in _radicals(pattern, stem, letters)
     ]
     return min(found)[1] if found else unmarked(word)
