@@ -89,7 +89,7 @@ def run(data):
 
 def seeds():
     """Each seed file for each parser; libFuzzer keeps those that reach new code."""
-    files = [path.read_bytes() for path in sorted((Path(__file__).parent / "seeds").iterdir())]
+    files = [path.read_bytes() for path in sorted((Path(__file__).parent / "seeds").rglob("*.*"))]
     zipped, tarred = io.BytesIO(), io.BytesIO()
     with zipfile.ZipFile(zipped, "w") as archive:
         archive.writestr("a.csv", "word,gloss\na,b\n")

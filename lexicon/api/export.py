@@ -42,8 +42,8 @@ def export(
         if space and spaces[0].words:
             _check_words(snapshot, spaces[0])
         metadata = Metadata(header.language, header.license, stamp=stamp(snapshot.executor, header))
-        skipped = formats.write(output, exported_entries(snapshot.executor, header, spaces), metadata, format)
-        return Written(header.senses, skipped)
+        entries = exported_entries(snapshot.executor, header, spaces)
+        return Written(header.senses, formats.write(output, entries, metadata, format, header.name))
 
 
 def _check_words(snapshot: Snapshot, space: Space) -> None:

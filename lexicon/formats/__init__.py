@@ -11,7 +11,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from lexicon.checks import check, check_lemma, check_text
-from lexicon.formats.registry import FORMATS, Location, Query, ReadOptions, Task, Vectors, writer_for
+from lexicon.formats.registry import FORMATS, Location, Query, ReadOptions, Task, Vectors, format_to_write
 
 if TYPE_CHECKING:
     from lexicon.records import Entry, Floats, Metadata, Record, WordVectors
@@ -81,15 +81,21 @@ def read_vectors(source: Location, encoding: str | None = None) -> Vectors:
 
 
 def write(
-    path: Location, entries: Iterable[Entry], metadata: Metadata, format: str | None = None
+    path: Location,
+    entries: Iterable[Entry],
+    metadata: Metadata,
+    format: str | None = None,
+    name: str = "dictionary",
 ) -> dict[str, int]:
     """Stream entries to a file, which appears whole or not at all, and count what its format cannot hold."""
     from lexicon.formats.files.output import save
     from lexicon.formats.stamps import marked
 
-    if metadata.stamp:
+    chosen = format_to_write(path, format)
+    if metadata.stamp and not chosen.capacity:
         entries, metadata = marked(entries, metadata.stamp), replace(metadata, stamp=None)
-    parts = writer_for(path, format)(entries, metadata)
+    writer = chosen.load("write")
+    parts = writer(entries, metadata, name) if chosen.capacity else writer(entries, metadata)
     skipped: Counter[str] = Counter()
 
     def chunks() -> Generator[bytes]:

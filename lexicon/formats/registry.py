@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
@@ -15,7 +15,7 @@ from lexicon.formats.signs import is_json_map
 from lexicon.formats.unread import XML_ROOT
 
 if TYPE_CHECKING:
-    from lexicon.records import Entry, Floats, Metadata, Skipped
+    from lexicon.records import Floats
 
 Location: TypeAlias = str | os.PathLike[str]
 
@@ -35,6 +35,8 @@ class ReadOptions:
     id_column: str | int | None = None
     separator: str | None = None
     sheet: str | int | Sequence[str | int] | None = None
+    stored_language: str | None = None
+    """That of the dictionary that is being updated. A source in several languages keeps to it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +81,13 @@ class Format:
     is_binary: bool = False
     has_other_uses: bool = False
     """Whether such a file in a folder may as well be its documentation or its settings."""
+    capacity: str | None = None
+    """Its `exchange.capacity.Capacity`, if it cannot hold all of a sense. Its writer then marks the senses
+    itself, and takes the dictionary's name too."""
 
-    def load(self, role: str) -> Callable[..., Iterator[Any]]:
+    def load(self, role: str) -> Any:
         module, name = getattr(self, role).rsplit(".", 1)
-        function: Callable[..., Iterator[Any]] = getattr(import_module(f"lexicon.formats.{module}"), name)
-        return function
+        return getattr(import_module(f"lexicon.formats.{module}"), name)
 
     def evidence(self, name: str, head: bytes) -> tuple[bool, bool]:
         """Whether the content fits, and whether the name does: the content counts for more."""
@@ -106,10 +110,17 @@ _VECTORS = (
 _WHOLE_VECTORS = rb"\s*+(\S{1,200}+([ \t]++[-+]?\.?\d[-+\d.eE]*+){2,}+[ \t\r]*+(\n|$)|(?<=\n)$){2}"
 # A heading with a blank line under it, or the rule under a table's header.
 _MARKDOWN = rb"\s*#{1,3} [^\n]*\n\r?\n.*?(?<=\n)#{1,6} |.*?\n\|[ :]*-{3}[-|: ]*\r?\n"
+_RDF = (
+    rb"(\s|#[^\n]*\n)*+((@prefix|@base|(?i:prefix|base))\s+(\S*:)?\s*<|<\w+:[^\s<>]*>\s+<\w+:[^\s<>]*>\s)|"
+    + XML_ROOT
+    + rb"(\w+:)?RDF\b"
+)
 _NO_SIGN = rb"(?!)"
 _OTHER_NAMES = {
     "md": "markdown",
     "yml": "yaml",
+    "rdf": "skos",
+    "turtle": "skos",
     "glove": "word2vec",
     "fasttext": "word2vec",
     "iso-lmf": "lmf",
@@ -124,9 +135,30 @@ FORMATS = {
         "wordnet.read",
         names=r"(data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|cntlist\.rev",
     ),
-    "wn-lmf": Format((), _XML + rb"<LexicalResource\b(?!.*<feat\b)", "xml.wn_lmf.read"),
+    "wn-lmf": Format(
+        (),
+        _XML + rb"<LexicalResource\b(?!.*<feat\b)",
+        "xml.wn_lmf.read",
+        "exchange.wn_lmf.write",
+        capacity="exchange.wn_lmf.CAPACITY",
+    ),
     "lmf": Format((".lmf",), _XML + rb"<(LexicalResource|Lexicon)\b", "xml.iso_lmf.read"),
-    "tei": Format((".tei",), _XML + rb"<(\w+:)?(TEI|teiCorpus)\b|" + _TEI_PART, "xml.tei.read"),
+    "tei": Format(
+        (".tei",),
+        _XML + rb"<(\w+:)?(TEI|teiCorpus)\b|" + _TEI_PART,
+        "xml.tei.read",
+        "exchange.tei.write",
+        capacity="exchange.tei.CAPACITY",
+    ),
+    "tbx": Format(
+        (".tbx",),
+        XML_ROOT + rb"(\w+:)?(tbx|martif)\b",
+        "terminology.tbx.read",
+        "exchange.tbx.write",
+        capacity="exchange.tbx.CAPACITY",
+    ),
+    "lift": Format((".lift",), XML_ROOT + rb"lift[\s>/]", "terminology.lift.read"),
+    "skos": Format((".ttl", ".rdf", ".owl", ".nt", ".skos"), _RDF, "terminology.skos.read"),
     "omw": Format((), rb"(#[^\r\n]*+|\s)*+\d{8}-[nvasr]\t", "omw.read"),
     "map": Format((), is_json_map, "glossaries.maps.read_json", has_other_uses=True),
     "json": Format((".json",), _NOT_WIKTEXTRACT + rb"\s*\[\s*[{\]]", "task.reader.read", "task.writer.array"),
@@ -208,10 +240,8 @@ def check_submission_name(path: Location) -> None:
         raise InputError(f"Cannot write {path}: a submission is JSON. End the name in .json, .jsonl or .zip.")
 
 
-def writer_for(
-    path: Location, name: str | None
-) -> Callable[[Iterable[Entry], Metadata], Iterator[bytes | Skipped]]:
-    """The writer that was asked for, else the one that the file's name suggests, else JSON's."""
+def format_to_write(path: Location, name: str | None) -> Format:
+    """The format that was asked for, else the one that the file's name suggests, else JSON's."""
     writable = {key: format for key, format in FORMATS.items() if format.write}
     if name is None:
         ending = suffix(path)
@@ -221,4 +251,4 @@ def writer_for(
         raise InputError(
             f"Cannot write {path} as {name}. Give {option('format')} one of: {', '.join(writable)}, word2vec."
         )
-    return writable[name.lower()].load("write")
+    return writable[name.lower()]

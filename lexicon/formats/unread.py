@@ -31,28 +31,16 @@ _UNREAD = (
         f"Import it into FieldWorks, copy its entries to a spreadsheet {_TABLE}",
     ),
     Unread(
-        "LIFT",
-        ".lift",
-        XML_ROOT + rb"lift\b",
-        f"Open it in FieldWorks, copy its entries to a spreadsheet {_TABLE}",
-    ),
-    Unread(
         "OBO",
         ".obo",
         rb"\s*(format-version: |\[Term\]\s+id: )",
         f"Use ROBOT's `export` to write its labels and definitions as CSV {_TABLE}",
     ),
     Unread(
-        "TBX",
-        ".tbx",
-        XML_ROOT + rb"(tbx|martif)\b",
-        f"Export it from your terminology tool as .xlsx or CSV {_TABLE}",
-    ),
-    Unread(
-        "RDF, such as SKOS",
-        ".ttl .rdf .owl .nt .n3 .jsonld",
-        rb"(\s|#[^\n]*\n)*+(@prefix|@base|PREFIX) \S* ?<|" + XML_ROOT + rb'rdf:RDF\b|[\s\[]*\{\s*"@context"',
-        f"Use a SPARQL query to write its labels and definitions as CSV {_TABLE}",
+        "JSON-LD",
+        ".jsonld",
+        rb'[\s\[]*\{\s*"@context"',
+        "Save it as Turtle, as with rdflib's `rdfpipe -o turtle FILE`, and import that",
     ),
     Unread("PDF", ".pdf", rb"%PDF-", f"Copy its entries to a spreadsheet {_TABLE}"),
 )

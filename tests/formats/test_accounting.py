@@ -214,9 +214,7 @@ def test_a_tab_file_is_read_with_no_option(saved):
         ("a.db", "\\lx axe\n\\de chops, splits\n", "Toolbox"),
         ("a.txt", "# words, many\n斧 斧 [fu3] /axe; hatchet/\n", "CC-CEDICT"),
         ("a.obo", "[Term]\nid: T:1\nname: axe, large\n", "OBO"),
-        ("a.xml", '<?xml version="1.0"?><!-- a > b --><martif type="TBX"/>', "TBX"),
-        ("a.xml", '<lift version="0.13"/>', "LIFT"),
-        ("a", "@prefix s: <s#> .\ns:a s:b s:c , s:d .\n", "SKOS"),
+        ("a.xml", '<?xml version="1.0"?><!-- a > b --><xdxf lang_from="ENG"/>', "XDXF"),
         ("a.index", "axe\tA\tB\n", "dictd"),
     ],
 )

@@ -10,7 +10,7 @@ from lexicon.errors import InputError
 from lexicon.formats import read
 from lexicon.records import Skipped
 
-SEEDS = [path for path in (Path(__file__).parents[2] / "fuzz/seeds").iterdir() if path.stem != "pairs"]
+SEEDS = [path for path in (Path(__file__).parents[2] / "fuzz/seeds").rglob("*.*") if path.stem != "pairs"]
 
 
 @pytest.mark.parametrize("seed", sorted(SEEDS), ids=lambda path: path.name)

@@ -56,6 +56,10 @@ def import_sources(
         with _transaction(handle, dry_run) as session:
             summary = import_links(session, sources, options.encoding, request)
         return replace(summary, change=None) if dry_run else summary
+    if request.mode != "new" and not options.language:
+        with handle.database.reading() as executor:
+            for header in catalog.headers(executor, handle.name):
+                options = replace(options, stored_language=header.language)
     with closing(formats.read(sources, options)) as records:
         return import_stream(handle, records, request, fit, dry_run)
 

@@ -27,6 +27,10 @@ def take(element: Element, without: Collection[str] = ()) -> str:
     return text_of(element, without)
 
 
+def is_taken(element: Element) -> bool:
+    return _TAKEN in element.attrib
+
+
 def own_text(element: Element) -> str:
     """The text that stands between an element's children."""
     return " ".join(" ".join([element.text or "", *(child.tail or "" for child in element)]).split())
@@ -45,12 +49,12 @@ def rest(
             if child in without:
                 continue
             step = f"{child.tag}:{kind}" if (kind := child.get("type")) else child.tag
-            name, is_taken = path + step, is_told or _TAKEN in child.attrib
-            is_prose = not is_taken and _has_prose(child)
+            name, is_read = path + step, is_told or _TAKEN in child.attrib
+            is_prose = not is_read and _has_prose(child)
             inner = list(under(child, path if step in unnamed else f"{name}/", is_told or is_prose))
             inner += _attributes(child, name, "type")
             is_bare = not len(child) and not own_text(child) and child.tag not in BREAKS
-            if is_prose or (kind and is_taken) or (not inner and (kind or is_bare)):
+            if is_prose or (kind and is_read) or (not inner and (kind or is_bare)):
                 yield name, text_of(child)
             yield from inner
 

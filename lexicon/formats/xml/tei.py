@@ -17,6 +17,7 @@ from lexicon.formats.registry import plain_name
 from lexicon.formats.xml.elements import Found
 from lexicon.formats.xml.fields import Field, joined, own_text, rest, take, text_of
 from lexicon.formats.xml.includes import documents
+from lexicon.formats.xml.tei_exports import exported
 from lexicon.formats.xml.tei_forms import NOT_TEXT, children, fill_in, forms
 from lexicon.records import Entry, Headword, Metadata, Record, Relation, Skipped
 
@@ -84,6 +85,7 @@ def _walk(element: Element, outer: Entry, shared: tuple[str, ...] = ()) -> Itera
 
     `shared` are the translations of the sense above, which these senses only define.
     """
+    ours = exported(element)
     parts = [_as_entry(child) for child in children(element)]
     inner = [child for child in parts if child.tag in _RECORDS]
     senses = [child for child in inner if child.tag == "sense"]
@@ -93,28 +95,29 @@ def _walk(element: Element, outer: Entry, shared: tuple[str, ...] = ()) -> Itera
     translations = shared or tuple(dict.fromkeys(_quotations(parts, "trans", _TRANSLATIONS)))
     is_defined_below = bool(senses) and not definitions and all(map(_only_defines, senses))
     gloss = "" if is_defined_below else _gloss(definitions, translations)
-    if not gloss and not senses:
+    if not gloss and not senses and not ours:
         gloss = "; ".join(filter(None, (take(child) for child in parts if child.tag == "gloss")))
         if not gloss and not inner and any(map(str.isalpha, own_text(element))):
             gloss = take(element, {child.tag for child in element} - {"hi", "emph", "ref", "lb"})
         # A thesaurus defines by synonyms alone.
-        links = [part for part in parts if part.tag == "xr" and _link_kind(part.get("type", "")) == "synonym"]
+        links = [part for part in parts if part.tag == "xr" and link_kind(part.get("type", "")) == "synonym"]
         synonyms = (text_of(each, NOT_TEXT) for link in links for each in link.iter("ref"))
         gloss = gloss or ", ".join(filter(None, synonyms))
-    id = element.attrib.pop("id", None) if gloss else None
-    examples = tuple(_quotations(parts, "eg", ("example",))) if gloss else ()
+    is_sense = bool(gloss or ours)
+    id = element.attrib.pop("id", None) if is_sense else None
+    examples = tuple(_quotations(parts, "eg", ("example",))) if is_sense else ()
     sense = _annotated(sense, element, parts, set(inner))
     below = sum(part.tag in _RECORDS for child in inner for part in child.iter())
     size = len(sense.headwords) + len(sense.aliases) + len(sense.relations) + len(str(sense.extra)) // 100
     check_spread(below, size, sense.place)
-    if gloss:
+    if is_sense:
         both = {"translations": list(translations)} if definitions and translations else {}
-        yield replace(sense, gloss=gloss, id=id, examples=examples, extra={**sense.extra, **both})
+        yield replace(sense, gloss=gloss, id=id, examples=examples, extra={**sense.extra, **both, **ours})
     found: list[Entry | Skipped] = []
     for child in inner:
         found += _walk(child, sense, translations if is_defined_below and child.tag == "sense" else ())
     # What an element says is kept only by the senses that inherit from it.
-    if not gloss and not senses and (not inner or (sense != outer and not _is_inherited(sense, found))):
+    if not is_sense and not senses and (not inner or (sense != outer and not _is_inherited(sense, found))):
         yield Skipped("sense without a gloss" if element.tag == "sense" else "entry without senses")
     yield from found
 
@@ -204,12 +207,13 @@ def _annotated(sense: Entry, element: Element, parts: list[Element], inner: set[
         if part.tag == "usg" and text_of(part):
             fields.append((part.attrib.pop("type", "usage"), take(part)))
         elif part.tag == "xr":
-            kind = _link_kind(part.attrib.pop("type", "see"))
+            kind = part.attrib.pop("type", "see")
+            kind = link_kind(part.attrib.pop("subtype", kind) if kind == "related" else kind)
             references = [each for each in part.iter() if each.tag in ("ref", "ptr")]
             for reference in references or [part]:
                 if reference.get("type") in ("entry", "sense"):
                     del reference.attrib["type"]
-                links.setdefault(_plural(kind), []).append(take(reference, NOT_TEXT))
+                links.setdefault(links_name(kind), []).append(take(reference, NOT_TEXT))
                 targets = reference.get("target", "").split()
                 relations += [Relation(kind, target[1:]) for target in targets if target.startswith("#")]
     extra = dict(sense.extra)
@@ -220,12 +224,12 @@ def _annotated(sense: Entry, element: Element, parts: list[Element], inner: set[
     return replace(sense, relations=tuple(relations), extra=extra)
 
 
-def _link_kind(stated: str) -> str:
+def link_kind(stated: str) -> str:
     found = _LINK.fullmatch(stated)
     return next(kind for kind in _LINKS if kind.startswith(found[1].lower())) if found else stated
 
 
-def _plural(kind: str) -> str:
+def links_name(kind: str) -> str:
     return f"{kind}s" if kind in _LINKS else kind
 
 
@@ -250,7 +254,7 @@ def _linked(sense: Entry, named: dict[str, Entry]) -> Entry:
     extra, relations = dict(sense.extra), []
     for relation in sense.relations:
         if target := named.get(relation.target):
-            _add(extra, _plural(relation.kind), [headword.word for headword in target.headwords])
+            _add(extra, links_name(relation.kind), [headword.word for headword in target.headwords])
             if target.id is not None:
                 relations.append(Relation(relation.kind, str(target.id)))
     return replace(sense, relations=tuple(dict.fromkeys(relations)), extra=extra)

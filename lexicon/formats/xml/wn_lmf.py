@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from lexicon.checks import check_spread
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
+from lexicon.formats.stamps import MARK, is_mark
 from lexicon.formats.xml.fields import Field, joined
 from lexicon.formats.xml.wn_lmf_additions import BY_WORD, IDS, Additions
 from lexicon.formats.xml.wn_lmf_parts import Lexicon, Part, Parts, parts
@@ -199,6 +200,8 @@ class _Wordnet:
         extra: dict[str, Any] = {
             name: value for name, value in attributes.items() if value and name not in _OWN
         }
+        if "identifier" in extra and is_mark(extra["identifier"]):
+            extra[MARK] = extra.pop("identifier")
         if fields:
             extra = joined([*extra.items(), *fields])
             gloss = gloss or next((text for name, text in fields if _DEFINITION.fullmatch(name)), "")

@@ -127,8 +127,10 @@ class _Reader:
             self._start_text()
         else:
             if tag == "SynsetRelation" or tag == "SenseRelation":
-                kind = intern(attributes.get("relType", "other"))
-                self._part.relations.append((kind, attributes.get("target", "")))
+                kind = attributes.get("relType", "other")
+                if kind == "other" and tag == "SynsetRelation":
+                    kind = attributes.pop("dc:type", "") or kind
+                self._part.relations.append((intern(kind), attributes.get("target", "")))
             elif tag in _IN_SENSE:
                 self._senses.append(sense := Part(tag, attributes, self._lexicon))
                 self._part = sense

@@ -12,6 +12,8 @@ from itertools import chain
 import orjson
 
 from lexicon.errors import ConflictError, Note, option
+from lexicon.formats.exchange.capacity import Fitting
+from lexicon.formats.exchange.edits import edited, fitting_of
 from lexicon.formats.files.spool import Spool
 from lexicon.records import Entry, Stamp
 from lexicon.store import fields
@@ -44,6 +46,7 @@ class Merge:
         self._diverged: dict[str, bytes | None] = {}
         self._conflicts: list[str] = []
         self._overwritten: list[str] = []
+        self._fitting: Fitting | None = None
         self.exported_at: int | None = None
 
     def take(self, entries: Iterable[Entry]) -> None:
@@ -62,6 +65,8 @@ class Merge:
         self.exported_at = history.stamped_change(journal.writer, journal.header, stamps, self._force)
         is_blind = journal.base is None and self.exported_at is None and not self._force
         base = self._base_digests()
+        if self.exported_at is not None:
+            self._fitting = fitting_of(stamps, journal.header.language, base)
         pairing = self._paired(base)
         ids = pairing.finish()
         gone = [id for id in pairing.left_senses() if self._force or id in base or id in pairing.superseded]
@@ -180,6 +185,8 @@ class Merge:
         """A source says nothing of a space that it lacks, but a vector does not outlast its source's text."""
         if row is None:
             return None
+        if base and self._fitting:  # nor of what its format cannot hold
+            row = edited(base, row, self._fitting)
         spaces, vectors = self._journal.header.spaces, row.vectors
         if self.exported_at is not None:  # what Lexicon derived and exported is no edit
             vectors = {n: v for n, v in vectors.items() if n not in spaces or spaces[n].origin == FROM_SOURCE}

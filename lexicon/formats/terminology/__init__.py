@@ -1,0 +1,1 @@
+"""Termbases, thesauri and field lexicons, which may each be in several languages."""
