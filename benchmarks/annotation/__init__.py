@@ -1,0 +1,1 @@
+"""Annotation: finding terms, and choosing senses."""

@@ -1,0 +1,1 @@
+"""From a text to the dictionary's words in it, each with its sense."""

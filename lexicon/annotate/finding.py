@@ -1,0 +1,191 @@
+"""The mentions among the words of a text. `text.glosses` has cut it, and `text.matching` has read each word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from lexicon.annotate.markup import GAP, Prose
+from lexicon.arrays import Lists, starts_of
+from lexicon.records import Indices, Mention
+from lexicon.search.arrays import Flags, hashes
+from lexicon.text.aliases import FORM_STEP
+from lexicon.text.glosses import Glosses
+from lexicon.text.names import bare_name
+from lexicon.text.pos import part_of_speech
+from lexicon.text.spelling import normalized
+
+# No phrase runs over code, a paragraph's end, a dash, or a sign that no name has within it.
+_BARRIER = re.compile(rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [-–] |--)")
+_NAME_SIGNS = r"[_@$%&<>=~^\\/:]*"
+_EDGES = regex.compile(rf"({_NAME_SIGNS}).*?({_NAME_SIGNS})(?<!\w[:/])", regex.DOTALL)
+
+
+class Candidate(NamedTuple):
+    """A headword of a sense that a written form may be."""
+
+    sense: int
+    headword: int
+    id: str
+    word: str
+    pos: str | None
+    gloss: str
+    frequency: float
+    order: int
+    """Among the word's senses, from 1; 0 where the source does not say."""
+    form: str
+    """The stored form that was matched."""
+    cost: int
+    """Of the reading, as `text.matching` gives it."""
+
+
+Read = Callable[[Sequence[str]], list[list[Candidate]]]
+"""Gives the candidates of each of some written forms, in the order of a lookup."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """All the words and phrases of a text, each as a place among the distinct ones."""
+
+    text: str
+    starts: Indices
+    ends: Indices
+    items: Indices
+    read: Glosses
+
+    @classmethod
+    def of(cls, text: str, read: Callable[[Sequence[str]], Glosses]) -> Words:
+        parts = _BARRIER.split(text)
+        glosses = read(parts[::2])
+        spans = glosses.spans + starts_of(map(len, parts))[::2][glosses.places.owners, None]
+        return cls(text, spans[:, 0], spans[:, 1], glosses.places.items.astype(np.int64), glosses)
+
+    @cached_property
+    def names(self) -> Indices:
+        """Of each word's key."""
+        return hashes(self.read.keys)[self.items]
+
+    def beside(self, starts: Indices, ends: Indices) -> Indices:
+        """(2, n): the names of the words before and after some spans; 0 where punctuation comes first."""
+        before, after = np.searchsorted(self.ends, starts, "right") - 1, np.searchsorted(self.starts, ends)
+        names, far = np.append(self.names, 0), len(self.text) + 2
+        gaps = [starts - np.append(self.ends, -2)[before], np.append(self.starts, far)[after] - ends]
+        return np.where(np.array(gaps) <= 1, names[[before, after]], 0)
+
+
+@dataclass(frozen=True)
+class Found:
+    """Mentions, each as a place among the distinct terms: written forms, with their candidates."""
+
+    starts: Indices
+    ends: Indices
+    terms: Indices
+    texts: Sequence[str]
+    candidates: Sequence[Candidate]
+    lists: Lists
+    """By term, its places in `candidates`."""
+
+    @classmethod
+    def of(
+        cls, starts: Indices, ends: Indices, terms: Indices, texts: Sequence[str], lists: list[list[Candidate]]
+    ) -> Found:
+        """Those that have a candidate."""
+        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+        places = Lists.sized(np.arange(sizes.sum()), sizes)
+        return cls(starts, ends, terms, texts, [*chain.from_iterable(lists)], places).where(sizes[terms] > 0)
+
+    def where(self, kept: Flags | slice) -> Found:
+        return replace(self, starts=self.starts[kept], ends=self.ends[kept], terms=self.terms[kept])
+
+    @cached_property
+    def options(self) -> Lists:
+        """By mention, its places in `candidates`."""
+        return self.lists.take(self.terms)
+
+
+def mentions(words: Words, read: Read, content_words: Collection[str]) -> Found:
+    """`content_words` are the stop words that are worth a mention, as adjectives or adverbs."""
+    glosses = words.read
+    is_content = np.fromiter(map(content_words.__contains__, glosses.keys), np.bool_, len(glosses.keys))
+    is_asked = is_content | (glosses.found.first("step", FORM_STEP + 1) <= FORM_STEP)
+    at = np.flatnonzero(is_asked[words.items])
+    distinct, terms = np.unique(words.items[at], return_inverse=True)
+    texts = [glosses.tokens[word] for word in distinct.tolist()]
+    lists = [
+        [each for each in candidates if each.pos in ("adjective", "adverb")] if is_stop else candidates
+        for candidates, is_stop in zip(read(texts), glosses.is_stop[distinct].tolist(), strict=True)
+    ]
+    starts, ends = words.starts[at], words.ends[at]
+
+    has_signs = [any(not each.form.replace(" ", "").isalnum() for each in its) for its in lists]
+    signed: dict[tuple[int, str, str], int] = {}
+    edges = {term: [_edges(texts[term], each.form) for each in lists[term]] for term in np.flatnonzero(has_signs)}
+    is_signed = [any(map(any, edges.get(term, ()))) for term in range(len(texts))]
+    for place in np.flatnonzero(np.array(is_signed, np.bool_)[terms]).tolist():
+        term = terms[place]
+        before, after = _signs_around(words.text, starts[place], ends[place], edges[term])
+        if (term, before, after) not in signed:
+            signed[term, before, after] = len(texts)
+            texts.append(before + texts[term] + after)
+            fits = ((before, after.strip(".)")) == (its[0], its[1].strip(".)")) for its in edges[term])
+            lists.append([each for each, is_fit in zip(lists[term], fits, strict=True) if is_fit])
+        terms[place] = signed[term, before, after]
+        starts[place], ends[place] = starts[place] - len(before), ends[place] + len(after)
+    np.maximum(starts[1:], ends[:-1], out=starts[1:])  # where two share a sign
+    return Found.of(starts, ends, terms, texts, lists)
+
+
+def _edges(written: str, form: str) -> tuple[str, str]:
+    """The signs of a form that tokens leave out: those of `__init__`, and the last of `U.S.` or `unit (U)`."""
+    if ("(" in written and form.endswith(")")) or ("." in written[1:] and form.endswith(".")):
+        return "", form[-1]
+    found = _EDGES.fullmatch(bare_name(form))
+    return (found[1], found[2]) if found else ("", "")
+
+
+def _signs_around(text: str, start: int, end: int, edges: Sequence[tuple[str, str]]) -> tuple[str, str]:
+    present = [pair for pair in edges if text.endswith(pair[0], 0, start) and text.startswith(pair[1], end)]
+    return max(present, key=lambda pair: len("".join(pair)), default=("", ""))
+
+
+@dataclass(frozen=True)
+class Marked:
+    """Mentions that the caller has found, in the order of the prose."""
+
+    starts: Indices
+    ends: Indices
+    asked: Sequence[tuple[str, str | None]]
+    """The word and the part of speech of each."""
+
+    @classmethod
+    def of(cls, spans: Sequence[tuple[int, int, str, str | None]], prose: Prose) -> Marked:
+        ordered = sorted(spans, key=lambda span: span[:2])
+        starts, ends = prose.from_source(np.array([span[:2] for span in ordered], np.int64).reshape(-1, 2)).T
+        return cls(starts, ends, [(word, part_of_speech(pos)) for _, _, word, pos in ordered])
+
+    def within(self, start: int, end: int, read: Read) -> Found:
+        own = slice(*np.searchsorted(self.starts, [start, end]))
+        places = {asked: place for place, asked in enumerate(dict.fromkeys(self.asked[own]))}
+        texts = [word for word, _ in places]
+        lists = [_fitting(its, *asked) for its, asked in zip(read(texts), places, strict=True)]
+        terms = np.array([places[asked] for asked in self.asked[own]], np.int64)
+        return Found.of(self.starts[own] - start, self.ends[own] - start, terms, texts, lists)
+
+
+def _fitting(candidates: list[Candidate], word: str, pos: str | None) -> list[Candidate]:
+    """A word that is itself a headword is taken for the lemma: `found` is then no form of `find`."""
+    fitting = [each for each in candidates if not pos or (each.pos or pos).lower() == pos.lower()]
+    key = normalized(word)
+    return [each for each in fitting if normalized(bare_name(each.word)) == key] or fitting
+
+
+def in_order_of(spans: Sequence[tuple[int, int, str, str | None]], found: list[Mention]) -> list[Mention]:
+    places = {span[:2]: place for place, span in enumerate(spans)}
+    return sorted(found, key=lambda mention: places.get((mention.start, mention.end), len(spans)))

@@ -1,0 +1,189 @@
+"""What speaks for each candidate of each mention in a passage, and for a word's being a glossary's term."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.annotate import contexts, profiles
+from lexicon.annotate.finding import Found, Words
+from lexicon.annotate.model import Model
+from lexicon.annotate.sentences import sentence_starts
+from lexicon.arrays import Lists, unit
+from lexicon.encoders import Encoder
+from lexicon.records import Floats, Indices
+from lexicon.search.arrays import Flags, hashes
+from lexicon.text.spelling import normalized_all
+
+Signals = dict[str, NDArray[Any]]
+_CHUNK = 4_096
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What holds wherever a term stands."""
+
+    rows: Indices
+    """By candidate, of its sense in the index."""
+    headwords: Indices
+    """By term, its likeliest headword, as a term of the index."""
+    priors: Signals
+    """By candidate."""
+    words: Indices
+    """By word of the text, its term in the index; -1 for a stop word, or one that the dictionary never uses."""
+
+    @classmethod
+    def of(cls, model: Model, words: Words, found: Found) -> Facts:
+        candidates, lists, index = found.candidates, found.lists, model.index
+        counts, orders, costs = (
+            np.array([getattr(each, name) for each in candidates], np.float64)
+            for name in ("frequency", "order", "cost")
+        )
+        # Senses compete within a headword and its part of speech, and those with each other.
+        names = hashes(f"{term} {c.pos} {c.word.lower()}" for term, c in zip(lists.owners, candidates, strict=True))
+        groups = np.unique(names, return_inverse=True)[1]
+        by_group, places = np.argsort(groups, kind="stable"), np.empty(len(groups))
+        places[by_group] = Lists.sized(by_group, sizes := np.bincount(groups)).places + 1
+        counts, late = counts.clip(0), np.log(np.where(orders > 0, orders, np.sqrt(places)))
+        priors = {
+            "count": np.log1p(counts),
+            "late": late * model.has_counts,
+            "late_uncounted": late * (not model.has_counts),
+            "reading": costs / 100,
+            "word_count": np.log1p(np.bincount(groups, counts))[groups],
+            "word_senses": np.log(sizes)[groups] * model.has_counts,
+        }
+        firsts = [candidates[at].word if size else "" for at, size in zip(lists.starts, lists.sizes, strict=False)]
+        headwords = index.find_terms(hashes(normalized_all(firsts)))
+        terms = np.where(words.read.is_stop[words.items], -1, index.find_terms(words.names))
+        at = np.searchsorted(words.starts, found.starts)
+        terms[at[at < len(terms)]] = headwords[found.terms][at < len(terms)]
+        return cls(model.rows(np.array([each.sense for each in candidates], np.int64)), headwords, priors, terms)
+
+
+class Passage:
+    """Some mentions, and the stretch of text that is their context."""
+
+    def __init__(self, model: Model, words: Words, facts: Facts, found: Found, start: int, end: int) -> None:
+        self.model, self.found, self._words, self._facts = model, found, words, facts
+        self.bounds = start + sentence_starts(words.text[start:end])
+        self.sentences = np.searchsorted(self.bounds, found.starts, "right") - 1
+        self._own = slice(*np.searchsorted(words.starts, [start, end]))
+
+    def read(self, encoder: Encoder, is_doubtful: Flags) -> contexts.Contexts:
+        """Only the sentences that can settle something: around an ambiguous mention, or with a doubtful one."""
+        found, is_read = self.found, np.zeros(len(self.bounds) - 1, np.bool_)
+        around = self.sentences[found.options.sizes > 1, None] + np.arange(-contexts.REACH, contexts.REACH + 1)
+        is_read[around.clip(0, len(is_read) - 1)] = is_read[self.sentences[is_doubtful]] = True
+        return contexts.read(encoder, self._words.text, self.bounds, is_read, found.starts, found.ends)
+
+    def of_senses(self, read: contexts.Contexts | None) -> Signals:
+        """A value for each of `found.options`."""
+        options, owners = self.found.options.items, self.found.options.owners
+        rows = self._facts.rows[options]
+        signals = {name: values[options] for name, values in self._facts.priors.items()}
+        beside = self._words.beside(self.found.starts, self.found.ends)
+        for side, name in enumerate(("before", "after")):
+            signals[name], signals[f"pos_{name}"] = self.model.neighbours(rows, beside[side, owners], side)
+        return signals | self._shared_words(rows, owners) | (self._meanings(read, rows, owners) if read else {})
+
+    def of_terms(self, read: contexts.Contexts | None, best: Indices) -> Signals:
+        """A value for each mention, given its best candidate."""
+        rows, mentions = self._facts.rows[best], np.arange(len(best))
+        uses, is_content = self.model.index.uses, ~self._words.read.is_stop[self._words.items[self._own]]
+        familiarity = np.log1p(np.append(uses, 0)) / np.log1p(uses.max(initial=1))
+        own = familiarity[self._facts.headwords[self.found.terms]]
+        by_sentence = np.array(
+            [
+                np.bincount(self._word_sentences, values, len(self.bounds) - 1)
+                for values in (familiarity[self._facts.words[self._own]], is_content)
+            ]
+        )
+        around = np.array([np.convolve(each, np.ones(3))[1:-1] for each in by_sentence])
+        signals = {"bias": np.ones(len(best)), "shared": self._shared_words(rows, mentions)["shared"]}
+        for name, (total, count) in ("familiar", by_sentence), ("familiar_around", around):
+            signals[name] = (total[self.sentences] - own + 0.3) / np.maximum(count[self.sentences] + 1, 2)
+        if read:
+            senses, sentences = profiles.vectors(self.model.index, rows), read.sentences[self.sentences]
+            topic, bare = unit(self.model.arrays["mean"][None])[0], self._bare
+            signals |= {
+                "word": _products(read.words, senses),
+                "bare": _products(bare, senses),
+                "usual": _products(read.words, bare),
+                "said": _products(contexts.beyond(read.words, bare), contexts.beyond(senses, bare)),
+                "sentence": _products(contexts.beyond(sentences, bare), contexts.beyond(senses, bare)),
+                "topic": contexts.beyond(sentences, bare) @ topic,
+                "word_topic": contexts.beyond(read.words, bare) @ topic,
+            }
+        return signals
+
+    @cached_property
+    def _word_sentences(self) -> Indices:
+        return np.searchsorted(self.bounds, self._words.starts[self._own], "right") - 1
+
+    @cached_property
+    def _bare(self) -> Floats:
+        """Each mention's headword, out of context."""
+        return profiles.vectors(self.model.index, self._facts.headwords[self.found.terms], "term_")
+
+    def _shared_words(self, rows: Indices, owners: Indices) -> Signals:
+        """Lesk's measure: the rare words that a sense and its relations share with the sentence and passage."""
+        index, terms = self.model.index, self._facts.words[self._own]
+        distinct, places = np.unique(rows, return_inverse=True)
+        related = index.related.take(distinct)
+        means = Lists.sized(np.arange(len(related.items)), related.sizes)
+        said = index.used.take(distinct).matrix(index.size) + index.terms.take(distinct).matrix(index.size)
+        around = index.terms.take(related.items).matrix(index.size)
+        bags = said.sign() + means.matrix(len(related.items), 1 / related.sizes[related.owners]) @ around
+        bags.data *= index.idf[bags.indices]
+        present, columns, counts = np.unique(terms[terms >= 0], return_inverse=True, return_counts=True)
+        lengths = np.sqrt(bags.power(2).sum(axis=1)) + 1e-9
+        pairs = bags[:, present][places].tocoo()
+        words, mentions = present[pairs.col], owners[pairs.row]
+        values = pairs.data * index.idf[words] * (words != self._facts.headwords[self.found.terms[mentions]])
+        sentences = self._word_sentences[terms >= 0]
+        is_near = np.isin(self.sentences[mentions] * len(present) + pairs.col, sentences * len(present) + columns)
+        squares = index.idf[present] ** 2
+        near_lengths = np.bincount(sentences, squares[columns], len(self.bounds))[self.sentences[owners]]
+        measures = {
+            "shared": (is_near, near_lengths),
+            "shared_whole": (np.sqrt(counts)[pairs.col], counts @ squares),
+        }
+        return {
+            name: np.sqrt(np.bincount(pairs.row, values * factors, len(rows)) / lengths[places] / np.sqrt(size + 1))
+            for name, (factors, size) in measures.items()
+        }
+
+    def _meanings(self, read: contexts.Contexts, rows: Indices, owners: Indices) -> Signals:
+        model, bare = self.model, self._bare
+        distinct, places = np.unique(rows, return_inverse=True)
+        senses, examples = model.profiles(distinct), model.examples(distinct)
+        said = contexts.beyond(read.words, bare)
+        centred = unit(said - model.arrays["use_mean"])
+        _, same = np.unique(self._facts.headwords[self.found.terms], return_inverse=True)
+        everywhere = Lists.sized(same, np.ones(len(same), np.int64)).matrix(same.max() + 1).T @ said
+        asked = {
+            "word": (said, senses),
+            "mapped": (unit(centred @ model.arrays["to_sense"]), senses),
+            "everywhere": (unit(everywhere)[same], senses),
+            "bare": (bare, senses),
+            "around": (contexts.beyond(read.surroundings[self.sentences], bare), senses),
+            "whole": (contexts.beyond(np.broadcast_to(read.whole, bare.shape), bare), senses),
+            "example": (centred, examples),
+        }
+        chunks = [slice(start, start + _CHUNK) for start in range(0, len(rows), _CHUNK)]
+        signals: Signals = {
+            name: np.concatenate([_products(ours[owners[chunk]], theirs[places[chunk]]) for chunk in chunks])
+            for name, (ours, theirs) in asked.items()
+        }
+        signals["has_example"] = examples.any(axis=1)[places]
+        signals["pos"] = model.pos_odds(read.words)[owners, model.pos_places(rows)]
+        return signals
+
+
+def _products(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", first, second))
