@@ -17,7 +17,10 @@ _TERMS_PULL = 0.1
 def english(wordnet, sets, space=None):
     def right(name, **options):
         return [
-            sum(texts.right(t, wordnet.annotate(t.text, t.spans if is_given else None, **options)) for t in sets[name])
+            sum(
+                texts.right(t, wordnet.annotate(t.text, t.spans if is_given else None, **options))
+                for t in sets[name]
+            )
             for is_given in (True, False)
         ]
 
@@ -45,7 +48,11 @@ def english(wordnet, sets, space=None):
 
 def arabic(ontology, examples, count):
     """No weight is fitted on Arabic."""
-    several = (text for text in examples if any(m.alternatives for m in ontology.annotate(text.text, text.spans, method="first")))
+    several = (
+        text
+        for text in examples
+        if any(m.alternatives for m in ontology.annotate(text.text, text.spans, method="first"))
+    )
     chosen = [text for text, _ in zip(several, range(count), strict=False)]
     rows = []
     for options in {"method": "first"}, {"encoder": "none"}, {}:
@@ -70,7 +77,9 @@ def glossaries(db, sets):
                     kept = {(m.start, m.end) for m in db[name].annotate(text.text, encoder=encoder)}
                     counts.update((is_term, span in kept) for span, is_term in text.answers.items())
                     counts["others"] += len(kept - text.answers.keys())
-            shares = (f"{counts[its, True]} of {counts[its, True] + counts[its, False]}" for its in (True, False))
+            shares = (
+                f"{counts[its, True]} of {counts[its, True] + counts[its, False]}" for its in (True, False)
+            )
             rows.append((encoder or "default", name, *shares, counts["others"]))
         with weights.without(f"TERMS{ending}", cases, None, _TERMS_PULL) as table:
             print(f"TERMS{ending} = {table}")

@@ -35,7 +35,11 @@ def finding(db, data, python, sizes):
             took = seconds(glossary.annotate, text, format="text", **options)
             rows.append((f"Lexicon, {options or 'default'}", size, round(size / took), ""))
         if python:
-            job = {"text": text, "words": [s.word for s in senses], "paragraphs": [p.text for p in paragraphs]}
+            job = {
+                "text": text,
+                "words": [s.word for s in senses],
+                "paragraphs": [p.text for p in paragraphs],
+            }
             done = peer(python, "matcher", job)
             pairs = zip(paragraphs, done["paragraphs"], strict=True)
             labels = [paragraph.answers.get(tuple(span)) for paragraph, spans in pairs for span in spans]
@@ -53,7 +57,9 @@ def choosing(wordnet, data, python):
         rows.append((f"Lexicon, {label}", round(size / took), ""))
     if python:
         words = [(_sentence(t.text, *span[:2]), *span[2:]) for t in documents for span in t.spans]
-        done = peer(python, "lesk", {"words": words, "wordnet": str(data.path("senses/index.sense").resolve().parent)})
+        done = peer(
+            python, "lesk", {"words": words, "wordnet": str(data.path("senses/index.sense").resolve().parent)}
+        )
         answers = [t.answers[span[:2]] for t in documents for span in t.spans]
         right = sum(id in ids for id, ids in zip(done["ids"], answers, strict=True))
         rows.append(("Lesk, words given", round(size / done["seconds"]), f"{100 * right / len(answers):.1f}"))
@@ -67,8 +73,12 @@ def _sentence(text, start, end):
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--peers", metavar="PYTHON", help="one that has nltk and spacy")
-    arguments.add_argument("--sizes", type=int, nargs="+", default=[200_000, 800_000], help="words to find terms in")
-    arguments.add_argument("--wordnet", metavar="NAME", help="a dictionary of your database, to spare an import")
+    arguments.add_argument(
+        "--sizes", type=int, nargs="+", default=[200_000, 800_000], help="words to find terms in"
+    )
+    arguments.add_argument(
+        "--wordnet", metavar="NAME", help="a dictionary of your database, to spare an import"
+    )
     options = arguments.parse_args()
     with lexicon.connect() if options.wordnet else nullcontext() as own:
         if own:

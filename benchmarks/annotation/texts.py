@@ -33,7 +33,9 @@ def english(data):
     for name in SETS:
         lines = map(str.split, data.path(f"senses/{name}.gold.key.txt").read_text().splitlines())
         ids = {id: {f"{offsets[k]}-{'.nvara'[int(k.split('%')[1][0])]}" for k in keys} for id, *keys in lines}
-        sets[name] = [_joined(text, ids) for text in ElementTree.parse(data.path(f"senses/{name}.data.xml")).getroot()]
+        sets[name] = [
+            _joined(text, ids) for text in ElementTree.parse(data.path(f"senses/{name}.data.xml")).getroot()
+        ]
     return sets
 
 

@@ -48,7 +48,9 @@ def of_senses(dictionary, texts, encoder):
             is_right = np.array([found.candidates[at].id in answers[mention] for at, mention in options])
             yield Cases(signals, found.options.sizes, is_right)
             uncounted = dict.fromkeys(("count", "late", "word_count", "word_senses"), 0 * signals["late"])
-            yield Cases(signals | uncounted | {"late_uncounted": signals["late"]}, found.options.sizes, is_right)
+            yield Cases(
+                signals | uncounted | {"late_uncounted": signals["late"]}, found.options.sizes, is_right
+            )
 
 
 def of_terms(dictionary, texts, encoder):
@@ -57,15 +59,21 @@ def of_terms(dictionary, texts, encoder):
         with _watching("of_terms") as seen:
             mentions = dictionary.annotate(text.text, min_score=0, encoder=encoder)
         for _, signals in seen:
-            at = [place for place, m in enumerate(mentions) if m.score < 1 and (m.start, m.end) in text.answers]
-            is_term = np.array([text.answers[mentions[place].start, mentions[place].end] for place in at], bool)
+            at = [
+                place for place, m in enumerate(mentions) if m.score < 1 and (m.start, m.end) in text.answers
+            ]
+            is_term = np.array(
+                [text.answers[mentions[place].start, mentions[place].end] for place in at], bool
+            )
             paired = {name: np.outer(values[at], [1, 0]).ravel() for name, values in signals.items()}
             yield Cases(paired, np.full(len(at), 2), np.column_stack([is_term, ~is_term]).ravel())
 
 
 def fitted(cases, names, pull=_PULL):
     """The weights under which the right options are likeliest."""
-    sizes, is_right = (np.concatenate([getattr(each, name) for each in cases]) for name in ("sizes", "is_right"))
+    sizes, is_right = (
+        np.concatenate([getattr(each, name) for each in cases]) for name in ("sizes", "is_right")
+    )
     values = np.concatenate([np.column_stack([each.signals[name] for name in names]) for each in cases])
     is_useful = (np.add.reduceat(is_right, starts_of(sizes)[:-1]) > 0) & (sizes > 1)
     kept, sizes = np.repeat(is_useful, sizes), sizes[is_useful]

@@ -39,7 +39,9 @@ class Choices:
         is_kept = self.is_term >= 0.5 if min_score is None else rounded[bounds[:-1]] >= min_score
         chosen, scores = [found.candidates[at] for at in self.candidates.items.tolist()], rounded.tolist()
         results = []
-        for start, end, first, last in np.column_stack([starts, ends, bounds[:-1], bounds[1:]])[is_kept].tolist():
+        for start, end, first, last in np.column_stack([starts, ends, bounds[:-1], bounds[1:]])[
+            is_kept
+        ].tolist():
             others = zip(chosen[first + 1 : last], scores[first + 1 : last], strict=True)
             alternatives = [Match(each.word, each.id, each.pos, each.gloss, score) for each, score in others]
             best = chosen[first]
@@ -74,7 +76,8 @@ def by_context(passage: Passage, encoder: Encoder | None, is_doubtful: Flags) ->
     if is_ambiguous:
         totals = _total(passage.of_senses(read), weights.SENSES if read else weights.SENSES_WITHOUT_ENCODER)
     if is_doubtful.any():
-        signals = passage.of_terms(read, options.items[np.lexsort((-totals, options.owners))[options.starts[:-1]]])
+        best = options.items[np.lexsort((-totals, options.owners))[options.starts[:-1]]]
+        signals = passage.of_terms(read, best, is_doubtful)
         odds = _total(signals, weights.TERMS if read else weights.TERMS_WITHOUT_ENCODER)
         is_term[is_doubtful] = 1 / (1 + np.exp(-odds[is_doubtful]))
     return _ranked(options, totals, is_term)
@@ -103,7 +106,9 @@ def by_maxids(passage: Passage, vectors: Floats, rows: Indices, threads: int | N
 
 
 def _total(signals: Signals, by_name: Mapping[str, float]) -> NDArray[Any]:
-    return np.asarray(np.sum([weight * signals[name] for name, weight in by_name.items()], axis=0), np.float64)
+    return np.asarray(
+        np.sum([weight * signals[name] for name, weight in by_name.items()], axis=0), np.float64
+    )
 
 
 def _ranked(options: Lists, totals: NDArray[Any], is_term: NDArray[np.float64]) -> Choices:

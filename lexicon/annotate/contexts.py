@@ -34,7 +34,9 @@ class Contexts:
         return unit(self.sentences.sum(axis=0, keepdims=True))
 
 
-def read(encoder: Encoder, text: str, bounds: Indices, is_read: Flags, starts: Indices, ends: Indices) -> Contexts:
+def read(
+    encoder: Encoder, text: str, bounds: Indices, is_read: Flags, starts: Indices, ends: Indices
+) -> Contexts:
     """Encode some of the sentences that begin at `bounds`, each once. The spans are in order."""
     wanted = np.flatnonzero(is_read).tolist()
     texts = [text[bounds[sentence] : bounds[sentence + 1]] for sentence in wanted]

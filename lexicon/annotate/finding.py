@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -22,8 +22,10 @@ from lexicon.text.names import bare_name
 from lexicon.text.pos import part_of_speech
 from lexicon.text.spelling import normalized
 
-# No phrase runs over code, a paragraph's end, a dash, or a sign that no name has within it.
-_BARRIER = re.compile(rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [-–] |--)")
+# No phrase runs over code, the end of a paragraph or a sentence, a dash, or a sign that no name has within it.
+_BARRIER = re.compile(
+    rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [-–] |--|\.(?<=\w{{3}}\.)\s)"
+)
 _NAME_SIGNS = r"[_@$%&<>=~^\\/:]*"
 _EDGES = regex.compile(rf"({_NAME_SIGNS}).*?({_NAME_SIGNS})(?<!\w[:/])", regex.DOTALL)
 
@@ -94,7 +96,12 @@ class Found:
 
     @classmethod
     def of(
-        cls, starts: Indices, ends: Indices, terms: Indices, texts: Sequence[str], lists: list[list[Candidate]]
+        cls,
+        starts: Indices,
+        ends: Indices,
+        terms: Indices,
+        texts: Sequence[str],
+        lists: list[list[Candidate]],
     ) -> Found:
         """Those that have a candidate."""
         sizes = np.fromiter(map(len, lists), np.int64, len(lists))
@@ -110,12 +117,11 @@ class Found:
         return self.lists.take(self.terms)
 
 
-def mentions(words: Words, read: Read, content_words: Collection[str]) -> Found:
-    """`content_words` are the stop words that are worth a mention, as adjectives or adverbs."""
+def mentions(words: Words, read: Read, content_words: Indices) -> Found:
+    """`content_words` names the stop words that are worth a mention, as adjectives or adverbs."""
     glosses = words.read
-    is_content = np.fromiter(map(content_words.__contains__, glosses.keys), np.bool_, len(glosses.keys))
-    is_asked = is_content | (glosses.found.first("step", FORM_STEP + 1) <= FORM_STEP)
-    at = np.flatnonzero(is_asked[words.items])
+    is_known = glosses.found.first("step", FORM_STEP + 1) <= FORM_STEP
+    at = np.flatnonzero(is_known[words.items] | np.isin(words.names, content_words))
     distinct, terms = np.unique(words.items[at], return_inverse=True)
     texts = [glosses.tokens[word] for word in distinct.tolist()]
     lists = [
@@ -126,7 +132,9 @@ def mentions(words: Words, read: Read, content_words: Collection[str]) -> Found:
 
     has_signs = [any(not each.form.replace(" ", "").isalnum() for each in its) for its in lists]
     signed: dict[tuple[int, str, str], int] = {}
-    edges = {term: [_edges(texts[term], each.form) for each in lists[term]] for term in np.flatnonzero(has_signs)}
+    edges = {
+        term: [_edges(texts[term], each.form) for each in lists[term]] for term in np.flatnonzero(has_signs)
+    }
     is_signed = [any(map(any, edges.get(term, ()))) for term in range(len(texts))]
     for place in np.flatnonzero(np.array(is_signed, np.bool_)[terms]).tolist():
         term = terms[place]

@@ -39,11 +39,15 @@ _MARKDOWN = r"""
 """
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL | re.MULTILINE
 _IN_HTML, _IN_MARKDOWN = re.compile(_HTML, _FLAGS), re.compile(f"{_MARKDOWN}|{_HTML}", _FLAGS)
-_FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'#-]).*?\n\1[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'#-]).*?\n\1[ \t]*(?=[\r\n]|\Z)", re.DOTALL
+)
 _LINE_END = re.compile(r"\r\n?|\n")
 _TICKS = re.compile("`+")
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]++(?:://|@(?=[\w-]++\.\w))|www\.)[^\s<>\"]++")
-_OPENS_HTML = re.compile(r"\ufeff?\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_OPENS_HTML = re.compile(
+    r"\ufeff?\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE
+)
 _HAS_MARKDOWN = re.compile(r"^(?:```|~~~|#{1,6} )|`[^`\n]++`(?!`)|\]\([^()\s]++\)", re.MULTILINE)
 _END_TAG = re.compile(r"</(?:p|div|span|a|b|i|em|strong|code|pre|li|td|h[1-6]|script|style)>", re.IGNORECASE)
 

@@ -20,7 +20,7 @@ from lexicon.arrays import Lists, starts_of, unit
 from lexicon.encoders import Encoder
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.search.arrays import Finder, hashes, lines_array, lines_of, quantise
+from lexicon.search.arrays import Finder, hashes, quantise
 from lexicon.search.index import Index, first_of_each
 from lexicon.search.meanings import ridge, shrunk_mean
 from lexicon.text.aliases import FORM_STEP
@@ -49,7 +49,9 @@ class Uses:
     """Of the headword."""
 
     @classmethod
-    def of(cls, index: Index, examples: Sequence[tuple[int, str]], read: Callable[[Sequence[str]], Glosses]) -> Uses:
+    def of(
+        cls, index: Index, examples: Sequence[tuple[int, str]], read: Callable[[Sequence[str]], Glosses]
+    ) -> Uses:
         texts = [f"{text}\n\n" for _, text in examples]
         words, bounds = Words.of("".join(texts), read), starts_of(map(len, texts))
         owners = np.searchsorted(bounds, words.starts, "right") - 1
@@ -81,13 +83,15 @@ def build(index: Index, uses: Uses, read: Read, encoder: Encoder | None, earlier
     is_pos = (index.arrays["pos"][uses.rows, None] == arrays["pos"]).astype(np.float32)
     arrays["pos_shares"] = (is_pos.sum(axis=0) + 1) / np.float32(len(is_pos) + len(arrays["pos"]))
     arrays |= _neighbours(index, uses, is_pos)
-    arrays["content_words"] = lines_array(_content_words(index, uses.words, read))
+    arrays["content_words"] = hashes(_content_words(index, uses.words, read))
     if encoder is None or not index.senses:
         return arrays
     arrays["codes"], arrays["scales"], arrays["mean"] = profiles.profiles(index)
     _join_parts(arrays)
     is_ambiguous = index.senses_of.sizes[uses.terms] > 1
-    starts, ends, rows, terms = (each[is_ambiguous] for each in (uses.starts, uses.ends, uses.rows, uses.terms))
+    starts, ends, rows, terms = (
+        each[is_ambiguous] for each in (uses.starts, uses.ends, uses.rows, uses.terms)
+    )
     arrays |= _encoded(encoder, uses, starts, ends, earlier) | {"use_rows": rows}
     in_context = arrays["use_codes"] * arrays["use_scales"][:, None]
     said = contexts.beyond(in_context, profiles.vectors(index, terms, "term_"))
@@ -95,7 +99,9 @@ def build(index: Index, uses: Uses, read: Read, encoder: Encoder | None, earlier
     said -= arrays["use_mean"]
     arrays["to_sense"] = ridge(said, _apart(index, arrays, rows, terms), 15.0, towards=0.1)
     arrays["word_mean"] = shrunk_mean(in_context)
-    arrays["to_pos"] = ridge(in_context - arrays["word_mean"], is_pos[is_ambiguous] - arrays["pos_shares"], 1.0)
+    arrays["to_pos"] = ridge(
+        in_context - arrays["word_mean"], is_pos[is_ambiguous] - arrays["pos_shares"], 1.0
+    )
     return arrays
 
 
@@ -138,10 +144,14 @@ def _content_words(index: Index, words: Words, read: Read) -> list[str]:
 def _join_parts(arrays: Table) -> None:
     """A gloss with numbered parts has a row for each, and the first now stands for them all."""
     firsts = np.flatnonzero(np.diff(arrays["numbers"], prepend=-1))
-    parts = Lists(np.arange(len(arrays["numbers"]), dtype=np.int32), np.append(firsts, len(arrays["numbers"])))
+    parts = Lists(
+        np.arange(len(arrays["numbers"]), dtype=np.int32), np.append(firsts, len(arrays["numbers"]))
+    )
     if len(joined := np.flatnonzero(parts.sizes > 1)):
         rows = parts.take(joined)
-        total = np.add.reduceat(arrays["codes"][rows.items] * arrays["scales"][rows.items, None], rows.starts[:-1])
+        total = np.add.reduceat(
+            arrays["codes"][rows.items] * arrays["scales"][rows.items, None], rows.starts[:-1]
+        )
         arrays["codes"][firsts[joined]], arrays["scales"][firsts[joined]] = quantise(total)
 
 
@@ -149,7 +159,9 @@ def _encoded(encoder: Encoder, uses: Uses, starts: Indices, ends: Indices, earli
     """The vector of each of some uses in its example."""
     text, bounds = uses.words.text, uses.bounds
     examples = np.searchsorted(bounds, starts, "right") - 1
-    places = zip(*(each.tolist() for each in (bounds[examples], starts, ends, bounds[examples + 1])), strict=True)
+    places = zip(
+        *(each.tolist() for each in (bounds[examples], starts, ends, bounds[examples + 1])), strict=True
+    )
     names = hashes(f"{start - first} {end - first} {text[first:last]}" for first, start, end, last in places)
     codes, scales = np.zeros((len(names), encoder.dimensions), np.int8), np.zeros(len(names), np.float32)
     known = Finder(earlier["use_names"] if earlier else names[:0])(names)
@@ -161,7 +173,9 @@ def _encoded(encoder: Encoder, uses: Uses, starts: Indices, ends: Indices, earli
         for chunk in (new[start : start + _CHUNK] for start in range(0, len(new), _CHUNK)):
             its = examples[chunk]
             is_read = np.bincount(its - its[0]) > 0
-            found = contexts.read(encoder, text, bounds[its[0] : its[-1] + 2], is_read, starts[chunk], ends[chunk])
+            found = contexts.read(
+                encoder, text, bounds[its[0] : its[-1] + 2], is_read, starts[chunk], ends[chunk]
+            )
             codes[chunk], scales[chunk] = quantise(found.words)
             advance(len(chunk))
     return {"use_names": names, "use_codes": codes, "use_scales": scales}
@@ -183,7 +197,6 @@ class Model:
     def __init__(self, arrays: Arrays, index: Index) -> None:
         self.arrays, self.index = arrays, index
         self.rows = live_rows(index)
-        self.content_words = frozenset(lines_of(arrays["content_words"]))
         self.has_counts = bool(index.arrays["pair_frequencies"].any())
 
     @cached_property

@@ -75,5 +75,7 @@ def _senses_in_glosses(index: Index, meanings: Floats) -> Any:
         odds = np.exp(_COUNT * counts[options.items] + _LIKENESS * likeness) * (users != senses)
         shares = odds / (np.bincount(options.owners, odds, len(options))[options.owners] + 1e-9)
         is_kept = shares > _LEAST_SHARE
-        blocks.append(Lists(senses, options.starts[used.starts]).where(is_kept).matrix(index.senses, shares[is_kept]))
+        blocks.append(
+            Lists(senses, options.starts[used.starts]).where(is_kept).matrix(index.senses, shares[is_kept])
+        )
     return vstack(blocks, "csr")

@@ -21,6 +21,7 @@ from lexicon.text.spelling import normalized_all
 
 Signals = dict[str, NDArray[Any]]
 _CHUNK = 4_096
+_BEFORE_VERBS = hashes("i we you they he she who to will would can could should must may please not".split())
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Facts:
             for name in ("frequency", "order", "cost")
         )
         # Senses compete within a headword and its part of speech, and those with each other.
-        names = hashes(f"{term} {c.pos} {c.word.lower()}" for term, c in zip(lists.owners, candidates, strict=True))
+        names = hashes(
+            f"{term} {c.pos} {c.word.lower()}" for term, c in zip(lists.owners, candidates, strict=True)
+        )
         groups = np.unique(names, return_inverse=True)[1]
         by_group, places = np.argsort(groups, kind="stable"), np.empty(len(groups))
         places[by_group] = Lists.sized(by_group, sizes := np.bincount(groups)).places + 1
@@ -57,12 +60,16 @@ class Facts:
             "word_count": np.log1p(np.bincount(groups, counts))[groups],
             "word_senses": np.log(sizes)[groups] * model.has_counts,
         }
-        firsts = [candidates[at].word if size else "" for at, size in zip(lists.starts, lists.sizes, strict=False)]
+        firsts = [
+            candidates[at].word if size else "" for at, size in zip(lists.starts, lists.sizes, strict=False)
+        ]
         headwords = index.find_terms(hashes(normalized_all(firsts)))
         terms = np.where(words.read.is_stop[words.items], -1, index.find_terms(words.names))
         at = np.searchsorted(words.starts, found.starts)
         terms[at[at < len(terms)]] = headwords[found.terms][at < len(terms)]
-        return cls(model.rows(np.array([each.sense for each in candidates], np.int64)), headwords, priors, terms)
+        return cls(
+            model.rows(np.array([each.sense for each in candidates], np.int64)), headwords, priors, terms
+        )
 
 
 class Passage:
@@ -77,7 +84,9 @@ class Passage:
     def read(self, encoder: Encoder, is_doubtful: Flags) -> contexts.Contexts:
         """Only the sentences that can settle something: around an ambiguous mention, or with a doubtful one."""
         found, is_read = self.found, np.zeros(len(self.bounds) - 1, np.bool_)
-        around = self.sentences[found.options.sizes > 1, None] + np.arange(-contexts.REACH, contexts.REACH + 1)
+        around = self.sentences[found.options.sizes > 1, None] + np.arange(
+            -contexts.REACH, contexts.REACH + 1
+        )
         is_read[around.clip(0, len(is_read) - 1)] = is_read[self.sentences[is_doubtful]] = True
         return contexts.read(encoder, self._words.text, self.bounds, is_read, found.starts, found.ends)
 
@@ -89,36 +98,34 @@ class Passage:
         beside = self._words.beside(self.found.starts, self.found.ends)
         for side, name in enumerate(("before", "after")):
             signals[name], signals[f"pos_{name}"] = self.model.neighbours(rows, beside[side, owners], side)
-        return signals | self._shared_words(rows, owners) | (self._meanings(read, rows, owners) if read else {})
-
-    def of_terms(self, read: contexts.Contexts | None, best: Indices) -> Signals:
-        """A value for each mention, given its best candidate."""
-        rows, mentions = self._facts.rows[best], np.arange(len(best))
-        uses, is_content = self.model.index.uses, ~self._words.read.is_stop[self._words.items[self._own]]
-        familiarity = np.log1p(np.append(uses, 0)) / np.log1p(uses.max(initial=1))
-        own = familiarity[self._facts.headwords[self.found.terms]]
-        by_sentence = np.array(
-            [
-                np.bincount(self._word_sentences, values, len(self.bounds) - 1)
-                for values in (familiarity[self._facts.words[self._own]], is_content)
-            ]
+        return (
+            signals | self._shared_words(rows, owners) | (self._meanings(read, rows, owners) if read else {})
         )
-        around = np.array([np.convolve(each, np.ones(3))[1:-1] for each in by_sentence])
-        signals = {"bias": np.ones(len(best)), "shared": self._shared_words(rows, mentions)["shared"]}
-        for name, (total, count) in ("familiar", by_sentence), ("familiar_around", around):
-            signals[name] = (total[self.sentences] - own + 0.3) / np.maximum(count[self.sentences] + 1, 2)
+
+    def of_terms(self, read: contexts.Contexts | None, best: Indices, is_doubtful: Flags) -> Signals:
+        """A value for each mention, given its best candidate."""
+        found, size, uses = self.found, len(self.bounds) - 1, self.model.index.uses
+        sure = np.convolve(np.bincount(self.sentences, ~is_doubtful, size), [0.5, 1, 0.5])[1:-1]
+        chosen = (found.candidates[at] for at in best.tolist())
+        is_verb = np.array([each.pos == "verb" or each.gloss[:3].lower() == "to " for each in chosen])
+        is_content = ~self._words.read.is_stop[self._words.items[self._own]]
+        known, count = (
+            np.bincount(self._word_sentences, each, size)[self.sentences]
+            for each in (self._facts.words[self._own] >= 0, is_content)
+        )
+        # Good and Turing's estimate of how many words of a new gloss the dictionary would have used before.
+        expected = 1 - (uses == 1).sum() / max(uses.sum(), 1)
+        signals = {
+            "bias": np.ones(len(best)),
+            "sure_terms": np.log1p(sure[self.sentences]),
+            "as_verb": np.isin(self._words.beside(found.starts, found.ends)[0], _BEFORE_VERBS) & ~is_verb,
+            "known_words": known / (count + 1) - expected,
+        }
         if read:
-            senses, sentences = profiles.vectors(self.model.index, rows), read.sentences[self.sentences]
-            topic, bare = unit(self.model.arrays["mean"][None])[0], self._bare
-            signals |= {
-                "word": _products(read.words, senses),
-                "bare": _products(bare, senses),
-                "usual": _products(read.words, bare),
-                "said": _products(contexts.beyond(read.words, bare), contexts.beyond(senses, bare)),
-                "sentence": _products(contexts.beyond(sentences, bare), contexts.beyond(senses, bare)),
-                "topic": contexts.beyond(sentences, bare) @ topic,
-                "word_topic": contexts.beyond(read.words, bare) @ topic,
-            }
+            senses, bare = profiles.vectors(self.model.index, self._facts.rows[best]), self._bare
+            sentences = contexts.beyond(read.sentences[self.sentences], bare)
+            signals["word"] = _products(read.words, senses)
+            signals["sentence"] = _products(sentences, contexts.beyond(senses, bare))
         return signals
 
     @cached_property
@@ -146,7 +153,9 @@ class Passage:
         words, mentions = present[pairs.col], owners[pairs.row]
         values = pairs.data * index.idf[words] * (words != self._facts.headwords[self.found.terms[mentions]])
         sentences = self._word_sentences[terms >= 0]
-        is_near = np.isin(self.sentences[mentions] * len(present) + pairs.col, sentences * len(present) + columns)
+        is_near = np.isin(
+            self.sentences[mentions] * len(present) + pairs.col, sentences * len(present) + columns
+        )
         squares = index.idf[present] ** 2
         near_lengths = np.bincount(sentences, squares[columns], len(self.bounds))[self.sentences[owners]]
         measures = {
@@ -154,7 +163,9 @@ class Passage:
             "shared_whole": (np.sqrt(counts)[pairs.col], counts @ squares),
         }
         return {
-            name: np.sqrt(np.bincount(pairs.row, values * factors, len(rows)) / lengths[places] / np.sqrt(size + 1))
+            name: np.sqrt(
+                np.bincount(pairs.row, values * factors, len(rows)) / lengths[places] / np.sqrt(size + 1)
+            )
             for name, (factors, size) in measures.items()
         }
 

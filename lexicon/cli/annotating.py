@@ -31,7 +31,9 @@ if TYPE_CHECKING:
 @click.option(
     "--format", type=click.Choice(DOCUMENT_FORMATS, False), help="[default: by the name, else by the content]"
 )
-@click.option("--min-score", type=float, help="Keep mentions that score this much, from 0 (all of them) to 1.")
+@click.option(
+    "--min-score", type=float, help="Keep mentions that score this much, from 0 (all of them) to 1."
+)
 @click.option("--method", type=click.Choice(ANNOTATION_METHODS, False), help="[default: context]")
 @click.option("--encoder", metavar="MODEL", help="A Hugging Face model, a folder, or none (works offline).")
 @click.option("--space", metavar="NAME", help="The vectors that maxids compares. [default: the encoder's]")
@@ -66,7 +68,9 @@ def annotate(
     found, totals = open_dictionary(dictionary), {"document": 0, "mention": 0}
     is_several = len(files) > 1 or prose.holds_several(files[0])
     if output and any(prose.is_same(file, output) for file in files):
-        raise InputError(f"{output} is one of the documents, and would be overwritten. Choose another output.")
+        raise InputError(
+            f"{output} is one of the documents, and would be overwritten. Choose another output."
+        )
 
     def annotated() -> Iterator[Document]:
         for name, text, by_name in prose.documents(files, encoding, output):
@@ -76,7 +80,7 @@ def annotate(
             totals["mention"] += len(mentions)
             yield views.Document(name, text, its_format, mentions)
 
-    if wants_json() and not output or (output and suffix(output) == ".json"):
+    if (wants_json() and not output) or (output and suffix(output) == ".json"):
         save(output or "-", _as_json(annotated(), is_several))
     elif output:
         save(output, (part.encode() for part in views.as_page(", ".join(files), annotated())))
@@ -86,7 +90,10 @@ def annotate(
             click.echo(f"── {cell(document.name)}\n{text}\n" if is_several else text)
     summary = f"{count(totals['mention'], 'mention')} in {count(totals['document'], 'document')}"
     if output and output != "-":
-        show({"output": output, "documents": totals["document"], "mentions": totals["mention"]}, f"Wrote {summary} to {output}.")
+        show(
+            {"output": output, "documents": totals["document"], "mentions": totals["mention"]},
+            f"Wrote {summary} to {output}.",
+        )
     elif not totals["mention"] and not wants_json():
         note(f"No word of {found.name} was found.")
 

@@ -72,7 +72,7 @@ class Batch:
         self._words = finding.Words.of(text[self.start : end], snapshot.read)
         read, model = partial(mentions.candidates, snapshot), chosen.model
         if marked is None:
-            self._found = finding.mentions(self._words, read, model.content_words)
+            self._found = finding.mentions(self._words, read, model.arrays["content_words"])
         else:
             self._found = marked.within(self.start, end, read)
         self._facts = Facts.of(model, self._words, self._found)
@@ -101,7 +101,9 @@ class Batch:
         """Of the candidates: in a space if one is named, and otherwise the encoder's."""
         if space is None:
             if self._annotator.encoder == NO_ENCODER:
-                raise InputError(f"Without an encoder, maxids needs vectors. Name a space with {option('space')}.")
+                raise InputError(
+                    f"Without an encoder, maxids needs vectors. Name a space with {option('space')}."
+                )
             distinct, rows = np.unique(self._facts.rows, return_inverse=True)
             return profiles.vectors(self._annotator.model.index, distinct), rows
         return mentions.vectors_in(self._snapshot, self._snapshot.header.space(space), self._found.candidates)

@@ -45,7 +45,7 @@ def annotator(handle: Handle, snapshot: Snapshot, encoder: str | None, force: bo
     recipe = Recipe[Arrays](
         KIND,
         _FORMAT,
-        {"index": str(searcher.token), "rules": header.rules},
+        {"index": str(index.arrays["token"][0]), "rules": header.rules},
         make,
         dict,
         {"encoder": name},
