@@ -53,7 +53,7 @@ class Choices:
 def everyday_words(found: Found, language: str) -> Flags:
     """By term, whether it is a word of the language at large, which need not mean what a glossary says.
 
-    Phrases and coinages are not, nor is an acronym in its capitals. Without a table of lemmas, any word may be.
+    Phrases and coinages are not, nor is an acronym in its capitals. Without a lemma table, any word is.
     """
     table = lemma_table(language)
 
