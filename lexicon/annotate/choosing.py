@@ -14,7 +14,7 @@ from lexicon.annotate.finding import Found
 from lexicon.annotate.signals import Passage, Signals
 from lexicon.arrays import Lists
 from lexicon.encoders import Encoder
-from lexicon.records import Floats, Indices, Match, Mention
+from lexicon.records import Alternative, Floats, Indices, Mention
 from lexicon.search.arrays import Flags
 from lexicon.text.lemmas import lemma_table
 from lexicon.text.spelling import unmarked
@@ -43,7 +43,7 @@ class Choices:
             is_kept
         ].tolist():
             others = zip(chosen[first + 1 : last], scores[first + 1 : last], strict=True)
-            alternatives = [Match(each.word, each.id, each.pos, each.gloss, score) for each, score in others]
+            alternatives = [Alternative(each.id, each.word, each.pos, each.gloss, score) for each, score in others]
             best = chosen[first]
             sense = best.id, best.word, best.pos, best.gloss
             results.append(Mention(start, end, text[start:end], *sense, scores[first], alternatives))

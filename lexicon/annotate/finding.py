@@ -1,4 +1,4 @@
-"""The mentions among the words of a text. `text.glosses` has cut it, and `text.matching` has read each word."""
+"""The mentions among the words of a text. Cutting it, and reading each word, is the work of `text/`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from lexicon.text.names import bare_name
 from lexicon.text.pos import part_of_speech
 from lexicon.text.spelling import normalized
 
-# No phrase runs over code, the end of a paragraph or a sentence, a dash, or a sign that no name has within it.
+# No phrase runs over code, the end of a paragraph or a sentence, a dash, or a sign that no name holds.
 _BARRIER = re.compile(
     rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [-–] |--|\.(?<=\w{{3}}\.)\s)"
 )
@@ -151,7 +151,7 @@ def mentions(words: Words, read: Read, content_words: Indices) -> Found:
 
 
 def _edges(written: str, form: str) -> tuple[str, str]:
-    """The signs of a form that tokens leave out: those of `__init__`, and the last of `U.S.` or `unit (U)`."""
+    """The signs of a form that tokens leave out: those of `__init__`, the last of `U.S.` or `unit (U)`."""
     if ("(" in written and form.endswith(")")) or ("." in written[1:] and form.endswith(".")):
         return "", form[-1]
     found = _EDGES.fullmatch(bare_name(form))

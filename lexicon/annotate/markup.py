@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -160,5 +161,5 @@ def _code_spans(source: str, start: int, end: int) -> dict[int, int]:
     return {
         opening: closing + size
         for size, places in runs.items()
-        for opening, closing in zip(places, places[1:], strict=False)
+        for opening, closing in pairwise(places)
     }

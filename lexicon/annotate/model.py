@@ -16,13 +16,12 @@ from numpy.typing import NDArray
 
 from lexicon.annotate import contexts, profiles
 from lexicon.annotate.finding import Read, Words
-from lexicon.arrays import Lists, starts_of, unit
+from lexicon.arrays import Lists, ridge, shrunk_mean, starts_of, unit
 from lexicon.encoders import Encoder
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search.arrays import Finder, hashes, quantise
 from lexicon.search.index import Index, first_of_each
-from lexicon.search.meanings import ridge, shrunk_mean
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.glosses import Glosses
 

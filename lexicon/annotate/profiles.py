@@ -1,4 +1,4 @@
-"""A vector for all that a dictionary says around a sense: its relations, and the glosses that share its words."""
+"""A vector for all that a dictionary says around a sense, in its relations and in the glosses."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.arrays import Lists, unit
+from lexicon.arrays import Lists, shrunk_mean, unit
 from lexicon.records import Floats
 from lexicon.search.arrays import Codes, quantise
 from lexicon.search.index import Index
-from lexicon.search.meanings import shrunk_mean
 
 _MOST_SENSES = 10  # of a word in a gloss, the likeliest that it may have
 _COUNT, _LIKENESS = 0.6, 10.0  # their weights, where such a word's sense is guessed

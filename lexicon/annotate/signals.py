@@ -35,7 +35,7 @@ class Facts:
     priors: Signals
     """By candidate."""
     words: Indices
-    """By word of the text, its term in the index; -1 for a stop word, or one that the dictionary never uses."""
+    """By word of the text, its term in the index; -1 for a stop word, or one that the index lacks."""
 
     @classmethod
     def of(cls, model: Model, words: Words, found: Found) -> Facts:
@@ -82,7 +82,7 @@ class Passage:
         self._own = slice(*np.searchsorted(words.starts, [start, end]))
 
     def read(self, encoder: Encoder, is_doubtful: Flags) -> contexts.Contexts:
-        """Only the sentences that can settle something: around an ambiguous mention, or with a doubtful one."""
+        """The sentences that can settle something: around an ambiguous mention, or with a doubtful one."""
         found, is_read = self.found, np.zeros(len(self.bounds) - 1, np.bool_)
         around = self.sentences[found.options.sizes > 1, None] + np.arange(
             -contexts.REACH, contexts.REACH + 1
@@ -138,7 +138,7 @@ class Passage:
         return profiles.vectors(self.model.index, self._facts.headwords[self.found.terms], "term_")
 
     def _shared_words(self, rows: Indices, owners: Indices) -> Signals:
-        """Lesk's measure: the rare words that a sense and its relations share with the sentence and passage."""
+        """After Lesk: the rare words that a sense and its relations share with a sentence and a passage."""
         index, terms = self.model.index, self._facts.words[self._own]
         distinct, places = np.unique(rows, return_inverse=True)
         related = index.related.take(distinct)

@@ -21,15 +21,16 @@ _HEAD = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title>
 <style>
-:root {{ color-scheme: light dark; --mark: light-dark(#0b5cad, #8cc2ff); --pale: light-dark(#eef4fb, #1d2a3a) }}
+:root {{ color-scheme: light dark;
+  --mark: light-dark(#0b5cad, #8cc2ff); --pale: light-dark(#eef4fb, #1d2a3a) }}
 body {{ font: 1.05rem/1.7 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto 12rem; padding: 0 1rem }}
 h1 {{ font-size: 1.2rem }} h2 {{ font-size: 1rem; margin-top: 2rem }}
 .text {{ white-space: pre-wrap; overflow-wrap: anywhere; unicode-bidi: plaintext; position: relative }}
 .text a {{ color: inherit; text-decoration: underline dotted var(--mark) 2px; text-underline-offset: .2em }}
 .text a:is(:hover, :focus), :target {{ background: var(--pale) }}
 .text a:is(:hover, :focus)::after {{
-  content: attr(data-sense); position: absolute; z-index: 1; inset-inline: 0; margin-top: 1.8em; padding: .5rem .8rem;
-  white-space: normal; unicode-bidi: plaintext; pointer-events: none; font-size: .95rem;
+  content: attr(data-sense); position: absolute; z-index: 1; inset-inline: 0; margin-top: 1.8em;
+  padding: .5rem .8rem; white-space: normal; unicode-bidi: plaintext; pointer-events: none; font-size: .95rem;
   background: var(--pale); border: 1px solid var(--mark); border-radius: .4rem
 }}
 dt {{ font-weight: 600 }} dt i {{ font-weight: 400 }} dd {{ margin: 0 0 .8rem; white-space: pre-line }}
