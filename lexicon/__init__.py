@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from lexicon.api.dictionary import Dictionary
     from lexicon.api.prediction.explain import Explanation
     from lexicon.api.prediction.score import score
+    from lexicon.records import Mention
     from lexicon.records import Change, Difference, Match, Sense, WholeSense
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "InputError",
     "Lexicon",
     "Match",
+    "Mention",
     "NotFittedError",
     "NotFoundError",
     "Sense",
@@ -59,6 +61,7 @@ _MODULES = {
     "Explanation": "api.prediction.explain",
     "Lexicon": "api.database",
     "Match": "records",
+    "Mention": "records",
     "Sense": "records",
     "WholeSense": "records",
     "connect": "api.database",

@@ -20,6 +20,18 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def shrunk_mean(vectors: Floats) -> Floats:
+    """Shrunk towards zero, since the mean of a few glosses is their topic rather than their style."""
+    return np.asarray(vectors.sum(axis=0) / (len(vectors) + 50), np.float32)
+
+
+def ridge(inputs: Floats, targets: Floats, strength: float, towards: float = 0.0) -> Floats:
+    """A linear map. Few examples leave it near `towards` times the identity."""
+    gram = (inputs.T @ inputs).astype(np.float64) + strength * np.eye(inputs.shape[1])
+    pull = strength * towards * np.eye(inputs.shape[1], targets.shape[1])
+    return np.linalg.solve(gram, inputs.T @ targets + pull).astype(np.float32)
+
+
 def starts_of(sizes: Iterable[int]) -> Indices:
     """Where lists of these sizes start, and then where the last one ends."""
     if isinstance(sizes, np.ndarray):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Integral, Real, Real
 from typing import TYPE_CHECKING, Any
 
 from lexicon.errors import InputError, option
@@ -26,6 +26,9 @@ MAX_MESSAGE_BYTES = 10_000
 MAX_GLOSS_WORDS = 2_000
 MAX_GLOSS_BYTES = 200_000
 MAX_DESCRIPTION = 10_000
+MAX_DOCUMENT = 10_000_000
+DOCUMENT_FORMATS = ("text", "markdown", "html")
+ANNOTATION_METHODS = ("context", "first", "maxids")
 MAX_PATTERN = 200
 ENCODINGS = "cp1256 for Arabic Windows, cp1252 for Western Windows"
 NOT_UTF8 = f"the text is not UTF-8. Give {option('encoding')}: {ENCODINGS}"
@@ -110,6 +113,38 @@ def check_gloss(gloss: str, place: str) -> None:
 
 def check_description(text: str, place: str) -> None:
     _check_length(text, "the description", place, MAX_DESCRIPTION)
+
+
+def check_document(text: str, place: str) -> None:
+    if isinstance(text, str) and len(text) > MAX_DOCUMENT:
+        raise refusal(place, f"the text is over the limit of {MAX_DOCUMENT:,} characters. Annotate it in parts")
+    check_text(text, "the text", place, 4 * MAX_DOCUMENT)
+
+
+def check_annotation(format: object, method: object, min_score: object, space: object) -> None:
+    for name, value, known in ("format", format, DOCUMENT_FORMATS), ("method", method, ANNOTATION_METHODS):
+        if value is not None and value not in known:
+            raise InputError(f"There is no {name} {value!r:.40}. Give {option(name)} one of: {', '.join(known)}.")
+    if min_score is not None and not (isinstance(min_score, Real) and 0 <= float(min_score) <= 1):
+        raise InputError(f"Give {option('min_score')} a number from 0 to 1, not {min_score!r:.40}.")
+    if space is not None and method != "maxids":
+        raise InputError(f"Only maxids uses {option('space')}. Leave it out, or give {option('method', 'maxids')}.")
+
+
+def check_spans(spans: object, text: str) -> list[tuple[int, int, str, str | None]]:
+    """Each span with all four of its parts. Its word is its text, unless it names another."""
+    checked = []
+    for number, span in enumerate(one_or_many(spans)[0], 1):
+        parts, place = one_or_many(span)[0], f"Span {number}"
+        if not 2 <= len(parts) <= 4 or not all(isinstance(part, Integral) for part in parts[:2]):
+            raise refusal(place, f"a span is (start, end, word, pos), not {span!r:.60}")
+        start, end, word, pos = [*parts, None, None][:4]
+        if not 0 <= start < end <= len(text):
+            raise refusal(place, f"{start} to {end} is no stretch of a text of {len(text):,} characters")
+        check_text(word := text[start:end] if word is None else word, "the word", place, MAX_WORD_BYTES)
+        check_text("" if pos is None else pos, "the part of speech", place, MAX_NAME_BYTES)
+        checked.append((int(start), int(end), word.replace("_", " "), pos))
+    return checked
 
 
 def check_filter(pos: str | None, pattern: str | None) -> None:

@@ -150,6 +150,36 @@ WEAK = 0.5
 
 
 @dataclass(frozen=True, slots=True)
+class Alternative:
+    """A sense that a mention is less likely to have."""
+
+    id: str
+    word: str
+    pos: str | None
+    gloss: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A word of the dictionary at `start:end` of a text. `score` is how likely it is to have this sense."""
+
+    start: int
+    end: int
+    text: str
+    id: str
+    word: str
+    pos: str | None
+    gloss: str
+    score: float
+    alternatives: list[Alternative]
+
+
+Span: TypeAlias = tuple[int, int, str | None, str | None]
+"""The start, end, word and part of speech of a mention that the caller has found."""
+
+
+@dataclass(frozen=True, slots=True)
 class Sense:
     """A stored sense, and how a lookup reached it."""
 

@@ -26,9 +26,11 @@ def fit(
     ready = renew_spaces(handle, lambda error: warnings.warn(Note(error.message), stacklevel=4))
     ready += fit_predictors(handle, space, options, force)
     if search:
+        from lexicon.api.annotation import models as annotation
         from lexicon.api.search import descriptions, nearest
 
         ready += descriptions.fit(handle, force, encoder, language_model)
+        ready += [] if language_model else [annotation.fit(handle, force, encoder)]
         ready += (
             [] if handle.is_passive else [f"pgvector index ({name})" for name in nearest.index_spaces(handle)]
         )

@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from lexicon import errors
-from lexicon.cli import checking, db, dictionaries, editing, predicting, searching, serving, training
+from lexicon.cli import annotating, checking, db, dictionaries, editing, predicting, searching, serving, training
 from lexicon.cli.options import db_option
 from lexicon.cli.output import note, text_of
 from lexicon.cli.signals import die_by
@@ -76,7 +76,7 @@ def lexicon() -> None:
     """
 
 
-for module in (dictionaries, editing, checking, predicting, searching, training, serving, db):
+for module in (dictionaries, editing, checking, predicting, searching, annotating, training, serving, db):
     for command in module.COMMANDS:
         lexicon.add_command(command)
 

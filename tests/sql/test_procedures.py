@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import shutil
 import subprocess
@@ -206,3 +207,13 @@ def test_a_mistake_names_the_argument_and_sql_shows_notices(found, connection, c
         connection.execute("select predict('d', 'cat', method => 'maxids', encoder => 'x')")
     notes = cli("sql", "select predict('d', 'xyzzy', method => 'maxids')").stderr
     assert notes.startswith("Note: ") and "known" in notes
+
+
+def test_annotate_gives_the_clients_mentions(found, connection):
+    found.fit(search=True)
+    text = "😀 The cat sat on the bank of the river."
+    query = "select to_jsonb(m) from lexicon.annotate('d', %s, min_score => 0) m"
+    rows = [row for (row,) in connection.execute(query, [text])]
+    assert rows == [dataclasses.asdict(mention) for mention in found.annotate(text, min_score=0)]
+    assert [(row["start"], row["id"]) for row in rows] == [(6, "en.5"), (21, "en.1"), (33, "en.3")]
+    assert connection.execute(query, [None]).fetchall() == []

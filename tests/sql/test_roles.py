@@ -21,6 +21,7 @@ READS = [
     "explain('d', 'a cat')",
     "search('d', 'a pet')",
     "similar_words('d', 'cat')",
+    "annotate('d', 'a cat', min_score => 0)",
 ]
 WRITES = ["select lexicon.add_sense('d', 'w', 'g')", "select lexicon.remove_sense('d', 'en.1')"]
 

@@ -112,6 +112,10 @@ def _refit(handle: Handle, fitted: list[models.Fitted], update: Update, changed:
                     searcher = index.any_searcher(handle, snapshot)
                     language_model.guesser(handle, snapshot, searcher, model.settings["name"])
                 update.refitted.append(f"language model ({model.settings['name']})")
+            elif model.kind == "annotation":
+                from lexicon.api.annotation import models as annotation
+
+                update.refitted.append(annotation.fit(handle, encoder=encoder))
             elif model.space is not None:
                 options = Options(None, encoder, target, rank_similarity=model.kind == "rank-similarity")
                 force = model.space in changed and model.kind == "learned"

@@ -77,6 +77,21 @@ $$;
 comment on function lexicon.search(text[], text, integer, text, text, text, text, boolean, text, double precision) is
     'The words that a description means in several dictionaries, best first.';
 
+create or replace function lexicon.annotate(
+    dictionary text, document text, format text default null, min_score double precision default null,
+    method text default null, encoder text default null, space text default null
+) returns table (
+    start integer, "end" integer, text text, id text, word text, pos text, gloss text,
+    score double precision, alternatives jsonb
+) language plpython3u stable cost 100000 rows 100 as $$
+    :import
+    return calls.annotate(
+        dictionary, document, format=format, min_score=min_score, method=method, encoder=encoder, space=space
+    )
+$$;
+comment on function lexicon.annotate(text, text, text, double precision, text, text, text) is
+    'The dictionary''s words in a text, each with its sense. start and end count characters from 0.';
+
 create or replace function lexicon.similar_words(
     dictionary text, word text, space text default null,
     n integer default null, pos text default null, pattern text default null
