@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     from lexicon.api.dictionary import Dictionary
     from lexicon.api.prediction.explain import Explanation
     from lexicon.api.prediction.score import score
-    from lexicon.records import Mention
-    from lexicon.records import Change, Difference, Match, Sense, WholeSense
+    from lexicon.records import Change, Difference, Match, Mention, Sense, WholeSense
 
 __all__ = [
     "Change",

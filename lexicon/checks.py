@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from numbers import Integral, Real, Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from lexicon.errors import InputError, option
@@ -117,18 +117,24 @@ def check_description(text: str, place: str) -> None:
 
 def check_document(text: str, place: str) -> None:
     if isinstance(text, str) and len(text) > MAX_DOCUMENT:
-        raise refusal(place, f"the text is over the limit of {MAX_DOCUMENT:,} characters. Annotate it in parts")
+        raise refusal(
+            place, f"the text is over the limit of {MAX_DOCUMENT:,} characters. Annotate it in parts"
+        )
     check_text(text, "the text", place, 4 * MAX_DOCUMENT)
 
 
 def check_annotation(format: object, method: object, min_score: object, space: object) -> None:
     for name, value, known in ("format", format, DOCUMENT_FORMATS), ("method", method, ANNOTATION_METHODS):
         if value is not None and value not in known:
-            raise InputError(f"There is no {name} {value!r:.40}. Give {option(name)} one of: {', '.join(known)}.")
+            raise InputError(
+                f"There is no {name} {value!r:.40}. Give {option(name)} one of: {', '.join(known)}."
+            )
     if min_score is not None and not (isinstance(min_score, Real) and 0 <= float(min_score) <= 1):
         raise InputError(f"Give {option('min_score')} a number from 0 to 1, not {min_score!r:.40}.")
     if space is not None and method != "maxids":
-        raise InputError(f"Only maxids uses {option('space')}. Leave it out, or give {option('method', 'maxids')}.")
+        raise InputError(
+            f"Only maxids uses {option('space')}. Leave it out, or give {option('method', 'maxids')}."
+        )
 
 
 def check_spans(spans: object, text: str) -> list[tuple[int, int, str, str | None]]:

@@ -43,7 +43,9 @@ class Choices:
             is_kept
         ].tolist():
             others = zip(chosen[first + 1 : last], scores[first + 1 : last], strict=True)
-            alternatives = [Alternative(each.id, each.word, each.pos, each.gloss, score) for each, score in others]
+            alternatives = [
+                Alternative(each.id, each.word, each.pos, each.gloss, score) for each, score in others
+            ]
             best = chosen[first]
             sense = best.id, best.word, best.pos, best.gloss
             results.append(Mention(start, end, text[start:end], *sense, scores[first], alternatives))

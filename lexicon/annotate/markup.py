@@ -158,8 +158,4 @@ def _code_spans(source: str, start: int, end: int) -> dict[int, int]:
     runs = defaultdict(list)
     for run in _TICKS.finditer(source, start, end):
         runs[len(run[0])].append(run.start())
-    return {
-        opening: closing + size
-        for size, places in runs.items()
-        for opening, closing in pairwise(places)
-    }
+    return {opening: closing + size for size, places in runs.items() for opening, closing in pairwise(places)}

@@ -17,8 +17,10 @@ from lexicon.records import (
     Floats,
     ImportSummary,
     Match,
+    Mention,
     Sense,
     SenseId,
+    Span,
     WholeSense,
 )
 from lexicon.search.filters import Filter
@@ -145,6 +147,27 @@ class Dictionary:
         from lexicon.api.search import descriptions
 
         return descriptions.words(self._handle, n, Filter.of(pos, pattern))
+
+    def annotate(
+        self,
+        text: str,
+        spans: Iterable[Span] | None = None,
+        *,
+        format: str | None = None,
+        min_score: float | None = None,
+        method: str | None = None,
+        encoder: str | None = None,
+        space: str | None = None,
+    ) -> list[Mention]:
+        """The dictionary's words in a text, in order, each with the sense that it has there.
+
+        With `spans`, as (start, end, word, pos), senses are chosen for those instead. `format` is `text`,
+        `markdown` or `html`. A glossary's term that is used as an everyday word is left out, unless
+        `min_score` is given. `method` is `context`, `first`, or `maxids`, which may be given a `space`.
+        """
+        from lexicon.api.annotation.annotate import Options, annotate
+
+        return annotate(self._handle, text, spans, Options(format, min_score, method, encoder, space))
 
     def embed(self, encoder: str | None = None, space: str | None = None) -> EmbeddingSummary:
         """Store an encoder's vector for each sense that has none yet. Searches then use that encoder."""

@@ -14,7 +14,17 @@ from typing import Any
 import click
 
 from lexicon import errors
-from lexicon.cli import annotating, checking, db, dictionaries, editing, predicting, searching, serving, training
+from lexicon.cli import (
+    annotating,
+    checking,
+    db,
+    dictionaries,
+    editing,
+    predicting,
+    searching,
+    serving,
+    training,
+)
 from lexicon.cli.options import db_option
 from lexicon.cli.output import note, text_of
 from lexicon.cli.signals import die_by

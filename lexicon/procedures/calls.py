@@ -14,7 +14,6 @@ from lexicon.api.dictionary import Dictionary, search_all
 from lexicon.api.handle import Handle
 from lexicon.api.plain import to_json
 from lexicon.checks import check_dictionaries
-from lexicon.api.plain import to_json
 from lexicon.errors import Error, InputError, Note, NotFoundError, UnavailableError
 from lexicon.procedures.spi import Backend
 from lexicon.store.write.inserts import literal
@@ -104,7 +103,10 @@ def annotate(dictionary: str | None, document: str | None, **options: Any) -> li
         return []
     with _dictionary(dictionary) as found:
         mentions = found.annotate(document, **_given(options))
-    return [(m.start, m.end, m.text, m.id, m.word, m.pos, m.gloss, m.score, to_json(m.alternatives).decode()) for m in mentions]
+    return [
+        (m.start, m.end, m.text, m.id, m.word, m.pos, m.gloss, m.score, to_json(m.alternatives).decode())
+        for m in mentions
+    ]
 
 
 def similar_words(dictionary: str | None, word: str | None, **options: Any) -> list[Any]:
