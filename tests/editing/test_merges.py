@@ -87,6 +87,15 @@ def test_a_cut_file_is_refused_and_a_dry_run_writes_nothing(db, table):
         table(rows, append=True, force=True)
 
 
+def test_another_list_with_the_same_ids_is_refused(db, table):
+    header, rows = ("Term", "Definition", "ID"), [(f"term {n}", f"definition {n}", n) for n in range(10)]
+    table(rows, header=header)
+    with pytest.raises(lexicon.ConflictError, match=r"other words, 10 of the 10 senses of 'g': term 0 \(0"):
+        table([(f"fish {n}", f"it swims {n}", n) for n in range(10)], header=header, replace=True)
+    reworded = [(word.title(), "reworded", n) for word, _, n in rows]
+    assert counts(table(reworded, header=header, replace=True)) == (0, 10, 0, 0)
+
+
 def test_an_append_does_not_bring_back_what_was_edited(table):
     found = table(ROWS[:2])
     table(ROWS[2:], append=True)

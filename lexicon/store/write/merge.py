@@ -4,6 +4,7 @@ The base of the comparison is what the last import brought. For an export it is 
 export was written, and its edits count as users' edits, which a later import of the source leaves alone.
 """
 
+import math
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ from lexicon.store.write.identity import digest, name_of
 from lexicon.store.write.journal import Journal, Rewrite, has_same_text
 from lexicon.store.write.lemmas import lemmas_of, with_lemmas
 from lexicon.store.write.pairing import Pairing, Row, Wording, interleaved
+from lexicon.text.spelling import normalized
 
 _FEW = 5
 _SAMPLE = 20
@@ -47,6 +49,8 @@ class Merge:
         self._conflicts: list[str] = []
         self._overwritten: list[str] = []
         self._fitting: Fitting | None = None
+        self._displaced: list[str] = []
+        """The senses whose ids the source gives to others, as any other list numbered from 1 does."""
         self.exported_at: int | None = None
 
     def take(self, entries: Iterable[Entry]) -> None:
@@ -71,7 +75,8 @@ class Merge:
         ids = pairing.finish()
         gone = [id for id in pairing.left_senses() if self._force or id in base or id in pairing.superseded]
         removed = [id for id in gone if id in self._ours]
-        if not self._force and len(removed) > max(min(len(base), len(self._ours)) / 2, _FEW):
+        most = math.inf if self._force else max(min(len(base), len(self._ours)) / 2, _FEW)
+        if len(removed) > most:
             raise self._too_many(removed, source)
 
         self._read_back(ids)
@@ -85,6 +90,8 @@ class Merge:
                 journal.write([(old, replace(old, base=None)) for old in journal.read(batch).values()])
             else:
                 self._merge(dict.fromkeys(batch), positions, pairing.superseded)
+        if len(removed) + len(self._displaced) > most:
+            raise self._too_many(removed, source)
         if self._conflicts:
             raise self._disputed(source)
         journal.drop_empty_spaces(self._dimensions)
@@ -173,6 +180,8 @@ class Merge:
         rewrites: list[Rewrite] = []
         for id, old in now.items():
             base = old.entry if self._force else bases[id]
+            if base and (row := rows[id]) and _is_another(base, row):
+                self._displaced.append(conflicts.named(id, history.first_word(base)))
             entry, theirs = self._outcome(id, base, old.entry, self._completed(rows[id], base))
             base = theirs if self.exported_at is None else old.base
             rewrites.append((old, replace(old, entry=entry, base=base, position=positions.get(id))))
@@ -214,9 +223,11 @@ class Merge:
             yield conflicts.named(id, history.first_word(held.entry))
 
     def _too_many(self, removed: Sequence[str], source: str) -> ConflictError:
-        name, some = self._journal.header.name, conflicts.some(self._words(removed), len(removed))
+        name, count = self._journal.header.name, len(removed) + len(self._displaced)
+        some = conflicts.some(chain(self._displaced, self._words(removed)), count)
+        what = "remove, or overwrite with other words," if self._displaced else "remove"
         return ConflictError(
-            f"The update would remove {len(removed):,} of the {len(self._ours):,} senses of {name!r}: {some}."
+            f"The update would {what} {count:,} of the {len(self._ours):,} senses of {name!r}: {some}."
             f" {source} has {len(self._rows):,}, so it may be cut short, or the wrong file. Nothing was"
             f" imported. If it is right, give {option('force')}, which makes the dictionary equal to it;"
             f" with {option('dry_run')} that only shows the difference."
@@ -248,3 +259,11 @@ class Merge:
             )
             remedy = f"`remove` removes a sense, `revert` undoes a change, and {option('force')} keeps none."
             warnings.warn(Note(" ".join(chain([cause], facts, [remedy]))), stacklevel=1)
+
+
+def _is_another(old: Entry, new: Entry) -> bool:
+    """Whether a row has nothing of a sense's wording. A new spelling of a word is the same word."""
+    if old.gloss == new.gloss or not old.headwords:
+        return False
+    old_keys, new_keys = ({normalized(headword.word) for headword in each.headwords} for each in (old, new))
+    return old_keys.isdisjoint(new_keys)
