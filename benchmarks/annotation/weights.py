@@ -37,7 +37,7 @@ def _watching(method):
 
 
 def of_senses(dictionary, texts, encoder):
-    """Each text with its words given, and as plain text; and each of those as if there were no counts."""
+    """Each text with its words given, and as plain text."""
     for text in texts:
         with _watching("of_senses") as seen:
             for spans in text.spans, None:
@@ -47,10 +47,6 @@ def of_senses(dictionary, texts, encoder):
             options = zip(found.options.items, found.options.owners, strict=True)
             is_right = np.array([found.candidates[at].id in answers[mention] for at, mention in options])
             yield Cases(signals, found.options.sizes, is_right)
-            uncounted = dict.fromkeys(("count", "late", "word_count", "word_senses"), 0 * signals["late"])
-            yield Cases(
-                signals | uncounted | {"late_uncounted": signals["late"]}, found.options.sizes, is_right
-            )
 
 
 def of_terms(dictionary, texts, encoder):

@@ -21,6 +21,7 @@ from lexicon.text.spelling import normalized_all
 
 Signals = dict[str, NDArray[Any]]
 _CHUNK = 4_096
+_ZIPF = 1.7  # how fast use falls with a sense's place, for a dictionary that has no counts
 _BEFORE_VERBS = hashes("i we you they he she who to will would can could should must may please not".split())
 
 
@@ -50,15 +51,13 @@ class Facts:
         )
         groups = np.unique(names, return_inverse=True)[1]
         by_group, places = np.argsort(groups, kind="stable"), np.empty(len(groups))
-        places[by_group] = Lists.sized(by_group, sizes := np.bincount(groups)).places + 1
+        places[by_group] = Lists.sized(by_group, np.bincount(groups)).places + 1
         counts, late = counts.clip(0), np.log(np.where(orders > 0, orders, np.sqrt(places)))
         priors = {
-            "count": np.log1p(counts),
-            "late": late * model.has_counts,
-            "late_uncounted": late * (not model.has_counts),
+            "count": np.log1p(counts) if model.has_counts else -_ZIPF * late,
+            "late": late,
             "reading": costs / 100,
             "word_count": np.log1p(np.bincount(groups, counts))[groups],
-            "word_senses": np.log(sizes)[groups] * model.has_counts,
         }
         firsts = [
             candidates[at].word if size else "" for at, size in zip(lists.starts, lists.sizes, strict=False)

@@ -69,6 +69,14 @@ def test_a_reader_needs_a_fit_and_then_sees_edits_at_once(banks):
     assert [mention.id, *(each.id for each in mention.alternatives)] == ["bank.blood", "bank.river"]
 
 
+def test_the_model_is_built_once(db, banks):
+    def tokens():
+        banks.annotate("the bank", encoder="none")
+        return db.sql("select token from lexicon.model where kind = 'annotation'")
+
+    assert tokens() == tokens() != []
+
+
 def test_an_import_fits_the_model_again(dictionary, banks):
     banks.annotate("the bank", encoder="none")
     again = dictionary(["otter", "heron"], name="banks", replace=True, force=True)

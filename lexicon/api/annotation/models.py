@@ -49,6 +49,7 @@ def annotator(handle: Handle, snapshot: Snapshot, encoder: str | None, force: bo
         make,
         dict,
         {"encoder": name},
+        is_fresh=lambda then, now: now.items() <= then.items(),
         options="" if encoder is None else f"--encoder {shlex.quote(name)}",
         fingerprint=lambda: searcher.fingerprint,
     )
