@@ -18,6 +18,7 @@ from lexicon.text.spelling import normalized, normalized_all
 
 WHOLE = 1
 """The kind of a stem that is a word by itself. The other bits are each language's own."""
+ANY_KIND = -1
 INFLECTED = 100
 """The cost of a usual form of a word."""
 FALLBACK = 1_000
@@ -79,12 +80,12 @@ class Cut(NamedTuple):
     after: Letters
 
 
-BARE = Affix("")
+BARE, _NO_PREFIX = Affix(""), Affix("", ANY_KIND)
 JOINED = Respelling((("[ \u2010-]|(?<=[A-Za-z])[.]", ""),), FALLBACK)
 
 
 def clitics(texts: str) -> tuple[Affix, ...]:
-    return BARE, *(Affix(text, WHOLE, 300, "clitic", shortest=2) for text in texts.split())
+    return _NO_PREFIX, *(Affix(text, ANY_KIND, 300, "clitic", shortest=2) for text in texts.split())
 
 
 def endings(pairs: str) -> list[tuple[str, str]]:
@@ -118,7 +119,7 @@ class Language:
 
     code: str
     stop_words: frozenset[str] = frozenset()
-    prefixes: tuple[Affix, ...] = (BARE,)
+    prefixes: tuple[Affix, ...] = (_NO_PREFIX,)
     suffixes: tuple[Affix, ...] = (BARE,)
     respellings: tuple[Respelling, ...] = (JOINED,)
     as_stem: Callable[[str, str | None], Form] = _whole

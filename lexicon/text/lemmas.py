@@ -9,7 +9,7 @@ from lexicon.text.spelling import unmarked
 
 _MOST_FORMS = 80
 _OPEN, _SHORTEST_OPEN = 2, 4
-OPEN_ENDINGS = (BARE, *(Affix(ANY * size, _OPEN, 20 * size, "", "", _SHORTEST_OPEN) for size in range(1, 13)))
+OPEN_ENDINGS = (BARE, *(Affix(ANY * size, _OPEN, 20 * size, "", "", _SHORTEST_OPEN) for size in range(1, 31)))
 """The suffixes of a language whose words may have too many forms to store."""
 
 

@@ -15,7 +15,7 @@ from lexicon.store.connection.executor import Executor, Row, key_array, number_a
 from lexicon.store.read.catalog import Header, Space
 from lexicon.text import RULES_VERSION
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import WHOLE, Language
+from lexicon.text.language import ANY_KIND, WHOLE, Language
 from lexicon.text.languages import language, language_of_word
 from lexicon.text.matching import Analyser, Fetch, Hit, Word
 from lexicon.text.spelling import root_key
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from lexicon.text.glosses import Glosses, Source
 
 _FIELDS = len(Hit._fields)
-_ANY_KIND = -1
 _MOST_KEPT = 60_000  # senses; about 15 MB
 LEAST_PACKED = 20_000
 """The characters of the least batch for which all of a dictionary's wordforms are loaded."""
@@ -116,7 +115,7 @@ class Snapshot:
     def word_hits(self, space: Space, keys: Collection[str]) -> list[Hit]:
         """The words that have these keys and vectors of their own, in the order in which they were stored."""
         rows = sorted(self.executor.run("word_hits", space.number, key_array(keys)), key=itemgetter(2))
-        return [Hit(key, 0, word, "", ~position, 0, ~position, _ANY_KIND, 0) for key, word, position in rows]
+        return [Hit(key, 0, word, "", ~position, 0, ~position, ANY_KIND, 0) for key, word, position in rows]
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])

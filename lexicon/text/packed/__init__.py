@@ -64,7 +64,7 @@ class Packed:
         """Derivations cost too much to stand beside a form of the word, so only the other words try them."""
         found = self._found(texts, keys, self.language.strictly or self.language)
         if self.language.strictly:
-            rest = np.flatnonzero(found.first("cost", marks.APART) >= marks.APART)
+            rest = np.flatnonzero(found.first("cost", marks.APART) >= marks.APART).tolist()
             loose = self._found([texts[at] for at in rest], [keys[at] for at in rest], self.language)
             order = np.arange(len(texts))
             order[rest] = len(texts) + np.arange(len(rest))

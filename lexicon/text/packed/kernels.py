@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from lexicon.cores import kernel
 from lexicon.records import Indices
 
-Bytes, Items = NDArray[np.uint8], NDArray[np.int32]
+Bytes = NDArray[np.uint8]
+Items = NDArray[np.int32]
 _EMPTY, _PRIME = -3750763034362895579, 1099511628211
 _SPACE, _ANY = ord(" "), ord("*")
 
