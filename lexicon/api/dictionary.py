@@ -144,9 +144,9 @@ class Dictionary:
 
     def words(self, pattern: str | None = None, n: int = 10, *, pos: str | None = None) -> list[Match]:
         """The commonest headwords that fit a pattern, each with its first sense. `"ab*"` completes `ab`."""
-        from lexicon.api.search import descriptions
+        from lexicon.api.search import word_lists
 
-        return descriptions.words(self._handle, n, Filter.of(pos, pattern))
+        return word_lists.words(self._handle, n, Filter.of(pos, pattern))
 
     def annotate(
         self,

@@ -9,6 +9,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.api.annotation import models as annotation
 from lexicon.api.cache import Slot
 from lexicon.api.database import Lexicon
 from lexicon.api.dictionary import Dictionary, search_all
@@ -107,6 +108,8 @@ class Service:
             renew_spaces(handle, lambda error: report(f"Note: {error.message}"))
             with _reported(report, "search is not ready"):
                 descriptions.fit(handle)
+            with _reported(report, "annotation is not ready"):
+                annotation.fit(handle)
             for space in info.spaces:
                 with _reported(report, f"only maxids predicts the space {space}"):
                     dictionary.fit(space)
@@ -115,6 +118,7 @@ class Service:
                 dictionary.search("a word", pattern="*")
                 dictionary.words("a*-b,//a*")
                 dictionary.suggest("word")
+                dictionary.annotate("a word")
 
     def ping(self) -> None:
         self._db._client.ping()

@@ -1,4 +1,4 @@
-"""The command that serves."""
+"""The commands that serve people, programs and assistants."""
 
 import click
 
@@ -71,4 +71,25 @@ def serve(
         server.serve(service, listener, access, announce)
 
 
-COMMANDS: list[click.Command] = [serve]
+@click.command()
+@click.option("-d", "--dictionary", metavar="NAME", help="The dictionary for calls that name none.")
+@click.option("--fit/--no-fit", default=True, help="Build a missing model at its first use. [default: fit]")
+@json_option
+@db_option
+def mcp(dictionary: str | None, fit: bool) -> None:
+    """Give an assistant read-only tools, by the Model Context Protocol on standard input and output.
+
+    The assistant's own program starts it. The tools are search, lookup, annotate, similar and dictionaries.
+
+    \b
+    Examples:
+      lexicon mcp
+      lexicon mcp -d terms --no-fit
+    """
+    from lexicon.api.service import Service
+    from lexicon.assistant import create_server
+
+    create_server(Service(open_database(), dictionary, builds=fit)).run()
+
+
+COMMANDS: list[click.Command] = [serve, mcp]

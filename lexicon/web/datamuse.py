@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from lexicon.api.search.hints import reordered
 from lexicon.api.service import Served, Service
@@ -46,12 +46,17 @@ class Words(Parameters):
     topics: Word = Field("", description="A hint: words for the theme of the text.")
     lc: Word = Field("", description="A hint: the word to the left.")
     rc: Word = Field("", description="A hint: the word to the right.")
-    md: str = Field(
-        "", pattern="^[dpf]{0,3}$", description="`d` adds definitions; `p`, parts of speech; `f`, frequency."
-    )
+    md: Word = Field("", description="`d` adds definitions; `p`, parts of speech; `f`, frequency.")
     qe: _Echoed = Field("", description="The parameter whose text is to be the first result.")
     max: Count = 100
     v: DictionaryName = None
+
+    @field_validator("md")
+    @classmethod
+    def _known_metadata(cls, letters: str) -> str:
+        if letters.strip("dpf"):
+            raise ValueError("only the letters d, p and f are supported")
+        return letters
 
 
 class Completion(Parameters):

@@ -66,6 +66,17 @@ class Similar(Ranking, OfWord):
     pass
 
 
+class Annotate(OfDictionary):
+    text: str = Field(description="A passage or a document.", examples=["The cat sat on the river bank."])
+    format: Literal["text", "markdown", "html"] | None = Field(
+        None, description="By default, told from the text."
+    )
+    min_score: Score | None = Field(None, description="Leave out the mentions that score less.")
+    spans: list[tuple[int, int, Word, Word | None]] | None = Field(
+        None, description="Choose senses for these alone: each a start, an end, a word and a part of speech."
+    )
+
+
 class Predictor(OfSpace):
     method: Literal["learned", "maxids"] = "learned"
     target: Word | None = Field(None, description="A linked dictionary, whose vectors are predicted.")

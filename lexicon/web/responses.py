@@ -82,7 +82,7 @@ def _report_once(cause: str, minute: float) -> None:
 def _complaint(error: Mapping[str, Any]) -> str:
     place, *path = error["loc"]
     if error["type"] == "json_invalid" or not path:
-        return 'The body must be JSON such as {"gloss": "…"}, sent with Content-Type: application/json.'
+        return "The body must be a JSON object, sent with Content-Type: application/json."
     subject = f"The {'field' if place == 'body' else 'parameter'} `{path[0]:.80}`"
     if error["type"] == "extra_forbidden":
         known = f" These are: {', '.join(error['known'])}." if "known" in error else ""

@@ -9,7 +9,7 @@ from lexicon.api.prediction.explain import Choice
 from lexicon.api.search.articles import Article
 from lexicon.api.search.word_lists import WordList
 from lexicon.api.service import Service
-from lexicon.records import DictionaryInfo, Match, Sense
+from lexicon.records import DictionaryInfo, Match, Mention, Sense
 from lexicon.web import parameters
 from lexicon.web.lanes import Lanes
 from lexicon.web.responses import answer
@@ -99,6 +99,14 @@ def router(service: Service, lanes: Lanes) -> APIRouter:
         if isinstance(body.gloss, str):
             return answer({"space": space, "vector": vectors[0], "known": known[0]})
         return answer({"space": space, "vectors": vectors, "known": known})
+
+    @api.post("/api/annotate", response_model=list[Mention])
+    async def annotate(
+        body: parameters.Annotate, query: Annotated[parameters.OfDictionary, Query()]
+    ) -> Response:
+        """The dictionary's terms in a text, each with the sense meant. Offsets count code points."""
+        name, options = body.dictionary or query.dictionary, body.model_dump(exclude={"dictionary"})
+        return answer(await lanes.predicting.run(lambda: service.dictionary(name).annotate(**options)))
 
     @api.get("/api/article", response_model=Article)
     async def article(given: Annotated[parameters.OfWord, Query()]) -> Response:

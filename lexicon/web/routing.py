@@ -1,7 +1,8 @@
 """A quicker way from a query string to its endpoint."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, get_origin, get_type_hints
 
 from fastapi import Request, Response
@@ -26,11 +27,9 @@ class QueryRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             query = request.query_params
-            for name, times in Counter(name for name, _ in query.multi_items()).items():
-                if times > 1 and name not in repeatable:
-                    raise InputError(
-                        f"The parameter `{name:.80}` is given more than once, but it takes one value."
-                    )
+            _refuse_repeats("parameter", (name for name, _ in query.multi_items() if name not in repeatable))
+            if request.method == "POST":
+                _refuse_repeats("field", _field_names(await request.body()))
             if not model:
                 return await general(request)
             try:
@@ -45,3 +44,18 @@ class QueryRoute(APIRoute):
             return response
 
         return handle
+
+
+def _refuse_repeats(noun: str, names: Iterable[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise InputError(f"The {noun} `{name:.80}` is given more than once, but it takes one value.")
+
+
+def _field_names(body: bytes) -> list[str]:
+    """Of a JSON object. Any other body is left for the route to refuse."""
+    try:
+        pairs = json.loads(body, object_pairs_hook=tuple)
+    except (ValueError, RecursionError):
+        return []
+    return [name for name, _ in pairs] if isinstance(pairs, tuple) else []

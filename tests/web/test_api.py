@@ -66,6 +66,21 @@ def test_predict_takes_one_gloss_or_a_batch(site, en):
     assert site.post("api/predict?dictionary=ar&space=b", json={"gloss": []}).json()["space"] == "b"
 
 
+def test_annotate_marks_terms_or_chooses_senses_for_given_spans(site):
+    text = "🐟 A hound swam to the bank of the river."
+    found = site.post("api/annotate", json={"text": text, "min_score": 0}).json()
+    assert [(text[row["start"] : row["end"]], row["id"]) for row in found] == [
+        ("hound", "dog"),
+        ("bank", "shore"),
+        ("river", "river"),
+    ]
+    [given] = site.post(
+        "api/annotate?dictionary=en", json={"text": "a cat", "spans": [[2, 5, "cat", "v"]]}
+    ).json()
+    assert given["id"] == "whip"
+    assert site.post("api/annotate", json={"text": "a", "spans": [[0, 9, "cat", None]]}).status_code == 400
+
+
 def test_an_article_has_related_words_and_aliases(site):
     article = site.ask("api/article", word="dog")
     related = {"synonyms": ["hound"], "antonyms": [], "hypernyms": ["animal", "beast"], "hyponyms": []}
@@ -108,4 +123,4 @@ def test_schemathesis_finds_no_fault(site, tmp_path):
     done = subprocess.run(
         [*command, "--suppress-health-check=all"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.returncode == 0 and "Tested: 13" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 0 and "Tested: 14" in done.stdout, done.stdout + done.stderr

@@ -51,3 +51,16 @@ def test_arabic_has_its_root_and_mixed_glosses_keep_their_order(shelf, visit):
     expect(page.locator(".tower")).to_have_count(5)
     towers = sorted(page.locator(".tower .token").all(), key=lambda token: token.bounding_box()["x"])
     assert [token.inner_text() for token in towers] == ["البحر", "في", "سفينة", "Royal", "Navy"]
+
+
+def test_a_pasted_text_has_its_terms_marked_and_each_opens_its_sense(site, visit):
+    page, text = (
+        visit(site, "?view=read"),
+        "🐟 <b>Fish</b> swim by the river bank.\n\nThe bank lends money and takes deposits.",
+    )
+    page.get_by_label("Text to read").fill(text)
+    expect(page.locator(".mention")).to_have_text(["river", "bank", "bank", "money"])
+    assert page.locator(".reading").inner_text() == text
+    for place, gloss in (2, "a place that keeps money"), (1, "the side of a river"):
+        page.locator(".mention").nth(place).click()
+        expect(page.locator("#article .gloss").first).to_have_text(gloss)

@@ -17,3 +17,9 @@ def test_a_parameter_that_takes_one_value_is_refused_twice(site, method, path, n
 
 def test_a_parameter_that_is_a_list_may_be_repeated(site):
     assert [found["word"] for found in site.ask("words", sp=["c*", "??t"])] == ["cat"]
+
+
+def test_a_field_of_the_body_is_refused_twice(site):
+    body, headers = '{"gloss": "a cat", "gloss": "a dog"}', {"Content-Type": "application/json"}
+    response = site.post("api/predict", data=body, headers=headers)
+    assert response.status_code == 400 and "`gloss` is given more than once" in response.json()["error"]

@@ -18,7 +18,6 @@ from lexicon.errors import InputError, option
 from lexicon.progress import track
 from lexicon.records import Match, Sense
 from lexicon.search.filters import Filter, identity
-from lexicon.search.index import commonest
 from lexicon.store.batches import batched
 from lexicon.store.read import search as store
 from lexicon.store.read.catalog import ENCODED
@@ -126,17 +125,6 @@ def _named(senses: list[Sense], wanted: Filter) -> list[Match]:
     """The words that a description is itself a headword or an alias of."""
     allowed = (sense for sense in senses if sense.word and wanted.allows(sense.word, sense.pos))
     return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in allowed]
-
-
-def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
-    n = check_count(n)
-    with handle.snapshot() as snapshot:
-        index = indexing.any_searcher(handle, snapshot).ranker.index
-        if not len(pairs := commonest(index, wanted, n)):
-            explain_nothing(snapshot, wanted)
-        scores = index.commonness[index.pair_terms[pairs]].tolist()
-        [found] = store.matches(snapshot.executor, [dict(zip(index.named(pairs), scores, strict=True))])
-    return [replace(match, dictionary=handle.name) for match in found]
 
 
 def fit(

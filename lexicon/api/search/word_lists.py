@@ -1,7 +1,8 @@
 """The headwords that fit a pattern, and how common words are."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from lexicon.errors import NotFittedError
 from lexicon.records import Match
 from lexicon.search.arrays import hashes
 from lexicon.search.filters import Filter
-from lexicon.search.index import commonest
+from lexicon.search.index import Index, commonest
 from lexicon.store.read import search, thesaurus
 from lexicon.text.spelling import normalized_all
 
@@ -27,22 +28,36 @@ class WordList:
     words: list[Match]
 
 
-def counted(handle: Handle, n: int, wanted: Filter, offset: int = 0) -> WordList:
+def words(handle: Handle, n: int, wanted: Filter) -> list[Match]:
+    return _listed(handle, n, wanted, 0)[0]
+
+
+def counted(handle: Handle, n: int, wanted: Filter, offset: int) -> WordList:
+    found, count = _listed(handle, n, wanted, offset)
+    return WordList(count(), found)
+
+
+def _listed(handle: Handle, n: int, wanted: Filter, offset: int) -> tuple[list[Match], Callable[[], int]]:
+    """Some of the words, and what counts them all, which takes as long again."""
     stop = offset + check_count(n)
     with handle.snapshot() as snapshot:
         try:
             index = any_searcher(handle, snapshot).ranker.index
         except NotFittedError:  # SQL is slower, but it spares a caller that cannot build the wait for `fit`
-            found = thesaurus.headwords(snapshot, wanted)
-            total, found = len(found), found[offset:stop]
+            every = thesaurus.headwords(snapshot, wanted)
+            found, count = every[offset:stop], partial(len, every)
         else:
             pairs = commonest(index, wanted, stop)[offset:]
             scores = index.commonness[index.pair_terms[pairs]].tolist()
             [found] = search.matches(snapshot.executor, [dict(zip(index.named(pairs), scores, strict=True))])
-            total = len(np.unique(index.arrays["pair_words"][index.allowed(wanted)]))
-        if not total:
+            count = partial(_count, index, wanted)
+        if not found:
             explain_nothing(snapshot, wanted)
-    return WordList(total, [replace(match, dictionary=handle.name) for match in found])
+    return [replace(match, dictionary=handle.name) for match in found], count
+
+
+def _count(index: Index, wanted: Filter) -> int:
+    return len(np.unique(index.arrays["pair_words"][index.allowed(wanted)]))
 
 
 def frequencies(handle: Handle, words: Sequence[str]) -> list[float]:

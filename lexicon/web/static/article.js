@@ -8,6 +8,8 @@ const RELATED = { synonyms: "same", antonyms: "opposite", hypernyms: "broader", 
 const SENSES_SHOWN = 3;
 const EXAMPLES_SHOWN = 5;
 const WORDS_SHOWN = 4;
+const SHORT_COLUMN = 40;
+const COLUMNS_BEFORE = 6;
 const NEIGHBOURS = 12;
 
 // `led` is the id of the sense that was matched or linked, if any. It comes first, and so does its group.
@@ -28,7 +30,7 @@ export async function article(info, word, led, signal) {
     link("a.back", state().view === "read" ? "← The text" : "← All words", { word: "" }),
     h("h2", null, written("span", word)),
     facts.length > 0 && h("dl.aliases", null, facts),
-    groups.length > 1 && h("p.jumps.words", null, ordered.map((group, place) => jump(group, word, sections[place]))),
+    groups.length > 1 && senses.length > SENSES_SHOWN && h("p.jumps.words", null, ordered.map((group, place) => jump(group, word, sections[place]))),
     senses.length ? sections : message("This word has no entry."),
     neighbours(info, word),
   ];
@@ -54,8 +56,11 @@ function jump([{ word, pos }, ...rest], asked, section) {
 function item(info, { word, pos, gloss, via, examples, related, related_ids, extra, changed }, place, asked, isLed) {
   const canExplain = gloss && Object.keys(info.spaces).length > 0;
   const columns = Object.entries(extra).map(([name, value]) => [name, asText(value)]).filter(([, text]) => text);
+  // A status must be seen even where the gloss fills the screen, so short columns come before it.
+  const short = columns.filter(([, text]) => text.length <= SHORT_COLUMN).slice(0, COLUMNS_BEFORE);
+  const column = ([name, text]) => fact(h("bdi", null, name), passage("p", text));
   const facts = [
-    ...columns.map(([name, text]) => fact(h("bdi", null, name), passage("p", text))),
+    ...columns.filter((each) => !short.includes(each)).map(column),
     ...Object.entries(RELATED)
       .filter(([kind]) => related[kind].length)
       .map(([kind, name]) => fact(name, linked(related[kind].map((word, at) => ({ word, id: related_ids[kind][at] })), WORDS_SHOWN))),
@@ -79,6 +84,7 @@ function item(info, { word, pos, gloss, via, examples, related, related_ids, ext
         canExplain && link("a.aside", "explain", { view: "explain", q: gloss, word: "" }),
       ),
     ),
+    short.length > 0 && h("dl.columns", null, short.map((each) => h("div", null, column(each)))),
     passage("p.gloss", gloss),
     folded(examples.map((example) => passage("p.example", example)), EXAMPLES_SHOWN, "examples"),
     facts.length > 0 && h("dl", null, facts),

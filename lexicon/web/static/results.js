@@ -86,7 +86,7 @@ export async function completed({ dictionary, q }, signal) {
   if (senses.length) return listed([...exact, ...named, ...begun.words], "", { more: begun.more });
   const near = bare && bare.length <= LONGEST_PATTERN ? await spelledLike(dictionary, bare, signal) : [];
   if (!begun.total) return listed(near, `There is no such word.${near.length ? " These are spelled like it." : ""}`, { isGuess: true });
-  const others = near.slice(0, 3).map(({ word }) => [" ", link("a", word, { q: word, word: "" })]);
+  const others = near.slice(0, 3).map(({ word }, place) => [place ? ", " : " ", link("a", word, { q: word, word: "" })]);
   return [
     message("There is no such word, but these begin with it.", others.length > 0 && [" Spelled like it:", others]),
     listed(begun.words, "", { ...begun, isGuess: true }),
