@@ -2,5 +2,5 @@ terms:
 - &a {term: a, definition: [b, c]}
 - <<: *a
   senses:
-  - gloss: >
+  - definition: >
       d

@@ -61,7 +61,7 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     """Import files, folders, archives or URLs into one dictionary.
 
     Reads spreadsheets (CSV, TSV, xlsx, xls, ods), Markdown, JSON and YAML maps, StarDict, PyGlossary's tab
-    files, WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, task files,
+    files, WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, TBX, SKOS, LIFT, task files,
     and word2vec, GloVe and fastText vectors.
 
     \b
@@ -175,7 +175,9 @@ def drop(name: str, space: str | None, yes: bool, **signature: str | None) -> No
 @click.command()
 @dictionary_option
 @click.option("--space", metavar="NAME", help="Write only this space's vectors. [default: the source's]")
-@click.option("--format", help="json, jsonl, csv, xlsx or word2vec. [default: from the file's name]")
+@click.option(
+    "--format", help="json, jsonl, csv, xlsx, tbx, tei, wn-lmf or word2vec. [default: from the file's name]"
+)
 @click.option("--unmarked", is_flag=True, help="Take the vowel marks off the keys of word vectors.")
 @output_option
 @json_option
@@ -187,6 +189,7 @@ def export(dictionary: str | None, output: str, **options: Any) -> None:
     Examples:
       lexicon export -d ar -o ar.jsonl.gz
       lexicon export -d terms -o terms.xlsx
+      lexicon export -d terms -o terms.tbx
       lexicon export -d en --space glove --format word2vec -o glove.txt
     """
     from lexicon.formats.registry import wants_vectors

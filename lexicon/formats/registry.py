@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Location: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_NEVER_JSON = ".csv .tsv .tab .xls .npy .npz .vec .xlsx .xml .bin .zip .tar .tgz".split()
+_NEVER_JSON = ".csv .tsv .tab .xls .npy .npz .vec .xlsx .xml .bin .zip .tar .tgz .ttl .rdf .lift".split()
 
 
 @dataclass(frozen=True, slots=True)

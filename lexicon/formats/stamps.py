@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from lexicon.formats.exchange.markup import own_id
 from lexicon.records import Entry, Metadata, Record, Relation, Stamp
 
 MARK = "_export"
@@ -17,6 +16,8 @@ MARK = "_export"
 _MARK = re.compile(
     r"c([0-9]{1,9})_([0-9a-f]{8})_([0-9a-f]+)(?::(tbx|tei|wn-lmf))?(?: (.{1,5000}))?", re.DOTALL
 )
+_PLAIN_ID = re.compile("[A-Za-z][A-Za-z0-9._-]*")
+_ESCAPED_ID = re.compile("_((?:[A-Za-z0-9-]|_(?:10|[1-9a-f])?[0-9a-f]{1,4}_)*+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +35,9 @@ def _text(stamp: Stamp) -> str:
     return f"c{stamp.change}_{stamp.dictionary}_{stamp.token}"
 
 
-def partial_mark(stamp: Stamp, format: str, xml_id: str) -> str:
+def partial_mark(stamp: Stamp, format: str, id: str) -> str:
     """It repeats the id, since other tools renumber what they import."""
-    return f"{_text(stamp)}:{format} {xml_id}"
+    return f"{_text(stamp)}:{format} {id}"
 
 
 def marked(entries: Iterable[Entry], stamp: Stamp) -> Iterator[Entry]:
@@ -71,3 +72,18 @@ def unmarked(records: Iterable[Record]) -> Iterator[Record]:
 def _with_own_ids(entry: Entry) -> Entry:
     relations = tuple(Relation(each.kind, own_id(each.target)) for each in entry.relations)
     return replace(entry, id=own_id(entry.id) if isinstance(entry.id, str) else entry.id, relations=relations)
+
+
+def xml_id(id: str) -> str:
+    """An XML name: `c1` stays, and `12#2` becomes `_12_23_2`. Names in `_.` are left to writers."""
+    if _PLAIN_ID.fullmatch(id):
+        return id
+    return "_" + re.sub("[^A-Za-z0-9-]", lambda found: f"_{ord(found[0]):x}_", id)
+
+
+def own_id(name: str) -> str:
+    """The id that `xml_id` made this name of, if it did."""
+    if not (found := _ESCAPED_ID.fullmatch(name)):
+        return name
+    id = re.sub("_([0-9a-f]+)_", lambda code: chr(int(code[1], 16)), found[1])
+    return id if xml_id(id) == name else name

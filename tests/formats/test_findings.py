@@ -10,7 +10,12 @@ from lexicon.errors import InputError
 from lexicon.formats import read
 from lexicon.records import Skipped
 
-SEEDS = [path for path in (Path(__file__).parents[2] / "fuzz/seeds").rglob("*.*") if path.stem != "pairs"]
+NO_DICTIONARIES = ("pairs.csv", "stardict.parts", "ods.xml")
+SEEDS = [
+    path
+    for path in (Path(__file__).parents[2] / "fuzz/seeds").rglob("*.*")
+    if path.name not in NO_DICTIONARIES
+]
 
 
 @pytest.mark.parametrize("seed", sorted(SEEDS), ids=lambda path: path.name)

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lexicon.formats.exchange.markup import UNWRITABLE, plain, xml_id
+from lexicon.formats.exchange.markup import UNWRITABLE, plain
 from lexicon.formats.files.spool import Spool
-from lexicon.formats.stamps import MARK, partial_mark
-from lexicon.formats.terminology.languages import TRANSLATIONS, code_of
+from lexicon.formats.stamps import MARK, partial_mark, xml_id
+from lexicon.formats.translations import TRANSLATIONS, code_of
 from lexicon.records import Alias, Entry, Headword, Metadata, Relation, Skipped
 
 

@@ -11,7 +11,7 @@ from lexicon.formats.exchange.capacity import Fitting, alias_key, once
 from lexicon.formats.exchange.markup import plain
 from lexicon.formats.registry import FORMATS
 from lexicon.formats.stamps import PartialStamp
-from lexicon.formats.terminology.languages import TRANSLATIONS
+from lexicon.formats.translations import TRANSLATIONS
 from lexicon.records import Alias, Entry, Headword, Stamp
 
 T = TypeVar("T")

@@ -8,8 +8,8 @@ from typing import Any
 from lexicon.formats.exchange.capacity import Capacity, fitted
 from lexicon.formats.exchange.markup import DECLARATION, chunks, element, indented, leaf, opening, plain
 from lexicon.formats.stamps import MARK
-from lexicon.formats.terminology.languages import TRANSLATIONS
 from lexicon.formats.terminology.tbx import RELATIONS
+from lexicon.formats.translations import TRANSLATIONS
 from lexicon.formats.xml.wn_lmf_additions import BY_WORD
 from lexicon.records import Entry, Metadata, Skipped
 

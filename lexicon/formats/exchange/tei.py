@@ -10,7 +10,7 @@ from typing import Any
 from lexicon.formats.exchange.capacity import Capacity, fitted
 from lexicon.formats.exchange.markup import DECLARATION, chunks, element, indented, leaf, opening, plain
 from lexicon.formats.stamps import MARK
-from lexicon.formats.terminology.languages import TRANSLATIONS
+from lexicon.formats.translations import TRANSLATIONS
 from lexicon.formats.xml.tei import link_kind, links_name
 from lexicon.records import Entry, Metadata, Skipped
 
@@ -44,7 +44,9 @@ def write(entries: Iterable[Entry], metadata: Metadata, name: str) -> Iterator[b
     with fitted(entries, metadata, CAPACITY) as found:
         root = opening("TEI", {"xmlns": "http://www.tei-c.org/ns/1.0", "type": "lex-0"})
         yield f"{DECLARATION}{root}>\n{_header(metadata, name, language)}  <text><body>\n".encode()
-        groups = groupby(found.senses(), lambda sense: (sense.headwords, sense.aliases, sense.pos))
+        groups = groupby(
+            found.senses(), lambda sense: (sense.headwords or sense.id, sense.aliases, sense.pos)
+        )
         yield from chunks(
             _entry(number, list(senses), language, found.words)
             for number, (_, senses) in enumerate(groups, 1)

@@ -9,18 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lexicon.formats.exchange.capacity import Capacity, fitted
-from lexicon.formats.exchange.markup import (
-    DECLARATION,
-    chunks,
-    element,
-    indented,
-    leaf,
-    opening,
-    plain,
-    xml_id,
-)
+from lexicon.formats.exchange.markup import DECLARATION, chunks, element, indented, leaf, opening, plain
 from lexicon.formats.files.spool import Spool
-from lexicon.formats.stamps import MARK
+from lexicon.formats.stamps import MARK, xml_id
 from lexicon.formats.xml.wn_lmf_additions import BY_WORD, IDS
 from lexicon.records import Entry, Metadata, Skipped
 from lexicon.text.pos import part_of_speech
@@ -68,7 +59,7 @@ class _Sense(NamedTuple):
     order: float
     number: int
     synset: str
-    count: float | None
+    frequency: float | None
 
 
 def _pos(pos: str | None) -> str:
@@ -148,7 +139,7 @@ def _entry(lexicon: str, number: int, word: _Word, senses: list[_Sense]) -> str:
     for text, via in word.forms:
         lines.append(element("Form", leaf("Tag", via, category="form") * (via == "root"), writtenForm=text))
     for sense in sorted(senses):
-        count = "" if sense.count is None else leaf("Count", str(int(sense.count)))
+        count = "" if sense.frequency is None else leaf("Count", str(int(sense.frequency)))
         lines.append(element("Sense", count, id=f"_.{lexicon}.s{sense.number}", synset=sense.synset))
     return f'    <LexicalEntry id="_.{lexicon}.w{number}">\n{indented(3, lines)}    </LexicalEntry>\n'
 

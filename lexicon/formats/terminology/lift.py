@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from lexicon.checks import check_spread
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
-from lexicon.formats.terminology.languages import TRANSLATIONS, chosen, code_of
+from lexicon.formats.translations import TRANSLATIONS, chosen, code_of
 from lexicon.formats.xml.elements import Found, elements
 from lexicon.formats.xml.fields import is_taken, joined, rest, take, text_of
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation, Skipped

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexicon.checks import refusal
 from lexicon.formats.files.sources import Source
-from lexicon.formats.terminology.languages import TRANSLATIONS, chosen, code_of
+from lexicon.formats.translations import TRANSLATIONS, chosen, code_of
 from lexicon.formats.xml.fields import joined
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation, Skipped
 

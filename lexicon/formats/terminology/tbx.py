@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.stamps import MARK, is_mark
-from lexicon.formats.terminology.languages import TRANSLATIONS, chosen, code_of
+from lexicon.formats.translations import TRANSLATIONS, chosen, code_of
 from lexicon.formats.xml.elements import Found, elements
 from lexicon.formats.xml.fields import Field, joined, rest, take, text_of
 from lexicon.formats.xml.wn_lmf_additions import BY_WORD
@@ -49,8 +49,19 @@ class _Said:
     sections: list[Element] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Termbase:
+    """It `translates` if most concepts have no definition. `concept_of` has the concept of each id."""
+
+    language: str
+    declared: str
+    translates: bool
+    concept_of: dict[str, str]
+
+
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     counts: Counter[str] = Counter()
+    defined: Counter[str] = Counter()
     concept_of: dict[str, str] = {}
     declared, source = "", None
     # The main language is known only at the end, and a reference may point ahead.
@@ -63,7 +74,12 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                     yield found
                     continue
                 _rename(concept := found.element)
-                counts.update(list(_by_language(concept)))
+                for code, said in _by_language(concept).items():
+                    levels = concept, *said.sections, *said.terms
+                    counts[code] += 1
+                    defined[code] += any(
+                        text_of(e) for each in levels for e in _categories(each, "definition")
+                    )
                 if id := concept.get("id"):
                     concept_of.update((part.get("id", id), id) for part in concept.iter())
                 spool.add(found)
@@ -71,8 +87,10 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             return
         language = chosen(counts, source.options, source.name, declared)
         yield Metadata(language or None)
+        translates = 2 * (defined[language] + defined[""]) < counts[language] + counts[""]
+        termbase = _Termbase(language, declared, translates, concept_of)
         for concept, place in spool:
-            yield _sense(concept, language, declared, concept_of, place)
+            yield _sense(concept, termbase, place)
 
 
 def _rename(parent: Element) -> None:
@@ -111,13 +129,12 @@ def _by_language(concept: Element) -> dict[str, _Said]:
     return dict(found)
 
 
-def _sense(
-    concept: Element, language: str, declared: str, concept_of: dict[str, str], place: str
-) -> Entry | Skipped:
-    languages = _by_language(concept)
+def _sense(concept: Element, termbase: _Termbase, place: str) -> Entry | Skipped:
+    language, languages = termbase.language, _by_language(concept)
     own = languages.pop(language, None) or languages.pop("", _Said())
     marks = [take(each) for each in _categories(concept, "conceptOrigin") if is_mark(text_of(each))]
-    marks = marks if language == declared else []  # read in another language, an export is another dictionary
+    if language != termbase.declared:  # read in another language, an export is another dictionary
+        marks = []
     words, aliases = _words(own.terms)
     if not words and not marks:
         return Skipped(f"concept without a term in {language}" if language else "concept without a term")
@@ -125,12 +142,13 @@ def _sense(
     gloss = "; ".join(_taken(levels, "definition") or _taken([concept], "definition"))
     examples = _taken([concept, *levels], "context", "example")
     pos = _part_of_speech(own.terms)
-    relations = dict.fromkeys(_relations([concept, *levels], concept_of))
+    relations = dict.fromkeys(_relations([concept, *levels], termbase.concept_of))
     id = concept.attrib.pop("id", None)
     translations = {code or "und": _translation(said, code) for code, said in languages.items()}
-    if not gloss and not marks:  # a bilingual glossary defines by translating
+    if not gloss and not marks:
+        gloss = "; ".join(_taken([concept, *levels], "explanation"))
+    if not gloss and not marks and termbase.translates:
         gloss = next((", ".join(each["words"]) for each in translations.values() if "words" in each), "")
-    gloss = gloss or ("" if marks else "; ".join(_taken([concept, *levels], "explanation")))
     extra = _left(own, language, list(rest(concept, set(concept.findall("langSec")))))
     extra |= {TRANSLATIONS: translations} if translations else {}
     extra |= {MARK: marks[0]} if marks else {}

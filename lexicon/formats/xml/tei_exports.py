@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from lexicon.formats.stamps import MARK, is_mark
-from lexicon.formats.terminology.languages import TRANSLATIONS, code_of
+from lexicon.formats.translations import TRANSLATIONS, code_of
 from lexicon.formats.xml.fields import take, text_of
 
 

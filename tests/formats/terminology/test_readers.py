@@ -129,6 +129,11 @@ def test_a_termbase_without_definitions_defines_by_translating(saved):
     assert (told(entries), metadata.language) == ([(None, ["Axt"], None, "hache")], "de")
 
 
+def test_a_termbase_that_defines_leaves_an_undefined_concept_without_a_gloss(saved):
+    entries, _, _ = found(saved(DCA.replace('"definition">It <hi>', '"other">It <hi>')))
+    assert [each.gloss for each in entries] == ["", "It helps."]
+
+
 def test_lift(saved):
     entries, skipped, metadata = found(path := saved(LIFT))
     assert told(entries) == [
