@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -24,7 +24,7 @@ from lexicon.text.spelling import normalized
 
 # No phrase runs over code, the end of a paragraph or a sentence, a dash, or a sign that no name holds.
 _BARRIER = re.compile(
-    rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [-–] |--|\.(?<=\w{{3}}\.)\s)"
+    rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [.–-] |--|\.(?<=\w{{3}}\.)\s)"
 )
 _NAME_SIGNS = r"[_@$%&<>=~^\\/:]*"
 _EDGES = regex.compile(rf"({_NAME_SIGNS}).*?({_NAME_SIGNS})(?<!\w[:/])", regex.DOTALL)
@@ -117,7 +117,7 @@ class Found:
         return self.lists.take(self.terms)
 
 
-def mentions(words: Words, read: Read, content_words: Indices) -> Found:
+def mentions(words: Words, read: Read, stop_words: Collection[str], content_words: Indices) -> Found:
     """`content_words` names the stop words that are worth a mention, as adjectives or adverbs."""
     glosses = words.read
     is_known = glosses.found.first("step", FORM_STEP + 1) <= FORM_STEP
@@ -128,8 +128,32 @@ def mentions(words: Words, read: Read, content_words: Indices) -> Found:
         [each for each in candidates if each.pos in ("adjective", "adverb")] if is_stop else candidates
         for candidates, is_stop in zip(read(texts), glosses.is_stop[distinct].tolist(), strict=True)
     ]
-    starts, ends = words.starts[at], words.ends[at]
+    cuts = np.zeros((len(texts), 2), np.int64)
+    for term, (text, candidates) in enumerate(zip(texts, lists, strict=True)):
+        if " " in text and (core := _core(text, candidates, stop_words)):
+            texts[term], cuts[term] = text[core], (core.start, len(text) - core.stop)
+    cut = np.flatnonzero(cuts.any(axis=1)).tolist()
+    for term, candidates in zip(cut, read([texts[term] for term in cut]), strict=True):
+        lists[term] = candidates
+    starts, ends = words.starts[at] + cuts[terms, 0], words.ends[at] - cuts[terms, 1]
+    return _with_signs(words.text, starts, ends, terms, texts, lists)
 
+
+def _core(phrase: str, candidates: list[Candidate], stop_words: Collection[str]) -> slice | None:
+    """Of two words that only look like a headword, the one that is no stop word: `a list` is no `A-list`."""
+    words = phrase.split(" ")
+    forms = (each.form for each in candidates)
+    if len(words) != 2 or any("-" not in form and (form[:2] != "A " or phrase[0] == "A") for form in forms):
+        return None
+    if normalized(words[0]) in stop_words:
+        return slice(len(words[0]) + 1, len(phrase))
+    return slice(0, len(words[0])) if normalized(words[1]) in stop_words else None
+
+
+def _with_signs(
+    text: str, starts: Indices, ends: Indices, terms: Indices, texts: list[str], lists: list[list[Candidate]]
+) -> Found:
+    """Widen mentions to their candidates' signs. Each way to do that is a term, with those that it fits."""
     has_signs = [any(not each.form.replace(" ", "").isalnum() for each in its) for its in lists]
     signed: dict[tuple[int, str, str], int] = {}
     edges = {
@@ -138,7 +162,7 @@ def mentions(words: Words, read: Read, content_words: Indices) -> Found:
     is_signed = [any(map(any, edges.get(term, ()))) for term in range(len(texts))]
     for place in np.flatnonzero(np.array(is_signed, np.bool_)[terms]).tolist():
         term = terms[place]
-        before, after = _signs_around(words.text, starts[place], ends[place], edges[term])
+        before, after = _signs_around(text, starts[place], ends[place], edges[term])
         if (term, before, after) not in signed:
             signed[term, before, after] = len(texts)
             texts.append(before + texts[term] + after)

@@ -13,14 +13,16 @@ from lexicon.annotate import contexts, profiles
 from lexicon.annotate.finding import Found, Words
 from lexicon.annotate.model import Model
 from lexicon.annotate.sentences import sentence_starts
+from lexicon.annotate.weights import FIRST_GUESS
 from lexicon.arrays import Lists, unit
 from lexicon.encoders import Encoder
 from lexicon.records import Floats, Indices
-from lexicon.search.arrays import Flags, hashes
+from lexicon.search.arrays import Finder, Flags, hashes
 from lexicon.text.spelling import normalized_all
 
 Signals = dict[str, NDArray[Any]]
 _CHUNK = 4_096
+_FADE, _FARTHEST = 3, 12  # sentences
 _ZIPF = 1.7  # how fast use falls with a sense's place, for a dictionary that has no counts
 _BEFORE_VERBS = hashes("i we you they he she who to will would can could should must may please not".split())
 
@@ -174,25 +176,59 @@ class Passage:
         senses, examples = model.profiles(distinct), model.examples(distinct)
         said = contexts.beyond(read.words, bare)
         centred = unit(said - model.arrays["use_mean"])
-        _, same = np.unique(self._facts.headwords[self.found.terms], return_inverse=True)
-        everywhere = Lists.sized(same, np.ones(len(same), np.int64)).matrix(same.max() + 1).T @ said
+        headwords = self._facts.headwords[self.found.terms]
+        same = np.unique(np.where(headwords >= 0, headwords, ~self.found.terms), return_inverse=True)[1]
         asked = {
             "word": (said, senses),
             "mapped": (unit(centred @ model.arrays["to_sense"]), senses),
-            "everywhere": (unit(everywhere)[same], senses),
+            "everywhere": (unit(_sums(same, said))[same], senses),
             "bare": (bare, senses),
             "around": (contexts.beyond(read.surroundings[self.sentences], bare), senses),
             "whole": (contexts.beyond(np.broadcast_to(read.whole, bare.shape), bare), senses),
             "example": (centred, examples),
         }
-        chunks = [slice(start, start + _CHUNK) for start in range(0, len(rows), _CHUNK)]
         signals: Signals = {
-            name: np.concatenate([_products(ours[owners[chunk]], theirs[places[chunk]]) for chunk in chunks])
-            for name, (ours, theirs) in asked.items()
+            name: _products_at(ours, owners, theirs, places) for name, (ours, theirs) in asked.items()
         }
+        signals["others"] = _products_at(self._others(signals, senses, places, same), owners, senses, places)
         signals["has_example"] = examples.any(axis=1)[places]
         signals["pos"] = model.pos_odds(read.words)[owners, model.pos_places(rows)]
         return signals
+
+    def _others(self, signals: Signals, senses: Floats, places: Indices, same: Indices) -> Floats:
+        """For each mention, the senses that a first guess gives the other words near it: maxids' idea."""
+        options, headwords = self.found.options, self._facts.headwords[self.found.terms]
+        guesses = signals | {"count": self._facts.priors["count"][options.items]}
+        odds = np.exp(np.sum([weight * guesses[name] for name, weight in FIRST_GUESS.items()], axis=0))
+        shares = odds / np.bincount(options.owners, odds)[options.owners]
+        shares *= np.append(self.model.index.idf, 0)[headwords][options.owners]
+        guessed = Lists.sized(places, options.sizes).matrix(len(senses), shares) @ senses
+        by_word = same * (len(self.bounds) + _FARTHEST) + self.sentences
+        others = _fading(self.sentences, guessed) - _fading(by_word, guessed)
+        return unit(others * (np.abs(others).max(axis=1, keepdims=True) > 1e-3))  # or it is rounding
+
+
+def _fading(places: Indices, vectors: Floats) -> Floats:
+    """For each vector, the sum of those at nearby places, the farther the fainter."""
+    distinct, rows = np.unique(places, return_inverse=True)
+    steps = np.arange(-_FARTHEST, _FARTHEST + 1)
+    near = Finder(distinct)((distinct[:, None] + steps).ravel())
+    weights = np.tile(np.exp(-np.abs(steps) / _FADE), len(distinct))[near >= 0]
+    spread = (
+        Lists.sized(near, np.full(len(distinct), len(steps))).where(near >= 0).matrix(len(distinct), weights)
+    )
+    return np.asarray((spread @ _sums(rows, vectors))[rows])
+
+
+def _sums(groups: Indices, vectors: Floats) -> Floats:
+    return np.asarray(
+        Lists.sized(groups, np.ones(len(groups), np.int64)).matrix(groups.max() + 1).T @ vectors
+    )
+
+
+def _products_at(first: Floats, rows: Indices, second: Floats, others: Indices) -> Floats:
+    chunks = (slice(start, start + _CHUNK) for start in range(0, len(rows), _CHUNK))
+    return np.concatenate([_products(first[rows[chunk]], second[others[chunk]]) for chunk in chunks])
 
 
 def _products(first: Floats, second: Floats) -> Floats:

@@ -16,6 +16,7 @@ SENSES = {
     "bare": 1.68,
     "around": 3.41,
     "whole": 3.14,
+    "others": 3.0,
     "example": 1.54,
     "has_example": -0.79,
 }
@@ -31,5 +32,7 @@ SENSES_WITHOUT_ENCODER = {
     "shared": 3.58,
     "shared_whole": 7.53,
 }
+FIRST_GUESS = {"count": 0.55, "mapped": 4.0, "everywhere": 5.0, "around": 6.0}
+"""Not fitted. It gives the senses from which the signal `others` is made."""
 TERMS = {"bias": -8.0, "sure_terms": 3.0, "as_verb": -4.0, "word": 12.3, "sentence": 15.0}
 TERMS_WITHOUT_ENCODER = {"bias": 1.69, "sure_terms": 1.98, "as_verb": -7.07, "known_words": 7.97}

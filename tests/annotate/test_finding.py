@@ -31,7 +31,8 @@ def test_forms_phrases_and_abbreviations_are_found_longest_first(glossary):
 
 
 def test_stop_words_are_no_mentions_unless_written_as_acronyms(dictionary):
-    d = dictionary(["IT", "a", "in", "U.S.", "has-been"])
+    d = dictionary(["IT", "a", "in", "U.S.", "has-been", "A-list", "list"])
+    assert found(d, "Make a list of the A-list.") == ["list", "A-list"]
     assert found(d, "It has been in a mess, says IT in the U.S. today.") == ["IT", "U.S."]
 
 

@@ -22,6 +22,7 @@ from lexicon.records import Floats, Indices, Mention, Span
 from lexicon.store.batches import batched
 from lexicon.store.read import mentions
 from lexicon.store.read.query import Snapshot
+from lexicon.text.languages import language
 
 _PASSAGES = 16  # that are looked up together
 
@@ -72,7 +73,8 @@ class Batch:
         self._words = finding.Words.of(text[self.start : end], snapshot.read)
         read, model = partial(mentions.candidates, snapshot), chosen.model
         if marked is None:
-            self._found = finding.mentions(self._words, read, model.arrays["content_words"])
+            stop_words = language(snapshot.header.language).stop_words
+            self._found = finding.mentions(self._words, read, stop_words, model.arrays["content_words"])
         else:
             self._found = marked.within(self.start, end, read)
         self._facts = Facts.of(model, self._words, self._found)
