@@ -147,8 +147,8 @@ def _note_left_out(subject: str, tables: list[str]) -> None:
     if tables:
         names = ", ".join(tables[:_MOST_NAMED]) + " and more (--json lists all)" * (len(tables) > _MOST_NAMED)
         note(
-            f"Note: {subject} leaves out {count(len(tables), 'table')} that Lexicon did not make: {names}."
-            " Use pg_dump to save tables of your own."
+            f"Note: {subject} leaves out what Lexicon did not make: {names}."
+            " Use pg_dump to save what you made yourself."
         )
 
 

@@ -192,3 +192,17 @@ def test_a_backup_names_the_tables_that_it_leaves_out(db, url, cli, tmp_path):
     assert commands.backup(url, tmp_path / "plain").left_out == []
     db.sql('create table lexicon.notes (); create table public.sense (); create table public."My list" ()')
     assert 'lexicon.notes, public."My list", public.sense.' in cli("db", "backup", "saved").stderr
+
+
+def test_a_column_that_a_user_added_does_not_stop_a_restore(
+    db, url, dictionary, pets, new_database, tmp_path
+):
+    dictionary(pets)
+    before = contents(url)
+    db.sql("alter table lexicon.sense add owner integer default 7")
+    commands.backup(url, tmp_path / "saved")
+    assert commands.restore(fresh := new_database(""), tmp_path / "saved").left_out == ["lexicon.sense.owner"]
+    assert contents(fresh) == before
+    db.sql("alter table lexicon.sense alter owner drop default")
+    assert commands.restore(url, tmp_path / "saved", replace=True).left_out == []
+    assert db.sql("select distinct owner from lexicon.sense") == [(7,)]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import chain
@@ -68,7 +68,7 @@ class Contents:
     schema: str
     dictionaries: list[str]
     left_out: list[str]
-    """The tables that are not Lexicon's, each with its schema."""
+    """The tables that are not Lexicon's, and the columns that a restore had no place for, in full."""
     history: bool
     """False where the user who made it may not read deleted text."""
 
@@ -125,11 +125,14 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
                 own = _empty_tables(connection, revision, replace)
                 if (lacked := own - tables.keys()) and lacked != set(history.TABLES):
                     raise sections.damaged()
+                present, left_out = _tables(driver), []
                 for table, columns in tables.items():
                     if table not in own:  # a user's own, which no migration makes
                         deque(sections.next(), 0)
+                        left_out.append(f"lexicon.{table}")
                         continue
-                    with driver.cursor().copy(_copy(table, columns, "from stdin (format binary)")) as copy:
+                    left_out += [f"lexicon.{table}.{name}" for name in columns if name not in present[table]]
+                    with _filling(driver, table, columns, present[table]) as copy:
                         for frame in sections.next():
                             copy.write(frame)
                             advance(len(frame))
@@ -143,7 +146,6 @@ def restore(client: Client, source: Location, replace: bool) -> Contents:
                 for space in header.spaces.values():
                     if "index" in space.settings:
                         nearest.build_indexes(writer, space)
-            left_out = [f"lexicon.{table}" for table in tables if table not in own]
             return Contents(revision, _dictionaries(driver), left_out, history=not lacked)
 
 
@@ -153,6 +155,28 @@ def _names(tables: Iterable[str]) -> Composed:
 
 def _copy(table: str, columns: list[str], how: str) -> Composed:
     return SQL("copy {} ({}) {}").format(_names([table]), SQL(", ").join(map(Identifier, columns)), SQL(how))
+
+
+@contextmanager
+def _filling(
+    connection: Connection, table: str, columns: list[str], present: list[str]
+) -> Iterator[psycopg.Copy]:
+    """A copy into a table, which may lack columns that a user had added. Any value can be read as bytea."""
+    how, target = "from stdin (format binary)", _names([table])
+    if not (lacked := [name for name in columns if name not in present]):
+        with connection.cursor().copy(_copy(table, columns, how)) as copy:
+            yield copy
+        return
+    kept = SQL(", ").join(Identifier(name) for name in columns if name in present)
+    fields = SQL(", ").join(
+        SQL("null::bytea as {}" if name in lacked else "{}").format(Identifier(name)) for name in columns
+    )
+    connection.execute(SQL("create temp table restored as select {} from {} limit 0").format(fields, target))
+    with connection.cursor().copy(f"copy pg_temp.restored {how}") as copy:
+        yield copy
+    moving = "insert into {0} ({1}) overriding system value select {1} from pg_temp.restored"
+    connection.execute(SQL(moving).format(target, kept))
+    connection.execute("drop table pg_temp.restored")
 
 
 def _dictionaries(connection: Connection) -> list[str]:
