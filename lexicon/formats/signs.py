@@ -10,11 +10,14 @@ _FIELDS = _GLOSS_FIELDS | set(
     """id word term headword lemma name title pos example examples headwords aliases relations extra vectors
     _metadata lang_code forms sounds translations categories head_templates etymology_templates""".split()
 )
+_GLOSSARY_FIELDS = {"description", "definitions", "meanings", "def", "desc", "explanation", "translation"}
 _MOST_FIELDS = 100
 
 
 def is_json_map(head: bytes) -> bool:
     """Whether a file is one JSON object whose keys are words, and not a record whose keys are fields."""
+    if re.match(rb"\s*\[", head):
+        return _is_glossary_list(head.decode(errors="replace"))
     if not re.match(rb'\s*\{\s*"', head) or re.match(rb"\s*\{[^\n]*\}\s*\n\s*\{", head):
         return False
     text, at, decoder = head.decode(errors="replace"), 0, json.JSONDecoder()
@@ -36,3 +39,17 @@ def is_json_map(head: bytes) -> bool:
         fields == keys or "gloss" in keys or (len(fields) > 1 and not fields.isdisjoint(_GLOSS_FIELDS))
     )
     return len(keys) > _MOST_FIELDS or not is_record
+
+
+def _is_glossary_list(text: str) -> bool:
+    """Whether a list starts with a word and its definition, or with a record that no task file has."""
+    try:
+        first, _ = json.JSONDecoder().raw_decode(text.lstrip()[1:].lstrip())
+    except (ValueError, RecursionError):
+        return False
+    if not isinstance(first, dict):
+        return isinstance(first, list) and list(map(type, first)) == [str, str]
+    keys = {key.strip().lower() for key in first}
+    if len(keys) == 1 and keys.isdisjoint(_FIELDS):
+        return all(isinstance(value, str) for value in first.values())
+    return keys.isdisjoint(_GLOSS_FIELDS) and not keys.isdisjoint(_GLOSSARY_FIELDS)

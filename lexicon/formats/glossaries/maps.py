@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from lexicon.checks import MAX_RECORD_BYTES, check_spread, refusal
+from lexicon.checks import MAX_DEPTH, MAX_RECORD_BYTES, check_spread, refusal
 from lexicon.formats.files.document import document
 from lexicon.formats.files.sources import MAX_DOCUMENT_BYTES, Source
 from lexicon.formats.glossaries.tabfile import about_the_dictionary
@@ -16,8 +16,13 @@ from lexicon.formats.registry import ReadOptions
 from lexicon.formats.tables import dicts
 from lexicon.formats.tables.columns import role_of
 from lexicon.records import Entry, Headword, Metadata, Record, Skipped
+from lexicon.text.languages import names_a_language
+from lexicon.text.pos import USUAL_PARTS
 
 _SENSES = ("senses", "meanings", "definitions")
+_ENTRIES = ("glossary", "terms", "words", "entries", "dictionary", "definitions")
+_WRAPPERS = (*_ENTRIES, "data", "items", "results")
+_PARTS = (*USUAL_PARTS, "pronoun", "preposition", "conjunction", "interjection")
 _BESIDE = "field beside the entries, such as a title"
 _MOST_FIELDS = 12
 
@@ -39,12 +44,20 @@ def _records(tree: Any, source: Source) -> Iterator[Record]:
     while isinstance(tree, dict) and (inner := _wrapped(tree, options)) is not None:
         yield from _beside(tree, inner)
         tree = tree[inner]
-    if isinstance(tree, dict):
+    if isinstance(tree, dict) and _is_grouped(tree, options):
+        for section, group in tree.items():
+            for record in _of_pairs(list(group.items()), options, name):
+                if isinstance(record, Entry) and len(section) > 1:
+                    record = replace(record, extra={"section": section, **record.extra})
+                yield record
+    elif isinstance(tree, dict):
         yield from _of_pairs(list(tree.items()), options, name)
     elif not isinstance(tree, list):
         raise refusal(name, "this is plain text. Write each entry as `word: definition`")
     elif all(isinstance(item, dict) and len(item) == 1 for item in tree):
         yield from _of_pairs([pair for item in tree for pair in item.items()], options, name)
+    elif all(isinstance(item, list) and len(item) == 2 and isinstance(item[0], str) for item in tree):
+        yield from _of_pairs(list(map(tuple, tree)), options, name)
     else:
         yield from dicts.read((row for item in tree for row in _flattened(item, name)), options, name)
 
@@ -61,8 +74,19 @@ def _wrapped(tree: dict[str, Any], options: ReadOptions) -> str | None:
         return None
     if isinstance(value := tree[key], list):
         return key if all(_is_record(item, options) for item in value) else None
-    is_named = key.lower() in ("glossary", "terms", "words", "entries", "dictionary", "definitions")
-    return key if is_named and not _field(value, "gloss", options) else None
+    # Among many words may be "definition".
+    is_entry = len(value) <= _MOST_FIELDS and _field(value, "gloss", options)
+    return key if key.lower() in _WRAPPERS and not is_entry else None
+
+
+def _is_grouped(tree: dict[str, Any], options: ReadOptions) -> bool:
+    """Whether the keys are letters or subjects. Records share their fields, but groups differ."""
+    groups = list(tree.values())
+    if len(groups) < 2 or not all(isinstance(group, dict) for group in groups):
+        return False
+    keys = [key for group in groups for key in group if key.lower() not in _PARTS]
+    records = sum(bool(_field(group, "gloss", options)) for group in groups)
+    return len(set(keys)) > max(0.8 * sum(map(len, groups)), len(groups)) and 2 * records <= len(groups)
 
 
 def _beside(tree: dict[str, Any], inner: str) -> Iterator[Record]:
@@ -109,14 +133,54 @@ def _entry(key: str, value: Any, separator: str | None, name: str) -> Record:
     return without_html(Entry(gloss, tuple(map(Headword, words)), place=place))
 
 
-def _flattened(item: Any, name: str) -> list[Any]:
+def _flattened(item: Any, name: str, depth: int = 0) -> list[Any]:
     """A record for each of the senses that a record lists, with the fields that they share."""
-    for key, value in item.items() if isinstance(item, dict) else ():
-        if key.lower() in _SENSES and value and all(isinstance(sense, dict) for sense in listed(value)):
-            check_spread(len(listed(value)), len(item), name)
-            shared = {field: each for field, each in item.items() if field != key}
-            return [shared | sense for sense in listed(value)]
-    return [item]
+    if not isinstance(item, dict) or depth > MAX_DEPTH:
+        return [item]
+    item = dict(pair for key, value in item.items() for pair in _by_language(key, value))
+    senses, shared = _senses(item)
+    if not senses:
+        return [item]
+    rows = [row for sense in senses for row in _flattened(sense, name, depth + 1)]
+    check_spread(len(rows), len(item), name)
+
+    def outer(field: str, row: dict[str, Any]) -> str:
+        """A field of the whole record gives way to the sense's own, and its id is not that of several."""
+        is_other = row.get(field, shared[field]) != shared[field]
+        return f"record {field}" if is_other or (len(rows) > 1 and role_of(field)[0] == "id") else field
+
+    return [{outer(field, row): each for field, each in shared.items()} | row for row in rows]
+
+
+def _by_language(key: str, value: Any) -> list[tuple[str, Any]]:
+    """`fr: {term: hache}` is the column `term_fr`."""
+    if isinstance(value, dict) and _field(value, "word", ReadOptions()) and names_a_language(key):
+        return [(f"{field}_{key}", each) for field, each in value.items()]
+    return [(key, value)]
+
+
+def _senses(item: dict[str, Any]) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """The senses that a record lists, by such a name or by their parts of speech, and its other fields."""
+    plain = ReadOptions()
+    for key, value in item.items():
+        if not value or key.lower() not in (*_SENSES, *_ENTRIES):
+            continue
+        shared = {field: each for field, each in item.items() if field != key}
+        if key.lower() not in _SENSES and all(_is_record(each, plain) for each in listed(value)):
+            return listed(value), {f"section {field}": each for field, each in shared.items()}
+        are_records = all(isinstance(sense, dict) for sense in listed(value))
+        if key.lower() in _SENSES and (are_records or not _field(shared, "gloss", plain)):
+            return list(map(_sense, listed(value))), shared
+    parts = [] if _field(item, "gloss", plain) else [key for key in item if key.lower() in _PARTS]
+    senses = [{"pos": key} | _sense(each) for key in parts for each in listed(item[key]) if each]
+    return senses, {field: each for field, each in item.items() if field not in parts}
+
+
+def _sense(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        return {"definition": value}
+    is_text = not _field(value, "gloss", ReadOptions())
+    return {"definition" if is_text and key == "text" else key: each for key, each in value.items()}
 
 
 def _field(item: Any, role: str, options: ReadOptions) -> str | None:

@@ -17,7 +17,15 @@ from lexicon.formats.files.document import document
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.glossaries.markdown_blocks import Block, Page
-from lexicon.formats.glossaries.markdown_lists import Term, count_defined, terms_of
+from lexicon.formats.glossaries.markdown_lists import (
+    FEW_TERMS,
+    GLOSSARY,
+    Term,
+    count_defined,
+    in_blocks,
+    labelled,
+    terms_of,
+)
 from lexicon.formats.glossaries.trees import listed
 from lexicon.formats.registry import ReadOptions
 from lexicon.formats.tables.columns import SURE, role_of
@@ -28,12 +36,8 @@ from lexicon.records import Alias, Entry, Headword, Record, Skipped
 from lexicon.text.spelling import normalized
 
 MAX_MARKDOWN_BYTES = 16_000_000
-_GLOSSARY = re.compile(
-    r"(?i)glossar|glosario|terminolog|vocabular|\b(terms|words|definitions|dictionary|lexicon)\b|مسرد|معجم|مصطلحات|^\w$"
-)
 _OUTSIDE = "heading, paragraph or other block outside the entries"
 _SUMMARIES = ("short_description", "description", "summary", "excerpt")
-_FEW_TERMS = 5
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
@@ -54,12 +58,11 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             may_be_page = not unclear or page.front_matter or count > 1
             if may_be_page and _is_about_one_term(page, max(defined - is_titled, rows), count > 1):
                 yield from _of_page(page, options)
-            elif rows >= max(defined, 1):
-                yield from _of_tables(page, tables, options)
-            elif unclear and defined <= is_titled:
+            elif unclear and not rows and defined <= is_titled:
                 raise unclear
             else:
-                yield from _of_terms(page, terms, options)
+                terms = _beside_tables(page) if rows >= max(defined, 1) else terms
+                yield from _of_list(page, terms, tables, options)
 
 
 def _title(page: Page, options: ReadOptions) -> tuple[str | None, Block | None]:
@@ -78,14 +81,14 @@ def _is_about_one_term(page: Page, terms: int, has_others: bool) -> bool:
     body = page.blocks[bool(heading) :]
     has_lead = bool(body) and body[0].kind == "paragraph"
     if not terms:
-        return bool(field or has_others or (heading and has_lead and not _GLOSSARY.search(title)))
-    if not title or _GLOSSARY.search(title):
-        return bool(title) and has_others and has_lead and terms < _FEW_TERMS and len(title) > 1
+        return bool(field or has_others or (heading and has_lead and not GLOSSARY.search(title)))
+    if not title or GLOSSARY.search(title):
+        return bool(title) and has_others and has_lead and terms < FEW_TERMS and len(title) > 1
     if has_others:
-        return has_lead or (bool(field) and terms < _FEW_TERMS)
+        return has_lead or (bool(field) and terms < FEW_TERMS)
     stem = normalized(PurePosixPath(page.name).stem)
     is_named_for_it = bool(stem) and normalized(title).startswith(stem)
-    return bool(field) and has_lead and is_named_for_it and terms < _FEW_TERMS
+    return bool(field) and has_lead and is_named_for_it and terms < FEW_TERMS
 
 
 def _of_page(page: Page, options: ReadOptions) -> Iterator[Record]:
@@ -157,21 +160,53 @@ def _entry(page: Page, word: str, written: str, options: ReadOptions, place: str
     return Entry(gloss, tuple(map(Headword, words)), extra=extra, place=place)
 
 
+def _beside_tables(page: Page) -> list[Term]:
+    """The terms that a page of tables lists in sections of their own. A lone one is a note."""
+    terms = [term for term in in_blocks(page) if all(block.kind != "table" for block in term.blocks)]
+    sizes = Counter(term.section for term in terms)
+    return [term for term in terms if term.section and sizes[term.section] > 1]
+
+
+def _of_list(
+    page: Page, terms: list[Term], tables: Sequence[Block], options: ReadOptions
+) -> Iterator[Record]:
+    """The terms, and the tables that are not part of a definition."""
+    used = {block for term in terms for block in term.blocks}
+    yield from _of_tables(page, tables, used, options)
+    yield from _of_terms(page, terms, options)
+    if count := sum(block not in used and block.kind != "table" for block in page.blocks):
+        yield Skipped(_OUTSIDE, count)
+    if page.front_matter:
+        yield Skipped("field of the front matter of a list of terms", len(page.front_matter))
+
+
 def _of_terms(page: Page, terms: list[Term], options: ReadOptions) -> Iterator[Record]:
     for term in terms:
-        word, written = page.inline(term.word).removesuffix(":"), "\n\n".join(filter(None, term.parts))
-        entry = _entry(page, word, written, options, f"{page.name}, line {term.line}")
+        word, *others = (page.inline(line).removesuffix(":") for line in term.word.split("\n"))
+        parts, fields = _parted(page, term)
+        entry = _entry(page, word, "\n\n".join(parts), options, f"{page.name}, line {term.line}")
+        entry = replace(entry, headwords=(*entry.headwords, *map(Headword, filter(None, others))))
+        entry = _with_front_matter(entry, fields)
         more = {"section": page.inline(term.section), "word link": "\n".join(page.links(term.word))}
         extra = {**entry.extra, **{key: text for key, text in more.items() if text}}
         yield replace(entry, extra=extra) if entry.gloss else Skipped("word without a definition")
-    yield from _outside(page, sum(len(term.blocks) for term in terms))
 
 
-def _outside(page: Page, used: int) -> Iterator[Skipped]:
-    if len(page.blocks) > used:
-        yield Skipped(_OUTSIDE, len(page.blocks) - used)
-    if page.front_matter:
-        yield Skipped("field of the front matter of a list of terms", len(page.front_matter))
+def _parted(page: Page, term: Term) -> tuple[list[str], dict[str, Any]]:
+    """The parts of a definition, and the fields that labels such as `**Example:**` set apart from it."""
+    parts: list[str] = []
+    fields: dict[str, Any] = {}
+    for part in filter(None, term.parts):
+        label, text = labelled(part) or ("", "")
+        role = role_of(label)[0]
+        if role == "gloss":
+            parts.append(text)
+        elif not text or role in ("word", "id") or "\n" in text or "](" in text:
+            parts.append(part)
+        else:
+            shown = page.inline(text)
+            fields.setdefault(label, []).extend(re.split("[,;] ", shown) if role in ALIAS_ROLES else [shown])
+    return (parts, fields) if any(parts) else (list(filter(None, term.parts)), {})
 
 
 def _tables(page: Page, options: ReadOptions) -> tuple[list[Block], InputError | None]:
@@ -189,9 +224,13 @@ def _tables(page: Page, options: ReadOptions) -> tuple[list[Block], InputError |
     return tables, unclear
 
 
-def _of_tables(page: Page, tables: Sequence[Block], options: ReadOptions) -> Iterator[Record]:
+def _of_tables(
+    page: Page, tables: Sequence[Block], used: set[Block], options: ReadOptions
+) -> Iterator[Record]:
     section, wanted = "", {table.line for table in tables}
     for block in page.blocks:
+        if block in used:
+            continue
         if block.level:
             section = page.inline(block.text) if len(tables) > 1 and len(block.text) > 1 else ""
         elif block.line in wanted:
@@ -206,7 +245,6 @@ def _of_tables(page: Page, tables: Sequence[Block], options: ReadOptions) -> Ite
             yield Skipped(
                 "row of a table whose words and definitions are not clear", block.text.count("\n") - 1
             )
-    yield from _outside(page, sum(block.kind == "table" for block in page.blocks))
 
 
 def _rows(page: Page, table: Block, links: Links, is_strict: bool) -> Iterator[Row]:

@@ -21,6 +21,11 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)??\1[ \t]*(\n|$)", re
 # The tags of Hugo and Jekyll. One that links a term shows its `text`.
 _SHORTCODE = re.compile(r"\{\{[<%][^{}]*+\}\}|\{%[^{}]*+\}|\{#[\w-]++\}|\{:[^{}]*+\}")
 _SHOWN = re.compile(r'\btext="([^"]*)"|\bterm_id="([^"]*)"(?!.*\btext=)')
+# Code, which stays; a wiki's [[page|text]]; and a link that only leads back up the page.
+_NAVIGATION = re.compile(
+    r"(```(?s:.*?)```|`[^`\n]*+`)|\[\[(?:[^][|\n]*+\|)?([^\W\d][^][\n]*+)\]\]"
+    r"|(?im:^[*_]*+\[\W*+(?:back |return |go )?(?:to )?(?:the )?top\W{0,3}\]\(#[^()\n]*+\)[*_]*+$)"
+)
 _MARKED = re.compile(r"[*_`\[<&\\~{\n]")
 _BLOCKS = {
     "heading_open": "heading",
@@ -87,7 +92,7 @@ def _without_shortcodes(written: str) -> str:
     def shown(code: re.Match[str]) -> str:
         return (found[1] or found[2] or "") if (found := _SHOWN.search(code[0][:500])) else ""
 
-    return _SHORTCODE.sub(shown, written)
+    return _NAVIGATION.sub(lambda link: link[1] or link[2] or "", _SHORTCODE.sub(shown, written))
 
 
 def _fields(found: re.Match[str], name: str) -> dict[str, Any] | None:

@@ -19,6 +19,14 @@ RECORDS = [{"term": word, "definition": gloss} for word, gloss in TOOLS]
         {"axe": "chops wood", "saw": {"definition": "cuts wood", "pos": "n"}},
         {word: {"word": word, "meanings": [{"def": gloss}]} for word, gloss in TOOLS},
         {"tools": RECORDS},
+        {"title": "Tools", "data": dict(TOOLS)},
+        {word: {"noun": [gloss]} for word, gloss in TOOLS},
+        {word: {"senses": [{"text": gloss}]} for word, gloss in TOOLS},
+        [{"term": word, "description": gloss} for word, gloss in TOOLS],
+        [{"word": word, "meanings": [{"definitions": [{"definition": gloss}]}]} for word, gloss in TOOLS],
+        [{word: gloss} for word, gloss in TOOLS],
+        TOOLS,
+        {"contexts": [{"name": "Shop", "terms": RECORDS}]},
         {"title": "Tools", "glossary": dict(TOOLS)},
     ],
 )
@@ -106,3 +114,26 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
 def test_what_is_unclear_or_damaged_is_refused(found, saved, name, text, cause):
     with pytest.raises(InputError, match=cause):
         found(saved(text, name))
+
+
+def test_words_may_be_grouped_by_subject(found, saved):
+    read = found(saved("Tools:\n  axe: chops wood\n  saw: cuts wood\nFood:\n  pie: is baked\n", "a.yaml"))
+    assert read.senses == [*TOOLS, ("pie", "is baked")]
+    assert [entry.extra["section"] for entry in read.entries] == ["Tools", "Tools", "Food"]
+
+
+def test_a_record_may_have_a_part_for_each_language(found, saved):
+    text = "- slug: a\n  en: {term: axe, def: chops wood}\n  fr: {term: hache, def: fend le bois}\n"
+    read = found(saved(text, "a.yaml"), language="fr")
+    assert read.senses == [("hache", "fend le bois")]
+    assert read.entries[0].extra["translations"] == {"en": {"words": ["axe"], "gloss": "chops wood"}}
+
+
+def test_senses_neither_overwrite_their_record_nor_share_its_id(found, saved):
+    tree = {
+        "saw": {"id": "7", "note": "old", "senses": [{"def": "cuts", "note": "new"}, {"def": "a saying"}]}
+    }
+    assert [(entry.id, entry.extra) for entry in found(saved(json.dumps(tree), "a.json")).entries] == [
+        (None, {"record id": "7", "record note": "old", "note": "new"}),
+        (None, {"record id": "7", "note": "old"}),
+    ]

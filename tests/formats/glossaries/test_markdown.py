@@ -20,6 +20,14 @@ TOOLS = [("axe", "chops wood"), ("saw", "cuts wood")]
         "## Hand tools\n- **axe**: chops wood\n- **saw:** cuts\n  wood\n",
         "**axe** — chops wood\n\n**saw**\n\ncuts wood\n",
         "* axe - chops wood\n* saw: cuts wood\n",
+        "**axe**: chops wood\n**saw**: cuts\nwood\n",
+        "- Hand tools\n  - **axe**: chops wood\n  - **saw**: cuts wood\n",
+        "- [axe](https://example.org/axe) - chops wood\n- **saw** = cuts [[Timber|wood]]\n",
+        "<dl>\n<dt>axe</dt>\n<dd>chops wood</dd>\n<dt>saw</dt><dd>cuts <i>wood</i></dd>\n</dl>\n",
+        "*[axe]: chops wood\n*[saw]: cuts wood\n",
+        "## Contents\n[axe](#axe)\n## 1. axe\nchops wood\n\n[Back to top](#top)\n## 2. saw[^1]\ncuts wood\n",
+        "## axe\n**Definition:** chops wood\n\n**Example:** a\n\n**Synonyms:** ax\n"
+        "## saw\n**Definition:** cuts wood\n\n**Example:** b\n",
         "axe\n: chops wood\n\nsaw\n\n: cuts wood\n",
     ],
 )
@@ -89,3 +97,31 @@ def test_a_folder_has_a_page_for_each_term(found, folder):
 
 def test_a_folder_may_have_a_page_for_each_letter(found, folder):
     assert found(folder({f"{w[0]}.md": f"# {w[0].upper()}\n## {w}\n{g}" for w, g in TOOLS})).senses == TOOLS
+
+
+@pytest.mark.parametrize(
+    "text", ["**axe** chops wood\n\n**saw**. cuts wood", "axe: chops wood\n\nsaw: cuts wood"]
+)
+def test_the_title_of_a_glossary_is_not_its_only_word(found, saved, text):
+    assert found(saved(f"# Glossary\n\n{text}", "a.md")).senses == TOOLS
+
+
+def test_the_notes_of_a_page_about_one_term_are_no_terms(found, saved):
+    [(word, _)] = found(saved("# axe\n\nChops wood.\n\nNote: sharp\n\nSource: a book\n", "a.md")).senses
+    assert word == "axe"
+
+
+def test_labelled_examples_and_synonyms_are_parted_from_the_gloss(found, saved):
+    text = "## axe\nchops wood\n\n**Example:** swing it\n\n**Synonyms:** ax, hatchet\n"
+    text += "## saw\ncuts wood\n\n**Example:** a"
+    axe = found(saved(text, "a.md")).entries[0]
+    assert (axe.gloss, axe.examples) == ("chops wood", ("swing it",))
+    assert axe.aliases == (Alias("ax", "synonym"), Alias("hatchet", "synonym"))
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_a_page_may_have_both_a_table_and_a_list(found, saved, rows):
+    table = "".join(f"| w{n} | g{n} |\n" for n in range(rows))
+    text = f"## New\n| Term | Definition |\n|-|-|\n{table}\n"
+    text += "## Old\n- **axe**: chops wood\n- **saw**: cuts wood\n"
+    assert found(saved(text, "a.md")).senses == [*((f"w{n}", f"g{n}") for n in range(rows)), *TOOLS]
