@@ -13,15 +13,20 @@ from lexicon.records import Entry
 AS_WRITTEN = "_as_written"
 """The field by which an export says that a sense's text only looks like HTML."""
 
-_BLOCKS = "blockquote br center dd details div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre summary table tr ul"
+_BLOCKS = """article aside blockquote br caption center dd details div dl dt figcaption figure footer h1 h2 h3
+    h4 h5 h6 header hr li ol p pre section summary table tr ul"""
 _INLINE = """a abbr audio b bdi bdo big body cite code del dfn em font head html i img ins kbd link mark meta
-    q rp rt ruby s samp section small span strike strong sub sup tbody thead tt u var"""
+    q rp rt ruby s samp small span strike strong sub sup tbody thead tt u var"""
 # What each element's tags leave behind.
 _ELEMENTS = dict.fromkeys(_BLOCKS.split(), "\n") | dict.fromkeys(_INLINE.split(), "") | {"td": " ", "th": " "}
+_FLAGS = ("compact", "controls", "hidden", "itemscope", "noshade", "nowrap", "open", "reversed")
 _MARKUP = re.compile(
     r"<(?P<code>script|style)\b(?:(?!<script|<style).)*?</(?P=code)>"
+    r"|<head>(?:(?!<head>).)*?</head>(?=\s*+<body)"
     r"|<(?P<script>su[pb])>(?P<number>[-+\d]++)</(?P=script)>"
-    r"""|</?(?P<name>[a-z][a-z1-6]*+)(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?)*+\s*+/?>"""
+    r"|</?(?P<name>[a-z][\w-]*+(?::[a-z][\w-]*+)?)"
+    r"""(?P<attributes>(?:\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?)*+)\s*+/?>"""
+    r"|<!doctype html[^<>]*+>"
     r"|&(?P<entity>#?\w{1,32};)"
     r"|<!--(?:(?!<!--).)*?-->",
     re.IGNORECASE | re.DOTALL | re.ASCII,
@@ -31,7 +36,7 @@ _SCRIPTS = {
     "sup": str.maketrans("-+0123456789", "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹"),
     "sub": str.maketrans("-+0123456789", "₋₊₀₁₂₃₄₅₆₇₈₉"),
 }
-_END_TAG = re.compile(r"</(\w+)")
+_END_TAG = re.compile(r"</([\w:-]+)")
 _CHARACTER_NUMBER = re.compile(r"#(\d+|x[\da-f]+);", re.IGNORECASE)
 
 
@@ -42,9 +47,22 @@ def text_of(written: str) -> str:
     return visible(written) or written
 
 
-def visible(written: str) -> str:
-    """The same, but empty where there is nothing to see."""
+def visible(written: str, is_html: bool = False) -> str:
+    """The same, but empty where there is nothing to see. Among HTML, a program's own tags are markup too."""
     closed = set(_END_TAG.findall(written.lower()))
+
+    def is_used(tag: re.Match[str]) -> bool:
+        """Otherwise it is only mentioned, as in "the <div> element", "Pair<A>" or "a<b and c>d"."""
+        name, attributes = tag["name"].lower(), tag["attributes"]
+        if "=" in attributes:
+            return True
+        opens_text = name in ("p", "li") and written[tag.end() : tag.end() + 1].isalnum()
+        is_bare = all(word in _FLAGS for word in attributes.lower().split())
+        return is_bare and (name in closed or name in ("br", "hr") or opens_text)
+
+    is_html = is_html or any(
+        (tag["name"] or "").lower() in _ELEMENTS and is_used(tag) for tag in _MARKUP.finditer(written)
+    )
 
     def shown(found: re.Match[str]) -> str:
         if entity := found["entity"]:
@@ -53,10 +71,10 @@ def visible(written: str) -> str:
             return found["number"].translate(_SCRIPTS[script.lower()])
         if not (name := (found["name"] or "").lower()):
             return ""
-        # Otherwise it is only mentioned, as in "the <div> element" or "Pair<A>".
-        is_used = name in closed or name in ("br", "hr") or "=" in found[0]
-        opens_text = name in ("p", "li") and written[found.end() : found.end() + 1].isalnum()
-        return _ELEMENTS.get(name, found[0]) if is_used or opens_text else found[0]
+        if not is_html or not (is_used(found) or found[0].endswith("/>")):
+            return found[0]
+        # A style sheet sets apart such elements as <pos> and <def>, where one follows another.
+        return _ELEMENTS.get(name, " " * (found[0][1] == "/" and written.startswith("<", found.end())))
 
     if (text := _MARKUP.sub(shown, written)) == written:
         return written

@@ -239,3 +239,44 @@ def test_a_wordnet_extends_and_requires_another(db, saved, tmp_path, how):
     assert senses["moist"].examples == ("wet paint",)
     assert Relation("antonym", "arid") in senses["moist"].relations
     assert senses["hoist"].relations == (Relation("also", "bird"),)
+
+
+def test_a_file_of_another_format_does_not_part_a_tei_file_from_what_it_includes(saved, tmp_path):
+    saved(f'<TEI {NAMESPACE}><include href="z.xml"/></TEI>', "a.tei")
+    saved("word,gloss\nsaw,cuts\n", "m.csv")
+    saved(f"<div {NAMESPACE}><entry><orth>axe</orth><def>chops</def></entry></div>", "z.xml")
+    records = list(read([tmp_path]))
+    assert [record.gloss for record in records if isinstance(record, Entry)] == ["chops", "cuts"]
+    assert not [record for record in records if isinstance(record, Skipped)]
+
+
+def test_tei_text_is_the_editors_reading_and_its_paragraphs_stay_apart(saved):
+    orth = "<orth><choice><sic>ex</sic><corr>axe</corr></choice></orth>"
+    path = saved(f"<TEI><entry>{orth}<def><p>chops</p><p>wood</p></def></entry></TEI>", "a.tei")
+    [axe] = (record for record in read([path]) if isinstance(record, Entry))
+    assert (axe.headwords, axe.gloss) == ((Headword("axe"),), "chops wood")
+    assert axe.extra == {"orth/choice/sic": "ex"}
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("<p class=MsoNormal>water<o:p></o:p></p>", "water"),
+        ("<header>one</header><figure>two</figure>", "one\ntwo"),
+        (
+            "<!DOCTYPE html><head><title>x</title></head><body><pos>n.</pos><def>a tool</def></body>",
+            "n. a tool",
+        ),
+        ("if a<b and c>d then <b>List<T></b>", "if a<b and c>d then List<T>"),
+        ("as in <item>x</item>", "as in <item>x</item>"),
+    ],
+)
+def test_among_html_a_programs_own_tags_are_markup_too(saved, written, shown):
+    records = read([saved(f"word,gloss\nw,{written}\n", "a.csv")])
+    assert [record.gloss for record in records if isinstance(record, Entry)] == [shown]
+
+
+def test_a_full_form_beside_a_term_is_its_synonym(saved):
+    records = read([saved("Term,Full Form,Definition\nVAT,value added tax,a tax\n", "a.csv")])
+    [vat] = (record for record in records if isinstance(record, Entry))
+    assert vat.aliases == (Alias("value added tax", "synonym"),)

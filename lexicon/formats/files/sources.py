@@ -50,6 +50,7 @@ MAX_NESTING = 4
 MAX_DOCUMENT_BYTES = 128_000_000
 STARDICT_PART = re.compile(r"(.*)\.(idx|dict|syn)(\.gz|\.dz)?", re.IGNORECASE | re.DOTALL)
 _WORKBOOKS = [format for format in FORMATS.values() if format.is_binary]
+_IN_SEVERAL_FILES = [FORMATS[name] for name in ("tei", "stardict", "wordnet")]
 _ABOUT_THE_FOLDER = re.compile(
     r"(_.*|read_?me|licen[cs]e|change_?log|contributing|code_of_conduct)(\.[a-z]{2})?\.(md|markdown|ya?ml)"
     r"|(?-i:CHANGES|SECURITY|SUMMARY|AUTHORS)\.md",
@@ -95,7 +96,32 @@ _Found = Iterator[_File | _Passed]
 def identified(
     location: Location, options: ReadOptions, skipped: Counter[str]
 ) -> Iterator[tuple[Format, Source]]:
-    """Each file of a location, with its format. Every other member is counted in `skipped`."""
+    """Each file of a location, with its format. Every other member is counted in `skipped`.
+
+    Files that may need one another come together: once one has come, those of other formats wait on disk.
+    """
+    running = None
+    waiting: dict[Format, list[tuple[Source, Path]]] = {}
+    with ExitStack() as stack:
+        folder = None
+        for number, (format, source) in enumerate(_in_order(location, options, skipped)):
+            if running in (None, format):
+                running = format if format in _IN_SEVERAL_FILES else None
+                yield format, source
+                continue
+            folder = folder or stack.enter_context(tempfile.TemporaryDirectory())
+            with (copy := Path(folder, str(number))).open("wb") as file:
+                shutil.copyfileobj(source.stream, file)
+            waiting.setdefault(format, []).append((source, copy))
+        for format, copies in waiting.items():
+            for source, copy in copies:
+                with copy.open("rb") as stream:
+                    yield format, replace(source, stream=stream)
+
+
+def _in_order(
+    location: Location, options: ReadOptions, skipped: Counter[str]
+) -> Iterator[tuple[Format, Source]]:
     wanted = named(options.format) if options.format else None
     passed, found = [], False
     with ExitStack() as stack:

@@ -74,7 +74,7 @@ def _fields(content: bytes, kinds: str, place: str) -> Iterator[tuple[str, bytes
 
 def _text(kind: str, written: str, found: dict[str, list[str]]) -> str:
     if kind == "h":
-        return visible(written)
+        return visible(written, is_html=True)
     if kind == "w":
         return text_of(_lines(_WIKI.sub(lambda markup: markup[1] or "", written)))
     if kind in _MARKUP:

@@ -37,10 +37,11 @@ _NAMES = {
     " plural form, pluriel, plurale, mehrzahl, جمع, جموع, جمع التكسير, تصريفات",
     "root": "root, roots, racine, radice, raíz, wurzel, корень, جذر, جذور, שורש",
 }
+_FULL_FORMS = ("full form", "long form", "expanded form", "stands for")
 # These name the role only where no column has one of the names above.
 _LESSER_NAMES = {
     "word": "name, entry, concept, phrase, expression, keyword, title, label, nom, اسم, مفهوم,"
-    " full form, long form, expanded form, expansion, full name, stands for",
+    f" expansion, full name, {', '.join(_FULL_FORMS)}",
     "gloss": "description, descr, desc, explanation, def, sense, translation, erklärung, beschreibung,"
     " descripción, sens, описание, شرح, وصف",
 }
@@ -129,6 +130,7 @@ def find_columns(rows: Sequence[Sequence[str]], options: ReadOptions, name: str,
     for place, title in sorted(enumerate(header), key=lambda column: column[1].casefold()):
         if place not in taken and title:
             said = DETAILS if title == DETAILS else role_of(title)[0]
+            said = "synonym" if name_key(title) in _FULL_FORMS else said  # beside a Term
             if said and said not in _OPTIONS and (said not in ("pos", DETAILS) or said not in places):
                 places.setdefault(said, []).append(place)
             else:

@@ -11,6 +11,8 @@ from xml.etree.ElementTree import Element
 
 _TAKEN = " taken"  # no attribute can have this name
 BREAKS = ("lb", "br")
+_BLOCKS = ("p", "l", "item")
+_UNEDITED = ("sic", "orig", "abbr")
 Field = tuple[str, str]
 
 
@@ -22,7 +24,10 @@ def text_of(element: Element | None, without: Collection[str] = ()) -> str:
 
 
 def take(element: Element, without: Collection[str] = ()) -> str:
-    """As `text_of`, and that text is accounted for."""
+    """As `text_of`, and that text is accounted for. Of a `choice`, it is the editor's reading."""
+    if len(element):
+        choices = (choice for choice in element.iter("choice") if len(choice) > 1)
+        without = (*without, *(each.tag for choice in choices for each in choice if each.tag in _UNEDITED))
     _mark(element, without)
     return text_of(element, without)
 
@@ -94,8 +99,8 @@ def _mark(element: Element, without: Collection[str]) -> None:
 def _texts(parent: Element, without: Collection[str]) -> Iterator[str]:
     yield parent.text or ""
     for child in parent:
-        if child.tag in BREAKS and child.get("break") != "no":
+        if child.tag in _BLOCKS or (child.tag in BREAKS and child.get("break") != "no"):
             yield " "
         if child.tag not in without:
             yield from _texts(child, without)
-        yield child.tail or ""
+        yield " " * (child.tag in _BLOCKS) + (child.tail or "")
