@@ -123,8 +123,8 @@ def _guesses(word: str, stem: Form, pos: str | None, language: Language) -> Iter
         yield from _of_phrase(name, places, pos, language)
     if not name.isalpha() and (pos != "verb" or " " not in name):  # `breakdown` is not `break down`
         for text in names.regrouped(name):
-            forms = () if " " in name + text else _forms(text, pos, language)
-            for form in (Form(text, stem.kinds), *forms):
+            joined = () if " " in name + text else _forms(text, pos, language)
+            for form in (Form(text, stem.kinds), *joined):
                 yield form._replace(cost=FALLBACK), "variant"
 
 
