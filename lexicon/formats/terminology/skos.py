@@ -8,7 +8,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lexicon.checks import refusal
+from lexicon.checks import check_spread, refusal
 from lexicon.formats.files.sources import Source
 from lexicon.formats.translations import TRANSLATIONS, chosen, code_of
 from lexicon.formats.xml.fields import joined
@@ -68,7 +68,7 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         yield from statements.take(source)
     if source is None or statements is None:
         return
-    graph = _Graph(statements.about)
+    graph = _Graph(statements.about, source.name)
     counts = Counter(code for node in graph.concepts for code in graph.languages(node))
     language = chosen(counts, source.options, source.name)
     yield Metadata(language or None, graph.license())
@@ -95,7 +95,7 @@ def _name(iri: str) -> str:
 class _Graph:
     """`left` has the subjects whose statements nothing has taken."""
 
-    def __init__(self, about: dict[Node, Properties]) -> None:
+    def __init__(self, about: dict[Node, Properties], name: str) -> None:
         from rdflib import BNode, Literal
 
         from lexicon.formats.terminology.rdf import BASE
@@ -104,6 +104,8 @@ class _Graph:
         self._blank, self._literal, self._base = BNode, Literal, BASE
         texts = ((node, self._objects(node, *_TEXTS)) for node in about)
         self._texts = {node: list(map(self._value, found)) for node, found in texts if found}
+        for node, uses in Counter(v for its in about.values() for _, v in its if v in self._texts).items():
+            check_spread(uses, len(self._texts[node]), name)
         typed = {node for node in about if "Concept" in self._types(node)}
         # Beside concepts, what has a plain label is a publisher or a property.
         labels = _LABELS[:1] if typed else _LABELS[:2]
