@@ -9,7 +9,8 @@ from lexicon.api.search.hints import reordered
 from lexicon.api.service import Served, Service
 from lexicon.checks import MAX_PATTERN
 from lexicon.errors import InputError
-from lexicon.search.filters import Filter, escaped, identity, is_pattern
+from lexicon.search.filters import Filter, identity
+from lexicon.search.patterns.syntax import escaped, is_pattern
 from lexicon.store.read.thesaurus import Kind
 from lexicon.text.spelling import normalized
 from lexicon.web.lanes import Lanes

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon import InputError
-from lexicon.search.filters import Filter, escaped
+from lexicon.search.filters import Filter
+from lexicon.search.patterns.syntax import escaped
 
 WORDS = [
     *"tract trait about abort happy spoon spray speed banana absolute scrabble water".split(),

@@ -235,7 +235,7 @@ def visit(browser):
             options["viewport"] = {"width": 360, "height": 700}
             options |= {} if IS_FIREFOX else {"is_mobile": True, "has_touch": True, "color_scheme": "dark"}
         pages.append(page := browser.new_page(**options))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
         page.on("request", lambda request: request.url.startswith(site.url) or faults.append(request.url))
         page.goto(site.url + query)

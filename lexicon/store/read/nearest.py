@@ -8,7 +8,8 @@ import orjson
 
 from lexicon.arrays import unit
 from lexicon.records import Floats, Indices, Match
-from lexicon.search.filters import SYMBOL, Filter, identity
+from lexicon.search.filters import Filter, identity
+from lexicon.search.patterns.syntax import SYMBOL
 from lexicon.store.connection.executor import Executor, Row, number_array
 from lexicon.store.models import to_json
 from lexicon.store.read import vectors

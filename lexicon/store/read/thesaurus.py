@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple, get_args
 import orjson
 
 from lexicon.records import Match, Sense
-from lexicon.search.filters import SYMBOL, Filter, identity
+from lexicon.search.filters import Filter, identity
+from lexicon.search.patterns.syntax import SYMBOL
 from lexicon.store.connection.executor import key_array
 from lexicon.store.read.query import Snapshot
 from lexicon.text.language import WHOLE

@@ -1,11 +1,13 @@
-"""Which spellings fit a pattern. `filters` reads the pattern."""
+"""The loops that compare spellings with a pattern."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from lexicon.cores import kernel
 from lexicon.records import Indices
 from lexicon.search.arrays import Flags, Items, Letters
-from lexicon.search.filters import ANY, CONSONANT, ONE, SPACE, VOWEL, clauses
+from lexicon.search.patterns.syntax import ANY, CONSONANT, ONE, SPACE, VOWEL, Clause
 
 _kernel = kernel()
 _ALPHABETS = [chr(code) for code in range(0x700)]  # Latin, Greek, Cyrillic, Armenian, Hebrew and Arabic
@@ -14,10 +16,9 @@ _IS_VOWEL = np.array([letter in _VOWELS + _EITHER for letter in _ALPHABETS])
 _IS_CONSONANT = np.array([letter.isalpha() and letter not in _VOWELS for letter in _ALPHABETS])
 
 
-def fitting(starts: Indices, letters: Letters, pattern: str) -> Flags:
-    """Spelling `i` is `letters[starts[i] : starts[i + 1]]`."""
+def fitting_all(starts: Indices, letters: Letters, clauses: Iterable[Clause]) -> Flags:
     found = np.ones(len(starts) - 1, np.bool_)
-    for clause in clauses(pattern):
+    for clause in clauses:
         steps = np.array(clause.steps, np.int32)
         if clause.scrambled:
             _keep_anagrams(found, starts, letters, np.array(clause.scrambled, np.int32), steps)
