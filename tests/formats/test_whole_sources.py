@@ -280,3 +280,9 @@ def test_a_full_form_beside_a_term_is_its_synonym(saved):
     records = read([saved("Term,Full Form,Definition\nVAT,value added tax,a tax\n", "a.csv")])
     [vat] = (record for record in records if isinstance(record, Entry))
     assert vat.aliases == (Alias("value added tax", "synonym"),)
+
+
+def test_the_summary_shows_an_extensions_sense_with_the_word_that_its_base_gives_it(db, saved):
+    db.import_file(saved(BASE, "base.xml"), name="w")
+    summary = db.import_file(saved(EXTENSION, "extension.xml"), name="w", append=True).summary
+    assert summary.sample and all(sense.words for sense in summary.sample)

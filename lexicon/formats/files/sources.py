@@ -186,6 +186,8 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
             raise
         other = unread.by_content(stream.head)
     seen = recognised(name, stream.head)
+    if seen is FORMATS["xls"] and re.match(rb"[^\0<\n]*\t[^\0]*$", stream.head):
+        seen = FORMATS["tsv"]  # what many programs export "to Excel"
     if seen is FORMATS["map"] and wanted is FORMATS["json"]:
         wanted = seen
     if other := other or (None if seen or wanted else unread.by_suffix(suffix(name))):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from lexicon.checks import MAX_DEPTH, MAX_RECORD_BYTES, check_spread, refusal
@@ -22,6 +23,7 @@ from lexicon.text.pos import USUAL_PARTS
 _SENSES = ("senses", "meanings", "definitions")
 _ENTRIES = ("glossary", "terms", "words", "entries", "dictionary", "definitions")
 _WRAPPERS = (*_ENTRIES, "data", "items", "results")
+_ABOUT = ("metadata", "meta", "info")
 _PARTS = (*USUAL_PARTS, "pronoun", "preposition", "conjunction", "interjection")
 _BESIDE = "field beside the entries, such as a title"
 _MOST_FIELDS = 12
@@ -29,14 +31,27 @@ _MOST_FIELDS = 12
 
 def read_json(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
-        yield from _records(from_json(document(source, MAX_DOCUMENT_BYTES), source.name), source)
+        tree = from_json(document(source, MAX_DOCUMENT_BYTES), source.name)
+        yield from _records(_of_file(tree, source), source)
 
 
 def read_yaml(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
         trees = [tree for tree in from_yaml(document(source, MAX_RECORD_BYTES), source.name) if tree]
         for tree in [trees] if all(_is_record(tree, source.options) for tree in trees) else trees:
-            yield from _records(tree, source)
+            yield from _records(_of_file(tree, source), source)
+
+
+def _of_file(tree: Any, source: Source) -> Any:
+    """A folder may have a file for each term, named after it. A file for each letter is a map."""
+    options, stem = source.options, PurePosixPath(source.name).stem
+    gloss = _field(tree, "gloss", options)
+    if not source.is_member or not gloss or len(tree) > _MOST_FIELDS or _wrapped(tree, options):
+        return tree
+    if _is_record(tree, options):
+        return [tree]
+    is_named = len(stem) > 1 and stem.lower() not in _WRAPPERS and not isinstance(tree[gloss], dict)
+    return {stem: [tree]} if is_named else tree
 
 
 def _records(tree: Any, source: Source) -> Iterator[Record]:
@@ -65,6 +80,7 @@ def _records(tree: Any, source: Source) -> Iterator[Record]:
 def _wrapped(tree: dict[str, Any], options: ReadOptions) -> str | None:
     """The key under which the entries stand, as in {"title": …, "terms": […]}."""
     nested = [key for key, value in tree.items() if value and isinstance(value, list | dict)]
+    nested = [key for key in nested if key.lower() not in _ABOUT] or nested
     if len(tree) > _MOST_FIELDS or not nested:
         return None
     key = max(nested, key=lambda key: len(tree[key]))
@@ -73,7 +89,8 @@ def _wrapped(tree: dict[str, Any], options: ReadOptions) -> str | None:
     ):
         return None
     if isinstance(value := tree[key], list):
-        return key if all(_is_record(item, options) for item in value) else None
+        records = sum(_is_record(item, options) for item in value)  # some may lack a definition
+        return key if 2 * records >= len(value) else None
     # Among many words may be "definition".
     is_entry = len(value) <= _MOST_FIELDS and _field(value, "gloss", options)
     return key if key.lower() in _WRAPPERS and not is_entry else None
@@ -166,9 +183,13 @@ def _senses(item: dict[str, Any]) -> tuple[list[dict[str, Any]], dict[str, Any]]
         if not value or key.lower() not in (*_SENSES, *_ENTRIES):
             continue
         shared = {field: each for field, each in item.items() if field != key}
-        if key.lower() not in _SENSES and all(_is_record(each, plain) for each in listed(value)):
-            return listed(value), {f"section {field}": each for field, each in shared.items()}
         are_records = all(isinstance(sense, dict) for sense in listed(value))
+        if (
+            key.lower() not in _SENSES
+            and are_records
+            and any(_is_record(each, plain) for each in listed(value))
+        ):
+            return listed(value), {f"section {field}": each for field, each in shared.items()}
         if key.lower() in _SENSES and (are_records or not _field(shared, "gloss", plain)):
             return list(map(_sense, listed(value))), shared
     parts = [] if _field(item, "gloss", plain) else [key for key in item if key.lower() in _PARTS]

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -52,7 +53,7 @@ class Page:
         if (found := _FRONT_MATTER.match(text)) and (fields := _fields(found, name)) is not None:
             self.front_matter, text = fields, "\n" * found[0].count("\n") + text[found.end() :]
         self._references: dict[str, Any] = {}
-        self.blocks = list(self._blocks(text))
+        self.blocks = list(_with_whole_tables(self._blocks(text)))
 
     def _blocks(self, text: str) -> Iterator[Block]:
         lines = text.split("\n")
@@ -86,6 +87,19 @@ class Page:
             for t in tokens or ()
             if t.attrs.keys() & {"href", "src"}
         ]
+
+
+def _with_whole_tables(blocks: Iterable[Block]) -> Iterator[Block]:
+    """An empty line ends a table, but the rows that follow it still belong to it."""
+    run: list[Block] = []
+    for block in chain(blocks, [Block("other", "", 0)]):
+        is_rows = block.kind == "paragraph" and all(line.startswith("|") for line in block.text.split("\n"))
+        if run and not (is_rows and run[0].kind == "table"):
+            gaps = (b.line - a.line - a.text.count("\n") for a, b in pairwise(run))
+            rest = ("\n" * gap + each.text for gap, each in zip(gaps, run[1:], strict=True))
+            yield replace(run[0], text=run[0].text + "".join(rest))
+            run = []
+        run.append(block)
 
 
 def _without_shortcodes(written: str) -> str:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from unicodedata import east_asian_width
 
 from lexicon.formats.glossaries.markdown_blocks import Block, Page
 from lexicon.formats.tables.columns import SURE, role_of
@@ -52,7 +53,8 @@ class Term:
 def terms_of(page: Page) -> list[Term]:
     """Of the ways to read the page, the one that defines the most different words."""
     levels = sorted({block.level for block in page.blocks} - {0})
-    ways = [*(list(_under_headings(page, level)) for level in levels), in_blocks(page)]
+    ways, listed = [list(_under_headings(page, level)) for level in levels], in_blocks(page)
+    ways += [] if any(_only_subdivide(listed, terms) for terms in ways) else [listed]
     if (count := count_defined(terms := max(ways, key=_merit))) > 1:
         return terms
     least = FEW_TERMS if count else 2  # a page about one term may have a note or two
@@ -60,9 +62,17 @@ def terms_of(page: Page) -> list[Term]:
     return max([terms, *(found for found in loosely if len(found) >= least)], key=_merit)
 
 
+def _only_subdivide(listed: list[Term], terms: list[Term]) -> bool:
+    """Whether the lists are parts of a few definitions, while most headings have only prose under them."""
+    starts = {term.blocks[0] for term in listed}
+    plain = sum(term.has_own_text and starts.isdisjoint(term.blocks) for term in terms)
+    return len(terms) >= FEW_TERMS and 2 * plain > len(terms) and len(listed) <= 3 * len(terms)
+
+
 def _merit(terms: list[Term]) -> tuple[int, int]:
-    """A label such as "Example:", which comes again and again, is no word."""
-    counts = Counter(term.word.casefold() for term in terms if any(term.parts))
+    """Neither a letter of an index is a word, nor a label such as "Example:" that comes again and again."""
+    words = (term.word.casefold() for term in terms if any(term.parts))
+    counts = Counter(word for word in words if len(word) != 1 or east_asian_width(word) == "W")
     labels = sum(role_of(word)[1] == SURE for word in counts) if counts.total() > len(counts) else 0
     return len(counts) - labels, sum(term.has_own_text for term in terms)
 

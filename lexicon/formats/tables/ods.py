@@ -19,7 +19,7 @@ from lexicon.errors import InputError
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.files.streams import FAULTS, Allowance, zip_archive
-from lexicon.formats.tables.rows import MAX_COLUMNS, Row
+from lexicon.formats.tables.rows import ERROR_CELL, MAX_COLUMNS, Row
 from lexicon.formats.tables.sheets import COMMENT, MAX_ROWS, TOO_MANY_ROWS, Links, Merges, Sheet, read_sheets
 from lexicon.records import Record
 
@@ -27,6 +27,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 _HREF = "{http://www.w3.org/1999/xlink}href"
+_KIND = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _BREAKS = {f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _LONGEST_GAP = 100
 
@@ -93,8 +94,12 @@ class _Rows:
             times = _number(cell, f"{_TABLE}number-columns-repeated")
             if cell.find(f"{_OFFICE}annotation") is not None:
                 self.skipped[COMMENT] += 1
-            paragraphs = cell.findall(f"{_TEXT}p")
-            if text := "\n".join(map(_text, paragraphs)) or cell.get(f"{_OFFICE}value", ""):
+            parts = (part for part in cell if part.tag != f"{_OFFICE}annotation")
+            paragraphs = [paragraph for part in parts for paragraph in part.iter(f"{_TEXT}p")]
+            value = cell.get(f"{_OFFICE}value") or cell.get(f"{_OFFICE}string-value", "")
+            if cell.get(_KIND) == "error":  # shown as Err:502, or in the user's language
+                self.skipped[ERROR_CELL] += times
+            elif text := "\n".join(map(_text, paragraphs)) or value:
                 if at + times > MAX_COLUMNS:
                     cause = f"the row is over the limit of {MAX_COLUMNS:,} cells"
                     raise refusal(f"{self._name}, row {number}", cause)

@@ -265,11 +265,11 @@ def _detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None
 
 
 def _moved(aliases: Sequence[Alias], before: list[str], after: list[str]) -> tuple[Alias, ...]:
-    """Each alias follows its word. Those that the row shows, or that its only word had, outlast that word."""
+    """Each alias follows its word. A synonym, or any alias of a row's only word, outlasts that word."""
     now = {word: place for place, word in enumerate(after)}
     places = {place: now[word] for place, word in enumerate(before) if word in now}
     return tuple(
         replace(alias, headword=places.get(alias.headword, 0))
         for alias in aliases
-        if alias.headword in places or alias.via in ALIAS_ROLES or len(before) < 2
+        if alias.headword in places or alias.via in ("synonym", "abbreviation") or len(before) < 2
     )

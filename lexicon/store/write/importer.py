@@ -84,8 +84,12 @@ def import_records(writer: Writer, records: Iterable[Record], request: Request) 
     exported_at = _write_senses(journal, chain([first], batches), stream, request) if first else None
     if stream.lemmas and (absent := add_lemmas(journal, stream.lemmas, mode != "append", source)):
         stream.skipped["word for a sense that the dictionary lacks"] = absent
+    sample = first[:_SAMPLE_SENSES]
     if stream.additions:
         stream.skipped.update(extend(journal, stream.additions))
+        # An extension's sense may have its words only now, from the wordnet that it extends.
+        joined = {id: held.entry for id, held in journal.read([str(entry.id) for entry in sample]).items()}
+        sample = [joined.get(str(entry.id)) or entry for entry in sample]
 
     if exported_at is None:
         # The terms of added words hold for as long as the words stay.
@@ -102,7 +106,7 @@ def import_records(writer: Writer, records: Iterable[Record], request: Request) 
         _summary(journal.changes, "analyze_senses", stream.skipped, counts),
         columns=stream.columns,
         extra=dict(stream.extra),
-        sample=list(map(_sampled, first[:_SAMPLE_SENSES])),
+        sample=list(map(_sampled, sample)),
         change=change,
         exported_at=exported_at,
     )

@@ -137,3 +137,16 @@ def test_senses_neither_overwrite_their_record_nor_share_its_id(found, saved):
         (None, {"record id": "7", "record note": "old", "note": "new"}),
         (None, {"record id": "7", "note": "old"}),
     ]
+
+
+@pytest.mark.parametrize("suffix", ["json", "yaml"])
+def test_a_folder_may_have_a_record_for_each_term(found, folder, suffix):
+    axe, saw = {"term": "axe", "description": "chops wood"}, {"description": "cuts wood", "tags": ["a"]}
+    assert found(folder({f"1.{suffix}": json.dumps(axe), f"saw.{suffix}": json.dumps(saw)})).senses == TOOLS
+
+
+def test_a_record_without_a_definition_does_not_make_words_of_the_title(found, saved):
+    tree = {"title": "Tools", "metadata": {"description": "mine"}, "terms": [*RECORDS, {"term": "awl"}]}
+    read = found(saved(json.dumps(tree), "a.json"))
+    assert read.senses == TOOLS
+    assert read.skipped == {"field beside the entries, such as a title": 2, "row without a definition": 1}

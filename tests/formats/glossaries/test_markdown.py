@@ -24,6 +24,8 @@ TOOLS = [("axe", "chops wood"), ("saw", "cuts wood")]
         "- Hand tools\n  - **axe**: chops wood\n  - **saw**: cuts wood\n",
         "- [axe](https://example.org/axe) - chops wood\n- **saw** = cuts [[Timber|wood]]\n",
         "<dl>\n<dt>axe</dt>\n<dd>chops wood</dd>\n<dt>saw</dt><dd>cuts <i>wood</i></dd>\n</dl>\n",
+        "| Term | Definition |\n|---|---|\n| axe | chops wood |\n\n| saw | cuts wood |\n",
+        "## A\n**axe**: chops wood\n## S\n**saw**: cuts wood\n",
         "*[axe]: chops wood\n*[saw]: cuts wood\n",
         "## Contents\n[axe](#axe)\n## 1. axe\nchops wood\n\n[Back to top](#top)\n## 2. saw[^1]\ncuts wood\n",
         "## axe\n**Definition:** chops wood\n\n**Example:** a\n\n**Synonyms:** ax\n"
@@ -125,3 +127,9 @@ def test_a_page_may_have_both_a_table_and_a_list(found, saved, rows):
     text = f"## New\n| Term | Definition |\n|-|-|\n{table}\n"
     text += "## Old\n- **axe**: chops wood\n- **saw**: cuts wood\n"
     assert found(saved(text, "a.md")).senses == [*((f"w{n}", f"g{n}") for n in range(rows)), *TOOLS]
+
+
+def test_a_list_within_one_definition_does_not_displace_the_headings(found, saved):
+    kinds = "".join(f"- **kind {n}**: for wood\n" for n in range(7))
+    text = "".join(f"## w{n}\nA tool.\n\n" for n in range(5)) + kinds
+    assert [word for word, _ in found(saved(text, "a.md")).senses] == ["w0", "w1", "w2", "w3", "w4"]

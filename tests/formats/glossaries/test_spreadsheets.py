@@ -133,3 +133,26 @@ def test_columns_that_name_no_language_give_way_to_those_of_the_chosen_one(found
     path = saved("Term,Definition,Term (fr),Definition (fr)\naxe,chops,hache,fend\n", "a.csv")
     assert found(path, language="fr").senses == [("hache", "fend")]
     assert found(path, language="en").senses == found(path).senses == [("axe", "chops")]
+
+
+def test_a_tsv_that_is_named_xls_is_read(found, saved):
+    assert found(saved("Term\tDefinition\r\naxe\tchops\r\n", "a.xls")).senses == [("axe", "chops")]
+
+
+def test_an_error_in_an_ods_is_no_definition_in_any_language_and_a_list_is_text(found, tmp_path):
+    spaces = {name: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0" for name in ("table", "text")}
+    spaces["calcext"] = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"
+    rows = [
+        ("Term", "><text:p>Definition</text:p>"),
+        ("axe", ' calcext:value-type="error"><text:p>#BEZUG!</text:p>'),
+        ("saw", "><text:list><text:list-item><text:p>cuts</text:p></text:list-item></text:list>"),
+    ]
+    row = "<table:table-row><table:table-cell><text:p>{}</text:p></table:table-cell>"
+    row += "<table:table-cell{}</table:table-cell></table:table-row>"
+    declared = " ".join(f'xmlns:{name}="{space}"' for name, space in spaces.items())
+    content = f"<table:table {declared}>{''.join(row.format(*cells) for cells in rows)}</table:table>"
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("content.xml", content)
+    read = found(tmp_path / "a.ods")
+    assert read.senses == [("saw", "cuts")]
+    assert read.skipped["cell with a spreadsheet's error, such as #REF!"] == 1
