@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 class Settings(TypedDict, total=False):
     encoder: str | None
-    """A pretrained sentence encoder, by hub name or folder, for the learned method."""
+    """A sentence encoder or a causal language model, by hub name or folder, for the learned method."""
     target: str | None
     """A linked dictionary, whose vectors are predicted. `space` is then one of its spaces."""
     rank_similarity: bool
