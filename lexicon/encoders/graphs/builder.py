@@ -26,8 +26,8 @@ class Weights:
     """A safetensors file, in which every name may begin with the model's family, as `bert.` or `model.`."""
 
     def __init__(self, path: str, family: str) -> None:
-        self._file = safe_open(path, "numpy")  # importing onnx has taught NumPy bfloat16
-        names: list[str] = cast(Any, self._file).keys()
+        self._file = cast(Any, safe_open(path, "numpy"))  # importing onnx has taught NumPy bfloat16
+        names: list[str] = self._file.keys()
         self._names = {name.removeprefix(f"{family}."): name for name in names}
 
     def __contains__(self, name: str) -> bool:
