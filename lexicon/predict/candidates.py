@@ -74,12 +74,10 @@ def keep_distinct(
             for earlier in range(start, stop):
                 if abs(along[earlier - start] - projection) > _EQUAL_DISTANCE:
                     continue
-                distance = 0.0
+                distance, other, its_scale = 0.0, vectors[kept[earlier]], scales[earlier]
                 for i in range(len(vector)):
-                    gap = vector[i] * scale - vectors[kept[earlier], i] * scales[earlier]
+                    gap = vector[i] * scale - other[i] * its_scale
                     distance += gap * gap
-                    if distance > _EQUAL_DISTANCE**2:
-                        break
                 if distance <= _EQUAL_DISTANCE**2:
                     break
             else:

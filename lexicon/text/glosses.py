@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, pairwise
-from operator import methodcaller
 from typing import Any, Protocol
 
 import numpy as np
@@ -26,6 +25,8 @@ HIT = np.dtype(
     [(name, np.int64) for name in ("sense", "headword", "vector", "step", "rank", "cost", "apart")]
 )
 """The fields of a `Reading` and of its `Hit` that are numbers."""
+_BYTES = np.dtype((np.void, HIT.itemsize))  # NumPy joins these many times faster than fields
+_LONG = 20_000
 _ACRONYM, _SMALL_LETTER = re.compile("[A-Z]{2,}").fullmatch, re.compile("[a-z]").search
 
 
@@ -49,11 +50,13 @@ class Found:
 
     def __add__(self, other: Found) -> Found:
         starts = np.concatenate([self.starts, other.starts[1:] + len(self.hits)])
-        return Found(np.concatenate([self.hits, other.hits]), starts)
+        return Found(np.concatenate([self.hits.view(_BYTES), other.hits.view(_BYTES)]).view(HIT), starts)
 
     def first(self, field: str, otherwise: int) -> Indices:
         """That field of each text's best reading."""
-        return np.where(self.sizes > 0, np.append(self.hits[field], 0)[self.starts[:-1]], otherwise)
+        values, has_one = np.full(len(self.starts) - 1, otherwise, np.int64), self.sizes > 0
+        values[has_one] = self.hits[field][self.starts[:-1][has_one]]
+        return values
 
     def take(self, texts: NDArray[Any]) -> Found:
         taken = Lists(np.arange(len(self.hits), dtype=np.int32), self.starts).take(texts)
@@ -85,7 +88,8 @@ class Glosses:
         cost, step = self.found.first("cost", 0), self.found.first("step", 0)
         is_guess = np.where(cost < RELATED, (step == FORM_STEP) & (cost > INFLECTED), step <= FORM_STEP)
         shares: Floats = np.where(is_guess, 0.5, 1).astype(np.float32)
-        shares[: len(self.keys)] *= np.fromiter(map(methodcaller("count", " "), self.keys), np.float32) + 1
+        phrases = [place for place, key in enumerate(self.keys) if " " in key]
+        shares[phrases] *= [self.keys[place].count(" ") + 1 for place in phrases]
         return shares
 
     def with_copies(self, words: NDArray[Any], found: Found, places: Lists) -> Glosses:
@@ -144,11 +148,20 @@ class Fetched:
         return np.array(runs, np.int64).reshape(-1, 2)
 
 
+def used_codes(text: str) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
+    """The code of each character of a text; and for each code up to the highest, whether the text has it."""
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    is_used = np.zeros(codes.max(initial=0) + 1, np.bool_)
+    is_used[codes] = True
+    return codes, is_used
+
+
 def read(glosses: Sequence[str], source: Source) -> Glosses:
     """Find the candidates of each word of each gloss."""
     text = "\n".join(glosses)
-    parts = between_gaps(text)
-    if UNSPACED.search(text):
+    characters = "".join(map(chr, np.flatnonzero(used_codes(text)[1]).tolist())) if len(text) > _LONG else ""
+    parts = between_gaps(text, characters)
+    if UNSPACED.search(characters or text):
         parts = _segmented(parts, source)
     numbers: dict[str, int] = defaultdict(count().__next__)
     items = np.fromiter(map(numbers.__getitem__, parts[1::2]), np.int32, len(parts) // 2)

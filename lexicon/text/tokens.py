@@ -1,10 +1,15 @@
 """Cutting a gloss into tokens."""
 
+import re
+from collections.abc import Iterable
+
 import regex
+
+from lexicon.text.spelling import separates
 
 # The complement of `spelling.separates`. Python's own \w would cut a word at each vowel mark.
 _LETTERS = r"[^\p{P}\p{S}\p{Z}\p{Cc}\u200b]+"
-TOKEN = r"(?:(?<![^ \n(])\.(?=[A-Z][A-Z]|[a-z]))?LETTERS(?:['’׳]LETTERS)*(?:\+\+|#)?"
+TOKEN = r"(?:LETTERS|\.(?<![^ \n(]\.)(?=[A-Z][A-Z]|[a-z])LETTERS)(?:['’׳]LETTERS)*(?:\+\+|#)?"
 _TOKEN = regex.compile(f"({TOKEN.replace('LETTERS', _LETTERS)})")
 
 # Thai, Lao, Burmese, Khmer, kana and ideographs, and the marks of the first and of kana.
@@ -25,6 +30,11 @@ def spans(text: str) -> list[tuple[int, int]]:
     return [token.span() for token in _TOKEN.finditer(text)]
 
 
-def between_gaps(text: str) -> list[str]:
-    """The whole text: what precedes the first token, that token, what follows it, and so on."""
-    return _TOKEN.split(text)
+def between_gaps(text: str, characters: Iterable[str] = ()) -> list[str]:
+    """The whole text: what precedes the first token, that token, what follows it, and so on.
+
+    Python's own engine is twice as quick on a long text, but must be told which `characters` the text has.
+    """
+    if not (separators := re.escape("".join(filter(separates, characters)))):
+        return _TOKEN.split(text)
+    return re.split(f"({TOKEN.replace('LETTERS', f'[^{separators}]+')})", text)

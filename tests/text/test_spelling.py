@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lexicon.text.detection import detect_language
 from lexicon.text.marks import letters
 from lexicon.text.spelling import normalized, normalized_all, separates
-from lexicon.text.tokens import tokenize
+from lexicon.text.tokens import between_gaps, tokenize
 
 
 @pytest.mark.parametrize(
@@ -88,3 +88,9 @@ def test_marks_never_split_a_word(text, tokens):
 )
 def test_a_language_is_named_only_where_it_is_clear(gloss, code):
     assert detect_language([gloss]) == code
+
+
+@given(st.text(st.sampled_from("ab AB.'’+#(\n-]^\\") | st.characters(max_codepoint=0x6FF)))
+def test_either_engine_cuts_a_text_alike(text):
+    assert between_gaps(text, set(text)) == between_gaps(text)
+    assert between_gaps(text)[1::2] == tokenize(text)

@@ -64,7 +64,7 @@ def corrected(first: Outcome, fitted: method.Model, dense: Mapping[str, Floats])
     """A gloss is known if it has a candidate, or a word that the dictionary's glosses use, or an encoding."""
     reading, known = first.reading, first.known.copy()
     prediction = fitted.predict(method.Inputs(texts(reading), dense))
-    for row in np.flatnonzero(~known):
+    for row in np.flatnonzero(~known).tolist():
         places = [place for place in reading.places[row].tolist() if not reading.is_stop[place]]
         known[row] = bool(places) and (ENCODER in dense or prediction.is_familiar[places].any())
     return replace(first, vectors=prediction.vectors, known=known, parts=prediction.parts)
@@ -201,7 +201,8 @@ def _without_own_headwords(
         for hit in range(starts[word], starts[word + 1]):
             for its_key in keys_of.get(senses[hit], [key]):
                 reached[-1][its_key].add(hit)
-    items, copied, kept = reading.places.items.copy(), [], []
+    copied: list[int] = []
+    items, kept = reading.places.items.copy(), []
     for at, (word, gloss) in enumerate(zip(items.tolist(), reading.places.owners.tolist(), strict=True)):
         if not reached[word].keys().isdisjoint(keys[gloss]):
             barred = set[int]().union(*(reached[word].get(key, ()) for key in keys[gloss]))

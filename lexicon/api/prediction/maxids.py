@@ -53,7 +53,7 @@ class Composer:
         names, places = reading.found.hits["vector"], reading.places
         matrix, rows = vectors.gather(self.snapshot.executor, self.space, names)
         candidates = Candidates(
-            matrix, rows, reading.found.starts, places.items, places.starts, reading.shares()
+            matrix, rows, reading.found.starts, places.items.astype(np.int64), places.starts, reading.shares()
         )
         tables = self._tables(names, rows, len(matrix)) if self.rank_similarity else None
         return compose(candidates, self.space.mean_direction, tables=tables, threads=self.handle.threads)

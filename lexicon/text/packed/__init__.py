@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexicon.arrays import Lists, starts_of
 from lexicon.records import Indices
 from lexicon.text import marks
-from lexicon.text.glosses import HIT, Found
+from lexicon.text.glosses import HIT, Found, used_codes
 from lexicon.text.language import Affix, Language
 from lexicon.text.matching import AS_TYPED, EXACT, GLOSS_MARGIN, OTHER, SLIGHT
 from lexicon.text.packed import kernels
@@ -80,12 +80,7 @@ class Packed:
         )
         prefixes, suffixes = _affixes(language)
         all_keys = _texts([*keys, *normalized_all(spellings[len(texts) :])])
-        ways = np.empty((4, 8 * len(spellings)), np.int64)
-        while (
-            count := kernels.stems(all_keys, prefixes, suffixes, self._keys, self._kinds, ways)
-        ) > ways.shape[1]:
-            ways = np.empty((4, count), np.int64)
-        spelling, prefix, suffix, row = ways[:, :count]
+        spelling, prefix, suffix, row = kernels.stems(all_keys, prefixes, suffixes, self._keys, self._kinds)
 
         records = self._records.view(f"V{RECORD.itemsize}")[self._starts[row]].view(RECORD)
         forms = kernels.forms(self._bytes, self._starts[row] + RECORD.itemsize).tobytes().decode()
@@ -116,9 +111,8 @@ def _likely(hits: NDArray[Any], is_spelling: NDArray[np.bool_], owners: Indices,
     kept = np.flatnonzero(is_kept & (hits["apart"] < marks.NEVER))
     hits, owners = hits.take(kept), owners[kept]
     # Two sorts on one number each take a fraction of the time of one sort on all the fields.
-    senses = np.unique(hits["sense"], return_inverse=True)[1]
-    names = _joined(senses, hits["headword"])
-    order = np.argsort(_joined(names, hits["step"], hits["apart"]), kind="stable")
+    names = _joined(np.unique(hits["sense"], return_inverse=True)[1], hits["headword"])
+    order = np.argsort(_joined(names, hits["step"], hits["apart"]))
     order = order[np.argsort(_joined(owners, hits["rank"], hits["cost"])[order], kind="stable")]
     order = order[np.sort(np.unique(_joined(owners, names)[order], return_index=True)[1])]
     return Found(hits.take(order), starts_of(np.bincount(owners[order], minlength=texts)))
@@ -147,9 +141,7 @@ def _texts(keys: Sequence[str]) -> Texts:
 
 def _marked(text: str) -> Marked:
     """`marks.letters` for each of some texts, which are each ended by a zero."""
-    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    is_used = np.zeros(codes.max(initial=0) + 1, np.bool_)
-    is_used[codes] = True
+    codes, is_used = used_codes(text)
     each = _ragged([marks.of_character(chr(code)) for code in np.flatnonzero(is_used).tolist()])
     return kernels.marked(codes, np.cumsum(is_used) - 1, each, _RULES)
 
@@ -170,6 +162,7 @@ def _affixes(language: Language) -> tuple[Affixes, Affixes]:
             kernels.table(kernels.hashes(_texts(keys))),
             _texts([affix.replaces for affix in affixes]),
             _ragged([affix.letters for affix in affixes]),
+            max(map(len, keys)),
             *np.array(numbers, np.int64).T.copy(),
         )
 

@@ -40,6 +40,7 @@ class Affixes(NamedTuple):
     table: Table
     replaces: Texts
     marked: Marked
+    longest: int
     sizes: Indices
     kinds: Indices
     costs: Indices
@@ -113,7 +114,7 @@ def hashes(texts: Texts) -> Indices:
 @kernel()
 def table(values: Indices) -> Table:
     size = 16
-    while size < len(values):
+    while size < 2 * len(values):
         size *= 2
     slots, earlier = np.full(size, -1, np.int32), np.empty(len(values), np.int32)
     for item in range(len(values)):
@@ -168,16 +169,33 @@ def runs(keys: Texts, words: Items, gloss_starts: Indices, phrases: Table, tail:
     return np.array(found, np.int64).reshape(-1, 2)
 
 
+def stems(keys: Texts, prefixes: Affixes, suffixes: Affixes, wordforms: Table, kinds: Items) -> Indices:
+    """A column for each way to read a key: the key, a prefix, a suffix and a wordform."""
+    sizes = len(keys.data) + 1, len(prefixes.sizes), len(suffixes.sizes)
+    edges, starts, ends = (np.empty(size, np.int64) for size in sizes)
+    count, found = 8 * len(keys.starts), np.empty((4, 0), np.int64)
+    while count > found.shape[1]:
+        found = np.empty((4, count), np.int64)
+        count = _stems(keys, prefixes, suffixes, wordforms, kinds, edges, starts, ends, found)
+    return found[:, :count]
+
+
 @kernel(error_model="numpy")
-def stems(
-    keys: Texts, prefixes: Affixes, suffixes: Affixes, wordforms: Table, kinds: Items, found: Indices
+def _stems(
+    keys: Texts,
+    prefixes: Affixes,
+    suffixes: Affixes,
+    wordforms: Table,
+    kinds: Items,
+    edges: Indices,
+    starts: Indices,
+    ends: Indices,
+    found: Indices,
 ) -> int:
-    """Count the ways to read each key. While `found` has room, each gets a column: a key, a prefix, a
-    suffix and a wordform."""
+    """Count the ways, and fill `found` while it has room. The three arrays before it are for working in."""
     data, replaces = keys.data, suffixes.replaces
-    edges = np.empty(len(data) + 1, np.int64)
-    starts, ends = np.empty(len(prefixes.sizes), np.int64), np.empty(len(suffixes.sizes), np.int64)
-    longest_prefix, longest_suffix, count = prefixes.sizes.max(), suffixes.sizes.max(), 0
+    count = 0
+    is_open = _has(suffixes.table, _mixed(_EMPTY, _ANY))
     for key in range(len(keys.starts) - 1):
         size = -1
         for at in range(keys.starts[key], keys.starts[key + 1]):  # where each letter starts, and the end
@@ -185,12 +203,13 @@ def stems(
                 size += 1
                 edges[size] = at
         start_count, end_count, wild = 0, 0, _EMPTY
-        for letters in range(min(size, longest_prefix) + 1 if size else 0):
+        for letters in range(min(size, prefixes.longest) + 1 if size else 0):
             value = _hash(_EMPTY, data, edges[0], edges[letters])
             start_count = _gather(prefixes.table, value, starts, start_count)
-        for letters in range(min(size, longest_suffix) + 1):
+        for letters in range(min(size, suffixes.longest) + 1):
             value = _hash(_EMPTY, data, edges[size - letters], edges[size])
             end_count = _gather(suffixes.table, value, ends, end_count)
+        for _ in range(size if is_open else 0):
             wild = _mixed(wild, _ANY)
             end_count = _gather(suffixes.table, wild, ends, end_count)
         for pair in range(start_count * end_count):
@@ -216,7 +235,7 @@ def stems(
     return count
 
 
-@kernel()
+@kernel(inline="always")
 def _gather(table: Table, value: int, items: Indices, count: int) -> int:
     """Add the items with a hash to the first `count` of `items`, and give their new number."""
     item = _first(table.slots, value)
