@@ -178,7 +178,9 @@ FORMATS = {
         (".ods",), rb"PK\x03\x04.{26}mimetype.{0,40}application/vnd.oasis", "tables.ods.read", is_binary=True
     ),
     "stardict": Format((".ifo",), rb"StarDict's dict ifo", "glossaries.stardict.read"),
-    "markdown": Format((".md", ".markdown"), _NO_SIGN, "glossaries.markdown.read", has_other_uses=True),
+    "markdown": Format(
+        (".md", ".markdown", ".mdx"), _NO_SIGN, "glossaries.markdown.read", has_other_uses=True
+    ),
     "yaml": Format((".yaml", ".yml"), _NO_SIGN, "glossaries.maps.read_yaml", has_other_uses=True),
     "tabfile": Format((), rb"\s*##\w+ *\t[^\t\r\n]*\t*[\r\n]", "glossaries.tabfile.read"),
     "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),

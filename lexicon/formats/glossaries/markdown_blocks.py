@@ -27,6 +27,7 @@ _NAVIGATION = re.compile(
     r"(```(?s:.*?)```|`[^`\n]*+`)|\[\[(?:[^][|\n]*+\|)?([^\W\d][^][\n]*+)\]\]"
     r"|(?im:^[*_]*+\[\W*+(?:back |return |go )?(?:to )?(?:the )?top\W{0,3}\]\(#[^()\n]*+\)[*_]*+$)"
 )
+_IMPORT = re.compile(r"""^import [^\n]{1,300} from ['"][^\n]*""", re.MULTILINE)  # MDX's, which shows nothing
 _MARKED = re.compile(r"[*_`\[<&\\~{\n]")
 _BLOCKS = {
     "heading_open": "heading",
@@ -52,6 +53,8 @@ class Page:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         if (found := _FRONT_MATTER.match(text)) and (fields := _fields(found, name)) is not None:
             self.front_matter, text = fields, "\n" * found[0].count("\n") + text[found.end() :]
+        if name.lower().endswith(".mdx"):
+            text = _IMPORT.sub("", text)
         self._references: dict[str, Any] = {}
         self.blocks = list(_with_whole_tables(self._blocks(text)))
 

@@ -133,3 +133,8 @@ def test_a_list_within_one_definition_does_not_displace_the_headings(found, save
     kinds = "".join(f"- **kind {n}**: for wood\n" for n in range(7))
     text = "".join(f"## w{n}\nA tool.\n\n" for n in range(5)) + kinds
     assert [word for word, _ in found(saved(text, "a.md")).senses] == ["w0", "w1", "w2", "w3", "w4"]
+
+
+def test_a_page_of_mdx_is_not_taken_for_mdict(found, saved):
+    text = "import Tabs from '@theme/Tabs';\n\n# axe\n\nchops wood\n"
+    assert found(saved(text, "axe.mdx")).senses == [("axe", "chops wood")]
