@@ -144,7 +144,7 @@ def check_spans(spans: object, text: str) -> list[tuple[int, int, str, str | Non
         parts, place = one_or_many(span)[0], f"Span {number}"
         if not 2 <= len(parts) <= 4 or not all(isinstance(part, Integral) for part in parts[:2]):
             raise refusal(place, f"a span is (start, end, word, pos), not {span!r:.60}")
-        start, end, word, pos = [*parts, None, None][:4]
+        (start, end), (word, pos) = parts[:2], [*parts[2:], None, None][:2]
         if not 0 <= start < end <= len(text):
             raise refusal(place, f"{start} to {end} is no stretch of a text of {len(text):,} characters")
         check_text(word := text[start:end] if word is None else word, "the word", place, MAX_WORD_BYTES)

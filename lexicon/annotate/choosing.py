@@ -55,14 +55,14 @@ class Choices:
 def everyday_words(found: Found, language: str) -> Flags:
     """By term, whether it is a word of the language at large, which need not mean what a glossary says.
 
-    Phrases and coinages are not, nor is an acronym in its capitals. Without a lemma table, any word is.
+    Phrases and coinages are not, nor is an acronym in its capitals.
     """
     table = lemma_table(language)
 
     def is_everyday(text: str, forms: list[str]) -> bool:
         word = unmarked(text).replace("’", "'").removesuffix("'s")
         is_acronym = word[:2].isupper() and word[1:] != word[1:].lower() and word in forms
-        is_listed = word in table or word.lower() in table or not table
+        is_listed = word in table or word.lower() in table
         return word.isalpha() and not is_acronym and is_listed
 
     forms = ([found.candidates[at].form for at in found.lists[term]] for term in range(len(found.texts)))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -157,7 +157,8 @@ def _with_signs(
     has_signs = [any(not each.form.replace(" ", "").isalnum() for each in its) for its in lists]
     signed: dict[tuple[int, str, str], int] = {}
     edges = {
-        term: [_edges(texts[term], each.form) for each in lists[term]] for term in np.flatnonzero(has_signs)
+        term: [_edges(texts[term], each.form) for each in lists[term]]
+        for term in compress(range(len(texts)), has_signs)
     }
     is_signed = [any(map(any, edges.get(term, ()))) for term in range(len(texts))]
     for place in np.flatnonzero(np.array(is_signed, np.bool_)[terms]).tolist():

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexicon.arrays import starts_of
+from lexicon.checks import MAX_DEPTH
 from lexicon.records import Indices
 
 GAP = "\ufffc"
@@ -29,9 +30,11 @@ _HTML = r"""
     (?P<unseen><!--.*?(?:-->|\Z)
         |<(?P<raw>script|style|textarea|template)(?=[\s>]).*?(?:</(?P=raw)\s*>|\Z)
         |<[!?][^<>]*+>)
-    |<(?P<closes>/?)(?P<tag>[a-z][a-z0-9:-]*+)(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>
+    |<(?P<closes>/?)(?P<tag>[a-z][a-z0-9:-]*+)(?=[\s/>])ATTRIBUTES
     |(?P<entity>&(?:\#[0-9]{1,7}|\#x[0-9a-f]{1,6}|[a-z][a-z0-9]{1,31});)
 """
+_ATTRIBUTES = r"""(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+>?"""
+_MARKDOWN_ATTRIBUTES = r"""(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>"""  # where `a <b` may be prose
 _MARKDOWN = r"""
     \\(?P<escaped>[!-/:-@\[-`{-~])
     |(?P<ticks>`++)
@@ -39,7 +42,8 @@ _MARKDOWN = r"""
     |(?P<mark>\*++|~~|!?\[|\]|(?<!\w)_++|(?<!_)_++(?!\w)|^[ \t]*+>[> \t]*+)
 """
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL | re.MULTILINE
-_IN_HTML, _IN_MARKDOWN = re.compile(_HTML, _FLAGS), re.compile(f"{_MARKDOWN}|{_HTML}", _FLAGS)
+_IN_HTML = re.compile(_HTML.replace("ATTRIBUTES", _ATTRIBUTES), _FLAGS)
+_IN_MARKDOWN = re.compile(f"{_MARKDOWN}|{_HTML}".replace("ATTRIBUTES", _MARKDOWN_ATTRIBUTES), _FLAGS)
 _FRONT_MATTER = re.compile(
     r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'#-]).*?\n\1[ \t]*(?=[\r\n]|\Z)", re.DOTALL
 )
@@ -117,7 +121,7 @@ def _markdown(source: str) -> Iterator[_Piece]:
 
     first = matter.end() if (matter := _FRONT_MATTER.match(source)) else int(source.startswith("\ufeff"))
     lines = [first, *(end.end() for end in _LINE_END.finditer(source, first)), len(source)]
-    for block in MarkdownIt("commonmark").disable("inline").parse(source[first:]):
+    for block in MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).disable("inline").parse(source[first:]):
         if block.map and block.type in ("inline", "html_block"):
             start, end = (lines[line] for line in block.map)
             yield from _inline(source, start, end, _IN_MARKDOWN if block.type == "inline" else _IN_HTML)

@@ -29,6 +29,9 @@ MOST_EXAMPLES, EXAMPLES_OF_A_SENSE, LONGEST_EXAMPLE = 60_000, 5, 300
 _MOST_POS = 16
 _RELATED_SHARE = 0.2  # what a related sense's example counts for
 _CHUNK = 2_048
+_FEWEST_BILINGUAL, _FEWEST_UNRELATED = 2_000, 5  # senses
+_PHRASES = 0.15  # of a glossary's headwords, at least
+_UNRELATED = 0.19  # the mean cosine of two senses: 0.07 in WordNet, and about 0.25 in a glossary
 Table = dict[str, NDArray[Any]]
 
 
@@ -106,9 +109,9 @@ def build(index: Index, uses: Uses, read: Read, encoder: Encoder | None, earlier
 
 def _neighbours(index: Index, uses: Uses, is_pos: Floats) -> Table:
     """How often each word stands on each side of each sense, and of each part of speech."""
-    names, columns = np.unique(uses.words.beside(uses.starts, uses.ends), return_inverse=True)
+    names, places = np.unique(uses.words.beside(uses.starts, uses.ends), return_inverse=True)
     width = 2 * len(names)
-    columns = (2 * columns.reshape(2, -1) + [[0], [1]]).T.ravel()
+    columns = (2 * places.reshape(2, -1) + np.arange(2)[:, None]).T.ravel()
     by_use = Lists.sized(columns, np.full(len(uses.rows), 2)).matrix(width)
     own = Lists.sized(uses.rows, np.ones(len(uses.rows), np.int64)).matrix(index.senses).T @ by_use
     counts = (own + _RELATED_SHARE * (index.related.matrix(index.senses) @ own)).tocoo()
@@ -198,10 +201,27 @@ class Model:
         self.rows = live_rows(index)
         self.has_counts = bool(index.arrays["pair_frequencies"].any())
 
+    def is_glossary(self, is_bilingual: bool) -> bool:
+        """Whether it lists a field's terms, and so has only some of their words' senses.
+
+        A small dictionary of everyday words has few phrases, and senses without a common topic.
+        """
+        index = self.index
+        if index.is_general or (is_bilingual and index.senses >= _FEWEST_BILINGUAL):
+            return False
+        if index.is_phrase[index.pair_terms].sum() >= _PHRASES * len(index.pair_terms):
+            return True
+        if is_bilingual or "codes" not in index.arrays or index.senses < _FEWEST_UNRELATED:
+            return not is_bilingual
+        senses = profiles.vectors(index, index.every_sense[:: index.senses // _CHUNK + 1])
+        total, count = senses.sum(axis=0), len(senses)
+        return bool((total @ total - count) / (count * (count - 1)) > _UNRELATED)
+
     @cached_property
     def _stored(self) -> Indices:
         """By row of the index, the stored row; -1 for a sense that has changed since."""
-        then, now = ((each["numbers"] ^ each["digests"]) for each in (self.arrays, self.index.arrays))
+        then: Indices = self.arrays["numbers"] ^ self.arrays["digests"]
+        now: Indices = self.index.arrays["numbers"] ^ self.index.arrays["digests"]
         found = Finder(then[::-1])(now)
         return np.where(found >= 0, len(then) - 1 - found, -1)
 

@@ -17,7 +17,7 @@ from lexicon.annotate.weights import FIRST_GUESS
 from lexicon.arrays import Lists, unit
 from lexicon.encoders import Encoder
 from lexicon.records import Floats, Indices
-from lexicon.search.arrays import Finder, Flags, hashes
+from lexicon.search.arrays import Finder, Flags, Items, hashes
 from lexicon.text.spelling import normalized_all
 
 Signals = dict[str, NDArray[Any]]
@@ -99,11 +99,9 @@ class Passage:
         beside = self._words.beside(self.found.starts, self.found.ends)
         for side, name in enumerate(("before", "after")):
             signals[name], signals[f"pos_{name}"] = self.model.neighbours(rows, beside[side, owners], side)
-        return (
-            signals | self._shared_words(rows, owners) | (self._meanings(read, rows, owners) if read else {})
-        )
+        return signals | (self._meanings(read, rows, owners) if read else self._shared_words(rows, owners))
 
-    def of_terms(self, read: contexts.Contexts | None, best: Indices, is_doubtful: Flags) -> Signals:
+    def of_terms(self, read: contexts.Contexts | None, best: Items, is_doubtful: Flags) -> Signals:
         """A value for each mention, given its best candidate."""
         found, size, uses = self.found, len(self.bounds) - 1, self.model.index.uses
         sure = np.convolve(np.bincount(self.sentences, ~is_doubtful, size), [0.5, 1, 0.5])[1:-1]
@@ -191,7 +189,7 @@ class Passage:
             name: _products_at(ours, owners, theirs, places) for name, (ours, theirs) in asked.items()
         }
         signals["others"] = _products_at(self._others(signals, senses, places, same), owners, senses, places)
-        signals["has_example"] = examples.any(axis=1)[places]
+        signals["has_example"] = np.count_nonzero(examples, axis=1)[places] > 0
         signals["pos"] = model.pos_odds(read.words)[owners, model.pos_places(rows)]
         return signals
 

@@ -58,6 +58,20 @@ def test_a_term_used_as_an_everyday_word_is_left_out(glossary):
     assert glossary.annotate("We host the party.", encoder="none") == []
 
 
+def test_a_small_dictionary_of_everyday_words_leaves_none_out(dictionary):
+    glosses = {
+        "horse": "a large animal that people ride",
+        "bread": "food baked from flour",
+        "window": "an opening in a wall",
+        "debt": "money that is owed",
+        "rain": "water that falls from clouds",
+        "violin": "a musical instrument with strings",
+        "anger": "a strong feeling of displeasure",
+    }
+    d = dictionary([{"word": word, "gloss": gloss} for word, gloss in glosses.items()])
+    assert [m.word for m in d.annotate("I saw a horse yesterday. It began to rain.")] == ["horse", "rain"]
+
+
 def test_a_reader_needs_a_fit_and_then_sees_edits_at_once(banks):
     reader = Dictionary(Handle(banks._handle.database, banks.name, is_passive=True))
     with pytest.raises(lexicon.NotFittedError, match="lexicon fit"):

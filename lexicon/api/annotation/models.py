@@ -22,7 +22,6 @@ from lexicon.store.read.query import Snapshot
 
 KIND = "annotation"
 _FORMAT = 1
-_FEWEST_BILINGUAL = 2_000  # senses, from which a bilingual dictionary is taken to be of a whole language
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,6 @@ class Annotator:
     model: Model
     encoder: str
     is_glossary: bool
-    """Whether it has only some of its words' senses, so that a mention may have none of them."""
 
 
 def annotator(handle: Handle, snapshot: Snapshot, encoder: str | None, force: bool = False) -> Annotator:
@@ -56,9 +54,9 @@ def annotator(handle: Handle, snapshot: Snapshot, encoder: str | None, force: bo
     arrays = model(handle, snapshot, recipe, force)
 
     def joined() -> Annotator:
-        is_bilingual = searcher.gloss_language != header.language
-        is_general = index.is_general or (is_bilingual and header.senses >= _FEWEST_BILINGUAL)
-        return Annotator(Model(arrays, index), name, not is_general)
+        both = Model(arrays, index)
+        is_glossary = both.is_glossary(searcher.gloss_language != header.language)
+        return Annotator(both, name if "codes" in arrays else NO_ENCODER, is_glossary)
 
     # What is kept holds both objects, so no other can take their ids.
     return handle.cache.get(Slot[Annotator](KIND, name), header.revision, joined, (id(arrays), id(index)))

@@ -26,7 +26,8 @@ def candidates(snapshot: Snapshot, texts: Sequence[str]) -> list[list[Candidate]
             hit = reading.hit
             id, word, pos, gloss, rarity, order, _ = details[hit.place]
             candidate = Candidate(*hit.place, id, word, pos, gloss, -rarity, order, hit.form, reading.cost)
-            by_sense.setdefault(hit.sense, candidate)
+            if word:
+                by_sense.setdefault(hit.sense, candidate)
         found.append(list(by_sense.values()))
     return found
 
