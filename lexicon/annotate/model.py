@@ -220,8 +220,8 @@ class Model:
     @cached_property
     def _stored(self) -> Indices:
         """By row of the index, the stored row; -1 for a sense that has changed since."""
-        then: Indices = self.arrays["numbers"] ^ self.arrays["digests"]
-        now: Indices = self.index.arrays["numbers"] ^ self.index.arrays["digests"]
+        then: Indices = self.arrays["numbers"] + self.arrays["digests"]
+        now: Indices = self.index.arrays["numbers"] + self.index.arrays["digests"]
         found = Finder(then[::-1])(now)
         return np.where(found >= 0, len(then) - 1 - found, -1)
 
