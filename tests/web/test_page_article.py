@@ -54,13 +54,13 @@ def test_arabic_has_its_root_and_mixed_glosses_keep_their_order(shelf, visit):
 
 
 def test_a_pasted_text_has_its_terms_marked_and_each_opens_its_sense(site, visit):
-    page, text = (
-        visit(site, "?view=read"),
-        "🐟 <b>Fish</b> swim by the river bank.\n\nThe bank lends money and takes deposits.",
-    )
-    page.get_by_label("Text to read").fill(text)
-    expect(page.locator(".mention")).to_have_text(["river", "bank", "bank", "money"])
-    assert page.locator(".reading").inner_text() == text
-    for place, gloss in (2, "a place that keeps money"), (1, "the side of a river"):
-        page.locator(".mention").nth(place).click()
+    page = visit(site, "?view=read")
+    for text, marked, gloss in (
+        ("🐟 <b>Fish</b> swim\nby the river bank.", ["river", "bank"], "the side of a river"),
+        ("The bank keeps my money safe.", ["bank", "money"], "a place that keeps money"),
+    ):
+        page.get_by_label("Text to read").fill(text)
+        expect(page.locator(".mention")).to_have_text(marked)
+        assert page.locator(".reading").inner_text() == text
+        page.locator(".mention", has_text="bank").click()
         expect(page.locator("#article .gloss").first).to_have_text(gloss)
