@@ -51,6 +51,7 @@ MAX_DOCUMENT_BYTES = 128_000_000
 STARDICT_PART = re.compile(r"(.*)\.(idx|dict|syn)(\.gz|\.dz)?", re.IGNORECASE | re.DOTALL)
 _WORKBOOKS = [format for format in FORMATS.values() if format.is_binary]
 _IN_SEVERAL_FILES = [FORMATS[name] for name in ("tei", "stardict", "wordnet")]
+_MAY_BE_A_TERM = re.compile(r"[a-z][a-z_]*\.(md|markdown)")
 _ABOUT_THE_FOLDER = re.compile(
     r"(_.*|read_?me|licen[cs]e|change_?log|contributing|code_of_conduct)(\.[a-z]{2})?\.(md|markdown|ya?ml)"
     r"|(?-i:CHANGES|SECURITY|SUMMARY|AUTHORS)\.md",
@@ -171,7 +172,9 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
     if _is_stardict_part(file, wanted):
         source = Source(name, io.BufferedReader(stream), stream.head, options, file.path, file.is_member)
         return FORMATS["stardict"], source
-    if file.is_member and _ABOUT_THE_FOLDER.fullmatch(PurePosixPath(name).name):
+    # A glossary may define "license" too, on a page that has front matter like the others.
+    is_page = stream.head.startswith((b"---", b"+++")) and _MAY_BE_A_TERM.match(PurePosixPath(name).name)
+    if file.is_member and _ABOUT_THE_FOLDER.fullmatch(PurePosixPath(name).name) and not is_page:
         return _Passed(name, "file about its folder, such as a README")
     # Beside a dictionary may lie what is no text: a picture, or a Word file.
     may_pass = file.is_member and not recognised(name, b"")

@@ -138,3 +138,13 @@ def test_a_list_within_one_definition_does_not_displace_the_headings(found, save
 def test_a_page_of_mdx_is_not_taken_for_mdict(found, saved):
     text = "import Tabs from '@theme/Tabs';\n\n# axe\n\nchops wood\n"
     assert found(saved(text, "axe.mdx")).senses == [("axe", "chops wood")]
+
+
+def test_a_term_may_be_named_like_a_file_about_the_folder(found, folder):
+    pages = {
+        f"{word}.md": f"---\ntitle: {word}\n---\n{gloss}"
+        for word, gloss in [TOOLS[0], ("license", "a permit")]
+    }
+    read = found(folder(pages | {"CHANGELOG.md": "# Changes\nNone."}))
+    assert read.senses == [TOOLS[0], ("license", "a permit")]
+    assert read.skipped == {"file about its folder, such as a README": 1}
