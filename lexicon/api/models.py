@@ -81,7 +81,7 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
         newer = usable(writer)
         if newer and not force and recipe.is_fresh(newer.basis, recipe.basis):
             return loaded(writer, newer)
-        basis = {**recipe.basis, "fingerprint": recipe.fingerprint()}
+        basis = {**recipe.basis, "fingerprint": recipe.fingerprint(), "built_at": snapshot.header.changes}
         arrays = recipe.build(lambda: models.read_arrays(writer, newer) if newer and not force else None)
         models.write(writer, key, recipe.format, token := str(uuid.uuid4()), basis, arrays)
     return handle.cache.put(slot, token, recipe.load(arrays))

@@ -79,11 +79,15 @@ def read_arrays(executor: Executor, model: Stored) -> Arrays:
 def write(
     executor: Executor, key: Key, format: int, token: str, basis: Mapping[str, Any], arrays: Arrays
 ) -> None:
-    """Store a model in place of any with its key, unless what it belongs to has gone meanwhile."""
+    """Store a model in place of any with its key, unless what it belongs to has gone meanwhile.
+
+    The old one's patch goes too, since it may hold the words of senses that have been removed.
+    """
     if not executor.run("hold_model_owners", key.dictionary, key.space):
         return
-    if old := find(executor, key):
-        executor.run("delete_model", old.number)
+    for kind in (key.kind, f"{key.kind} patch"):
+        if old := find(executor, key._replace(kind=kind)):
+            executor.run("delete_model", old.number)
     [(number,)] = executor.run("create_model", *key, format, token, to_json(basis))
     for name, array in arrays.items():
         raw = np.ascontiguousarray(array).reshape(-1).view(np.uint8)

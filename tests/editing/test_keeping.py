@@ -91,3 +91,30 @@ def test_only_writers_read_deleted_text_and_only_the_owner_trims(
     with lexicon.connect(other) as db:
         db["d"].edit("pup", gloss="a whelp")
         assert [(c.change, c.added) for c in db["d"].log()] == [(2, 0), (1, 2)]
+
+
+def test_a_readers_backup_has_no_index_that_holds_deleted_words(db, table, member_of, new_database, tmp_path):
+    found = table([(f"term{n}", f"a thing of kind {n}", "") for n in range(40)])
+    secret = found.add("zyzzyva", "a takeover of quuxcorp")
+    found.fit(search=True, encoder="none")
+    reader = member_of("lexicon_reader")
+    for file, models in (("current", 1), ("stale", 0)):
+        admin.backup(reader, tmp_path / file)
+        admin.restore(other := new_database(), tmp_path / file)
+        with lexicon.connect(other) as restored:
+            assert restored.sql("select count(*) from model where kind = 'search'") == [(models,)]
+            assert bool(restored.sql("select 1 from model_array")) == bool(models)
+            assert restored["g"].search("a thing of kind 7", encoder="none")
+        if models:
+            found.remove(secret)
+
+
+def test_a_forced_fit_leaves_no_deleted_word_in_any_index(db, table):
+    found = table([(f"term{n}", f"a thing of kind {n}", "") for n in range(40)])
+    found.fit(search=True, encoder="none")
+    secret = found.add("zyzzyva", "a takeover of quuxcorp")
+    assert found.search("takeover", encoder="none")[0].word == "zyzzyva"
+    found.remove(secret)
+    found.fit(search=True, encoder="none", force=True)
+    stored = b"".join(data for (data,) in db.sql("select data from model_array")).replace(b"\0", b"")
+    assert b"thing" in stored and b"quuxcorp" not in stored and b"zyzzyva" not in stored

@@ -59,6 +59,13 @@ _SEQUENCES = """
     where s.relkind = 'S' and t.relnamespace = 'lexicon'::regnamespace and t.relname = any (%s)
     order by 1
 """
+# A model that was built before the last edit may hold deleted words. One without arrays is only a setting.
+_CURRENT_MODELS = """
+    select m.number from lexicon.model m join lexicon.dictionary d on d.number = m.dictionary
+    where (basis ->> 'built_at')::bigint = d.changes
+        or not exists (select from lexicon.model_array where model = m.number)
+"""
+_FOR_READERS = {"model": f"number in ({_CURRENT_MODELS})", "model_array": f"model in ({_CURRENT_MODELS})"}
 
 
 @dataclass(frozen=True)
@@ -96,7 +103,8 @@ def back_up(client: Client, output: Location, overwrites: bool) -> Contents:
         manifest = orjson.dumps({"schema": revision, "tables": tables, "sequences": sequences})
 
         def chunks() -> Iterator[bytes]:
-            rows = (_rows(connection, *table) for table in tables.items())
+            wanted = {} if has_history else _FOR_READERS
+            rows = (_rows(connection, name, columns, wanted.get(name)) for name, columns in tables.items())
             for chunk in backup_file.framed(chain([[manifest]], rows)):
                 advance(len(chunk))
                 yield chunk
@@ -207,8 +215,11 @@ def _own_tables(connection: Connection) -> dict[str, list[str]]:
     return {name: columns for name, columns in tables if not is_present or _is_declared(name)}
 
 
-def _rows(connection: Connection, table: str, columns: list[str]) -> Iterator[Buffer]:
-    with connection.cursor().copy(_copy(table, columns, "to stdout (format binary)")) as copy:
+def _rows(connection: Connection, table: str, columns: list[str], condition: str | None) -> Iterator[Buffer]:
+    statement = SQL("copy (select {} from {} where {}) to stdout (format binary)").format(
+        SQL(", ").join(map(Identifier, columns)), _names([table]), SQL(condition or "true")
+    )
+    with connection.cursor().copy(statement) as copy:
         yield from copy
 
 
