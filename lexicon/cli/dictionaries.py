@@ -115,7 +115,7 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
     lines += [f"  to do     {what}" for what in summary.outdated]
     if summary.exported_at is not None and not options["force"]:
         lines.append(
-            f"  base      its export at change {summary.exported_at}; export again before you edit more"
+            f"  base      its export at change {summary.exported_at}; what others have edited since stays"
         )
     if is_update and summary.change:
         lines.append(f"  change    {summary.change}, which `diff` shows and `revert` undoes")

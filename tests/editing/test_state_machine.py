@@ -185,7 +185,7 @@ class Machine:
         id = self.chance.choice(list(theirs))
         theirs[id] = self.reworked(theirs[id])
         columns = ["id", "word", "pos", "gloss", "example", "Owner", "_details", "_export"]
-        with (copied := self.folder / "copy.csv").open("w", newline="") as file:
+        with (copied := self.folder / f"{self.text()}.csv").open("w", newline="") as file:
             (table := csv.writer(file)).writerow(columns)
             for id, row in edited.items():
                 cells = {"id": id} | theirs[id] | {name: row.get(name) for name in columns[-2:]}
@@ -242,6 +242,7 @@ class Machine:
             assert self.db.sql("select count(*) - count(distinct position) from sense") == [(0,)]
 
 
+@pytest.mark.filterwarnings("ignore:.*another copy of the export")
 def test_edits_updates_and_reverts_agree_with_a_plain_model(db, tmp_path, request):
     outcomes, start = set(), 1000 * request.config.getoption("fault_seed")
     for seed in range(start, start + 3 * request.config.getoption("rounds")):

@@ -16,6 +16,7 @@ from lexicon.checks import MAX_NAME_BYTES, refusal
 from lexicon.errors import option
 from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
+from lexicon.formats.stamps import MARK
 from lexicon.formats.tables.columns import DETAILS, Columns
 from lexicon.formats.tables.csv_writer import guarded, unguarded
 from lexicon.formats.tables.languages import columns_in_language
@@ -124,7 +125,9 @@ def records(
             wordless, first_wordless = wordless + 1, first_wordless or place
         if 4 * len(written) > MAX_NAME_BYTES:
             _check_words(entry)
-        yield entry if entry.gloss or details else Skipped("row without a definition")
+        # To leave out an exported row whose definition was emptied would remove its whole sense.
+        is_sense = entry.gloss or details or (entry.headwords and MARK in entry.extra)
+        yield entry if is_sense else Skipped("row without a definition")
     if wordless:
         others = f", like {wordless - 1:,} more" * (wordless > 1)
         remedy = "Repeat the word in each row or, if its cell was merged, import the .xlsx itself"

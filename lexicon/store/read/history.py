@@ -90,6 +90,19 @@ class Recorded(NamedTuple):
         return bool(self.before.get("base", self.base) != self.base)
 
 
+class Return(NamedTuple):
+    """The import of an export. It `follows` the earlier imports of the same copy."""
+
+    change: int
+    author: str
+    source: str
+    follows: list[int]
+
+    @property
+    def changes(self) -> list[int]:
+        return [*self.follows, self.change]
+
+
 class Span(NamedTuple):
     """One sense before a change, after it and now, and the steps since, the newest first."""
 
@@ -144,6 +157,18 @@ def stamped_change(executor: Executor, header: Header, stamps: Collection[Stamp]
             " to the file."
         )
     return number
+
+
+def returns(executor: Executor, header: Header, exported_at: int) -> list[Return]:
+    """Of one export, the oldest first, without those that were reverted."""
+    found, reverted = [], set()
+    for change, author, text, reverts in executor.run("returns_and_reverts", header.number, exported_at):
+        if change in reverted:
+            continue
+        reverted.add(reverts)
+        if export := text and orjson.loads(text):
+            found.append(Return(change, author, export["source"], export["follows"]))
+    return found[::-1]
 
 
 def is_given(space: Space) -> bool:

@@ -39,10 +39,10 @@ class Journal:
         self.changes, self._kind, self._message = changes, kind, signature.message
         self.writer, self.header = changes.writer, changes.header
         self._last = last = history.last_change(self.writer, self.header)
-        self._author = signature.author or last.user
+        self.author = signature.author or last.user
         self._continues = (
             kind == last.kind == history.EDIT
-            and (last.transaction, last.author) == (last.present_transaction, self._author)
+            and (last.transaction, last.author) == (last.present_transaction, self.author)
             and (None in (self._message, last.message) or self._message == last.message)
         )
         if kind != history.EDIT or self._continues:
@@ -54,6 +54,8 @@ class Journal:
         self.counts: Counter[str] = Counter()
         self.before: dict[str, Any] = {}
         """What a revert needs beside the senses."""
+        self.about: dict[str, Any] = {}
+        """What a later merge needs to know of this change, should it write anything."""
         self._has_steps = self._continues
         self._moves: dict[int, tuple[int, int]] = {}
         self._described: dict[str, tuple[str | None, str | None]] = {}
@@ -139,7 +141,8 @@ class Journal:
             return None
         header = self.header
         spaces = {name: s.dimensions for name, s in header.spaces.items() if s.origin == FROM_SOURCE}
-        before = self.before | {"base": 0 if self.is_first else self._last.base, "spaces": spaces}
+        before = self.before | self.about
+        before |= {"base": 0 if self.is_first else self._last.base, "spaces": spaces}
         if self._described and not self.is_first:
             before["described"] = self._described
         self.writer.run(
@@ -147,7 +150,7 @@ class Journal:
             header.number,
             self.number,
             self._kind,
-            self._author,
+            self.author,
             self._message,
             summary,
             *(self.counts[action] for action in ("added", "changed", "removed")),

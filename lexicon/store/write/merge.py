@@ -2,6 +2,7 @@
 
 The base of the comparison is what the last import brought. For an export it is the change at which the
 export was written, and its edits count as users' edits, which a later import of the source leaves alone.
+When the same copy of it comes back again, the base also has the edits that the copy brought before.
 """
 
 import math
@@ -23,6 +24,7 @@ from lexicon.store.read import history
 from lexicon.store.read.catalog import FROM_SOURCE
 from lexicon.store.read.history import Held
 from lexicon.store.write import conflicts
+from lexicon.store.write.copies import Copy, earlier_copies
 from lexicon.store.write.identity import digest, name_of
 from lexicon.store.write.journal import Journal, Rewrite, has_same_text
 from lexicon.store.write.lemmas import lemmas_of, with_lemmas
@@ -49,6 +51,8 @@ class Merge:
         self._conflicts: list[str] = []
         self._overwritten: list[str] = []
         self._fitting: Fitting | None = None
+        self._copies: list[Copy] = []
+        self._continued: Copy | None = None
         self._displaced: list[str] = []
         """The senses whose ids the source gives to others, as any other list numbered from 1 does."""
         self.exported_at: int | None = None
@@ -71,6 +75,7 @@ class Merge:
         base = self._base_digests()
         if self.exported_at is not None:
             self._fitting = fitting_of(stamps, journal.header.language, base)
+            base = self._resume(self.exported_at, base, source)
         pairing = self._paired(base)
         ids = pairing.finish()
         gone = [id for id in pairing.left_senses() if self._force or id in base or id in pairing.superseded]
@@ -99,6 +104,7 @@ class Merge:
             journal.base = journal.number
         if is_blind:
             self._tell_of_blindness(removed, source)
+        self._tell_of_copies(source)
 
     def _set_aside(self, at: int, entry: Entry) -> None:
         self._spool.add((at, entry))
@@ -113,12 +119,40 @@ class Merge:
         self._diverged = {id: content if is_there else None for id, content, is_there in rows}
         return {id: content for id, content in (self._ours | self._diverged).items() if content is not None}
 
+    def _resume(self, exported_at: int, base: dict[str, bytes], source: str) -> dict[str, bytes]:
+        """The base, with the edits of the earlier imports that the file continues."""
+        self._copies = [] if self._force else earlier_copies(self._journal, exported_at, source)
+        if self._copies:
+            self._compare_copies(base)
+        self._continued = copy = next((each for each in self._copies if each.is_continued), None)
+        follows = copy.last.changes if copy else []
+        self._journal.about["export"] = {"at": exported_at, "source": source, "follows": follows}
+        edited = copy.senses if copy else {}
+        kept = {id: content for id, content in base.items() if id not in edited}
+        return kept | {id: digest(sense) for id, (_, sense) in edited.items() if sense}
+
+    def _compare_copies(self, base: Mapping[str, bytes]) -> None:
+        exported = {id: sense for copy in self._copies for id, (sense, _) in copy.senses.items()}
+        brought = {
+            id: digest(e) for copy in self._copies for id, (old, e) in copy.senses.items() if e and not old
+        }
+        self._read_back(ids := self._paired({**base, **brought}).finish())
+        rows = {
+            id: self._completed(row, exported[id]) for at, row in self._spool if (id := ids[at]) in exported
+        }
+        for copy in self._copies:
+            copy.compare(rows)
+
     def _bases(self, now: Mapping[str, Held]) -> dict[str, Entry | None]:
         if self.exported_at is None:
             return {id: held.base for id, held in now.items()}
         journal = self._journal
         steps = history.steps_since(journal.writer, journal.header, self.exported_at + 1, list(now))
-        return {id: history.undone(held.entry, steps[id]) for id, held in now.items()}
+        edited = self._continued.senses if self._continued else {}
+        return {
+            id: edited[id][1] if id in edited else history.undone(held.entry, steps[id])
+            for id, held in now.items()
+        }
 
     def _paired(self, base: Mapping[str, bytes]) -> Pairing:
         pairing = Pairing(self._rows, base, self._ours)
@@ -194,6 +228,8 @@ class Merge:
         """A source says nothing of a space that it lacks, but a vector does not outlast its source's text."""
         if row is None:
             return None
+        if base and row.id is None and self.exported_at is not None:  # nor of the ids that it has lost
+            row = replace(row, id=base.id)
         if base and self._fitting:  # nor of what its format cannot hold
             row = edited(base, row, self._fitting)
         spaces, vectors = self._journal.header.spaces, row.vectors
@@ -235,13 +271,37 @@ class Merge:
 
     def _disputed(self, source: str) -> ConflictError:
         since = "the last import" if self.exported_at is None else f"its export at change {self.exported_at}"
+        doubts = [
+            f" If {source} is the file of change {copy.last.change}, edited further, then `revert`"
+            f" {copy.to_revert} and import it again."
+            for copy in self._copies
+            if copy.redone and copy.may_be_continued and not self._continued
+        ]
         return conflicts.refusal(
             f"Nothing was imported: since {since}, {source} and the dictionary"
             f" {self._journal.header.name!r} have both changed the same field.",
             self._conflicts,
             "Make the two agree, in the file or with `edit`, and import again. Or give"
-            f" {option('force')}, which makes the whole dictionary equal to the file.",
+            f" {option('force')}, which makes the whole dictionary equal to the file.{''.join(doubts[:1])}",
         )
+
+    def _tell_of_copies(self, source: str) -> None:
+        """Which file this is was inferred, so say where that decided anything."""
+        if (copy := self._continued) and (ids := copy.redone + copy.lacked):
+            note = (
+                f"{source} was taken for the file of change {copy.last.change}, edited further, so it"
+                f" replaces its own earlier edits of {copy.names(ids)}. If it is a colleague's copy, `revert`"
+                f" this import, and repeat it with another {option('author')}."
+            )
+        elif not copy and (copy := next((c for c in self._copies if c.lacked and c.may_be_continued), None)):
+            note = (
+                f"{source} was taken for another copy of the export than that of change {copy.last.change},"
+                f" whose edits of {copy.names(copy.lacked)} stay, though the file lacks them. If you took"
+                f" them back, `revert` {copy.to_revert} with {option('id')}."
+            )
+        else:
+            return
+        warnings.warn(Note(note), stacklevel=1)
 
     def _tell_of_blindness(self, lacked: Sequence[str], source: str) -> None:
         facts = [

@@ -78,7 +78,8 @@ class Pairing:
         Without ids, a word's new definition is a change to its sense, and so is a definition's new word.
         """
         self._alike(rows, senses, lambda each: (each.words, each.gloss))
-        reworded = [(id, each) for id, each in senses if id in self._base and not each.has_id]
+        has_ids = any(row.has_id for row in self._rows)
+        reworded = [(id, each) for id, each in senses if id in self._base and not (each.has_id and has_ids)]
         self._alike(rows, reworded, lambda each: each.words)
         self._alike(rows, reworded, lambda each: each.gloss)
 

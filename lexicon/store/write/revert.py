@@ -24,6 +24,7 @@ def revert(changes: Changes, change: Recorded, id: str | None, signature: Signat
     moves_base = id is None and change.moved_base and change.base == journal.base
     if id is None:
         _restore_whole(journal, change)
+        journal.about["reverts"] = change.number
     disputes: list[str] = []
     is_touched = False
     for ids in batches:

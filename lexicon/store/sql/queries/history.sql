@@ -30,6 +30,13 @@ select moves from lexicon.change
 where dictionary = $1::integer and number > $2::integer and moves is not null
 order by number desc;
 
+-- name: returns_and_reverts
+select number, author, (before -> 'export')::text as export, (before ->> 'reverts')::integer as reverts
+from lexicon.change
+where dictionary = $1::integer and number > $2::integer
+    and ((before #>> '{export,at}')::integer = $2::integer or before -> 'reverts' is not null)
+order by number desc;
+
 -- name: log
 select change, to_json(at) #>> '{}' as at, author, message, added, changed, removed
 from lexicon.history
