@@ -3,7 +3,9 @@
 import csv
 import gzip
 import json
+import random
 import re
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -15,19 +17,90 @@ HELD_OUT = "held-out"
 """The set that no weight may be fitted on, and no design chosen by."""
 ARABIC_SOURCE = "43"
 """The largest source of the Arabic Ontology."""
+_SAMPLE = 250
+_HERE = Path(__file__).parent
+
+
+def _rows(path):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _queries(rows, text="description", word="word"):
+    """Pairs of a description and the keys of its answers, of which it may have none."""
+    return [(row[text], set(normalized_all(row[word].split("|"))) - {""}) for row in rows if row[text]]
 
 
 def english(data):
-    """By set, pairs of a description and the keys of its answers.
-
-    The sets beside this file are model-written. The two others are used if a local folder has them.
-    """
-    local = (data.find(f"queries/{name}.tsv") for name in ("model-written", "thorat-2016"))
+    """The sets beside this file, which are model-written, and those that a local folder has."""
+    names = "model-written.tsv", "thorat-2016.tsv", "hard.tsv", "wiktionary.tsv.gz"
     sets = {}
-    for path in (*filter(None, local), *sorted(Path(__file__).parent.glob("*.tsv"))):
-        rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
-        sets[path.stem] = [(text, set(normalized_all(words.split("|")))) for words, text in rows]
+    for path in (
+        *filter(None, (data.find(f"queries/{name}") for name in names)),
+        *sorted(_HERE.glob("*.tsv")),
+    ):
+        rows = _rows(path)
+        sample = random.Random(0).sample(rows, _SAMPLE) if path.suffix == ".gz" else rows
+        sets[path.name.partition(".")[0]] = _queries(sample)
     return sets
+
+
+def kinds_of_hard(data):
+    return np.array([row["kind"] for row in _rows(data.path("queries/hard.tsv"))])
+
+
+def glossaries(db, data):
+    """Import each glossary that is not there yet, and give its questions, by its name."""
+    sets = {}
+    for name in ("cncf", "python-glossary"):
+        if questions := data.find(f"queries/{name}.tsv"):
+            sets[name] = data.path(f"real/tables/{name}.csv"), _queries(_rows(questions))
+    with tempfile.TemporaryDirectory() as folder:
+        for path in sorted(_HERE.glob("glossaries/*.tsv")):
+            rows, source = _rows(path), Path(folder, f"{path.stem}.csv")
+            with source.open("w", encoding="utf-8", newline="") as file:
+                terms = [(row["term"], row["definition"]) for row in rows if row["term"]]
+                csv.writer(file).writerows([("term", "definition"), *terms])
+            sets[path.stem] = source, _queries(rows, "question", "term")
+        for name in sets.keys() - set(db):
+            db.import_file(sets[name][0], name=name)
+    return {name: questions for name, (_, questions) in sets.items()}
+
+
+def nonsense(queries, count=40):
+    """Descriptions with no answer: some are random letters, and some random words of real descriptions."""
+    words, pick = [word for text, _ in queries for word in re.findall(r"\w+", text.lower())], random.Random(0)
+    letters, vocabulary = "".join(words), sorted(set(words))
+    gibberish = [
+        " ".join("".join(pick.choices(letters, k=pick.randint(3, 7))) for _ in range(pick.randint(1, 4)))
+        for _ in range(count)
+    ]
+    salads = [" ".join(pick.choices(vocabulary, k=pick.randint(4, 6))) for _ in range(count)]
+    return {"gibberish": [(text, set()) for text in gibberish], "salad": [(text, set()) for text in salads]}
+
+
+def everyday_arabic(db, data):
+    """Import all of the Arabic Ontology as `ontology`, and give everyday descriptions in two languages."""
+    if "ontology" not in db:
+        columns = {"word_column": "arabicSynset", "gloss_column": "gloss", "id_column": "conceptId"}
+        db.import_file(data.path("formats/arabic-ontology.csv.gz"), name="ontology", separator="|", **columns)
+    rows = _rows(data.path("queries/arabic.tsv"))
+    return {"in Arabic": _queries(rows), "in English": _queries(rows, "english")}
+
+
+def arabic_glossaries(db, data):
+    """Import three small parts of the ontology, which each answer a third of the everyday descriptions."""
+    sets, parts = everyday_arabic(db, data), {}
+    senses = db.sql("select word, gloss from senses where dictionary = 'ontology' order by id, word")
+    keys = normalized_all([word for word, _ in senses])
+    for third in range(3):
+        wanted = set().union(*(answers for _, answers in sets["in Arabic"][third::3]))
+        if (name := f"ontology-{third}") not in db:
+            glosses = {gloss: word for (word, gloss), key in zip(senses, keys, strict=True) if key in wanted}
+            db.import_records([{"word": word, "gloss": gloss} for gloss, word in glosses.items()], name=name)
+        queries = (query for its in sets.values() for at, query in enumerate(its) if (at - third) % 3 < 2)
+        parts[name] = [(text, answers & wanted) for text, answers in queries]
+    return parts
 
 
 def arabic(data, dictionary_file):

@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 
 NAME, SPACE = "wordnet", "graph"
 _SEARCHES: tuple[tuple[str, dict[str, str]], ...] = (
-    ("unable to sleep at night", {}),
+    ("fear of being in a small closed space", {}),
     ("longing for the good old days", {}),
-    ("cold sweet dessert that you lick from a cone", {}),
+    ("opposite of permanent", {}),
+    ("The lion is known for its loud ____.", {}),
     ("to speak very softly", {"pos": "verb"}),
     ("a small brown songbird", {"pattern": "w??n"}),
 )
@@ -68,7 +69,9 @@ def demo(encoder: str | None, language_model: str | None) -> None:
         wordnet.fit(search=True, encoder=encoder, language_model=language_model)
     for text, filters in _SEARCHES:
         options = {**filters, **({"encoder": encoder} if encoder else {})}
-        matches = wordnet.search(text, 3, **options)
+        matches = wordnet.search(
+            text, 3, pos=filters.get("pos"), pattern=filters.get("pattern"), encoder=encoder
+        )
         _command("search", text, **options)
         _show(matches)
     _compose(wordnet)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,28 @@ Flags: TypeAlias = NDArray[np.bool_]
 Items: TypeAlias = NDArray[np.int32]
 Letters: TypeAlias = NDArray[np.uint32]
 Query: TypeAlias = NDArray[np.int16]
+
+
+class Centred(NamedTuple):
+    """Unit vectors, which are compared without their mean."""
+
+    codes: CodeParts
+    scales: Floats
+    mean: Floats
+    stretches: Floats
+    """What gives a row length 1 once it has lost the mean; 0 where there is no vector."""
+
+
+class Asked(NamedTuple):
+    """The words of a description that count."""
+
+    terms: Items
+    """-1 for a word that the index lacks."""
+    shares: Floats
+    codes: Query
+    scales: Floats
+    shifts: Floats
+    """Each one's product with the mean of the terms."""
 
 
 def letters_of(texts: Iterable[str]) -> Letters:
@@ -47,12 +69,12 @@ def hashes(texts: Iterable[str]) -> Indices:
 class Finder:
     """Where values stand in an array. Of equal values, the last is found."""
 
-    def __init__(self, values: Indices) -> None:
+    def __init__(self, values: Indices | Items) -> None:
         self._sorted = np.sort(values)
         has_repeats = bool((self._sorted[1:] == self._sorted[:-1]).any())
         self._order = np.argsort(values, stable=has_repeats)  # a stable sort is much slower
 
-    def __call__(self, wanted: Indices) -> Indices:
+    def __call__(self, wanted: Indices | Items) -> Indices:
         """The place of each wanted value, or -1."""
         if not len(self._order):
             return np.full(len(wanted), -1, np.int64)

@@ -9,7 +9,7 @@ import numpy as np
 from lexicon.arrays import Lists, starts_of
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import CodeParts, Finder, Flags, Items, best, lines_of, spelled
+from lexicon.search.arrays import Centred, CodeParts, Finder, Flags, Items, as_query, best, lines_of, spelled
 from lexicon.search.filters import Filter
 from lexicon.search.patterns import fitting
 from lexicon.search.rows import pos_names
@@ -114,10 +114,25 @@ class Index:
         senses = np.bincount(self.pair_terms, is_live, self.size)
         return np.asarray(np.log1p(frequencies) + np.log1p(self.uses) + np.log1p(senses), np.float32)
 
+    @cached_property
+    def sense_vectors(self) -> Centred:
+        """A glossary's keep their mean, which is its subject."""
+        return self._centred("", self.arrays["gloss_mean"] * self.is_general)
+
+    @cached_property
+    def term_vectors(self) -> Centred:
+        return self._centred("term_", self.arrays["word_mean"])
+
     def vectors(self, prefix: str) -> tuple[CodeParts, Floats]:
         """The codes and scales of the senses or, with the prefix `term_`, of the terms."""
         (base, patch), name = self.parts, f"{prefix}codes"
         return (base[name], patch.get(name, base[name][:0])), self.arrays[f"{prefix}scales"]
+
+    def _centred(self, prefix: str, mean: Floats) -> Centred:
+        (codes, scales), (query, step) = self.vectors(prefix), as_query(mean)
+        along = kernels.dots(codes, scales, np.arange(len(scales), dtype=np.int32), query) * step
+        stretches = (scales > 0) / np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-4))
+        return Centred(codes, scales, mean, stretches.astype(np.float32))
 
     def allowed(self, wanted: Filter) -> Flags:
         """The pairs that pass a filter."""
@@ -175,7 +190,7 @@ def _inverted(lists: Lists, size: int) -> Lists:
     return Lists(items, starts)
 
 
-def first_of_each(names: Indices) -> Indices:
+def first_of_each(names: Indices | Items) -> Indices:
     """The places at which each name first stands, in their order."""
     return np.sort(np.unique(names, return_index=True)[1])
 

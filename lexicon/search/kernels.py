@@ -7,7 +7,7 @@ import numpy as np
 
 from lexicon.cores import kernel
 from lexicon.records import Floats, Indices
-from lexicon.search.arrays import CodeParts, Codes, Flags, Items, Letters, Query
+from lexicon.search.arrays import Asked, Centred, CodeParts, Codes, Flags, Items, Letters, Query
 
 _kernel = kernel(fastmath={"reassoc", "contract"})
 _SPACE = ord(" ")
@@ -49,17 +49,15 @@ def dots(codes: CodeParts, scales: Floats, rows: Items, query: Query) -> Floats:
 
 
 @_kernel
-def cosines(codes: CodeParts, scales: Floats, terms: Items, asked: Items) -> Floats:
-    """Of each of some terms with each asked term."""
-    base, patch = codes
-    queries = np.empty((len(asked), base.shape[1]), np.int16)
-    for slot, term in enumerate(asked):
-        for at, code in enumerate(base[term] if term < len(base) else patch[term - len(base)]):
-            queries[slot, at] = code
-    found = _products(codes, terms, queries)
+def cosines(vectors: Centred, terms: Items, asked: Asked) -> Floats:
+    """Of each of some terms with each word of a description."""
+    found = _products(vectors.codes, terms, asked.codes)
     for place, term in enumerate(terms):
-        for slot, wanted in enumerate(asked):
-            found[place, slot] = 1 if term == wanted else found[place, slot] * scales[term] * scales[wanted]
+        for slot, wanted in enumerate(asked.terms):
+            product = found[place, slot] * vectors.scales[term] * asked.scales[slot]
+            found[place, slot] = (
+                1 if term == wanted else (product - asked.shifts[slot]) * vectors.stretches[term]
+            )
     return found
 
 
@@ -110,30 +108,23 @@ def pair_scores(prior: Floats, senses: Items, by_sense: Floats, terms: Items, by
 
 
 @_kernel
-def alignments(
-    starts: Indices,
-    items: Items,
-    rows: Items,
-    codes: CodeParts,
-    scales: Floats,
-    asked: Items,
-    weights: Floats,
-) -> Floats:
-    """For each of some lists of terms, the weighted sum over asked terms of the cosine of the nearest."""
+def alignments(starts: Indices, items: Items, rows: Items, vectors: Centred, asked: Asked) -> Floats:
+    """For each of some lists of terms, the weighted sum over asked words of the cosine of the nearest."""
     # Most terms come again and again.
-    place_of, distinct, count = np.zeros(len(scales), np.int32), np.empty(len(scales), np.int32), 0
+    size = len(vectors.scales)
+    place_of, distinct, count = np.zeros(size, np.int32), np.empty(size, np.int32), 0
     for row in rows:
         for at in range(starts[row], starts[row + 1]):
             if not place_of[items[at]]:
                 distinct[count] = items[at]
                 place_of[items[at]] = count = count + 1
-    table, found = cosines(codes, scales, distinct[:count], asked), np.zeros(len(rows), np.float32)
+    table, found = cosines(vectors, distinct[:count], asked), np.zeros(len(rows), np.float32)
     for place, row in enumerate(rows):
-        for slot in range(len(asked)):
+        for slot in range(len(asked.terms)):
             nearest = np.float32(0)
             for at in range(starts[row], starts[row + 1]):
                 nearest = max(nearest, table[place_of[items[at]] - 1, slot])
-            found[place] += weights[slot] * nearest
+            found[place] += asked.shares[slot] * nearest
     return found
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexicon.arrays import Lists
 from lexicon.encoders import LanguageModel
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
@@ -51,13 +50,12 @@ Answer: bare
 Definition:"""
 _NEVER = -12  # a log-probability below which the model's doubt says no more: it does not know rare words
 _FAVOURITES = 30
-_MOST_TOKENS = 8  # of a headword
 
 
 def tokenised(
     index: Index, known: Arrays | None, model: LanguageModel, headwords: Callable[[Indices], list[str]]
 ) -> Arrays:
-    """Some known words' tokens, and those of the index's other headwords."""
+    """Of some known words and the index's other headwords: the first token, and whether it is all."""
     is_missing = index.is_live[index.pair_senses]
     if known:
         is_missing &= ~np.isin(index.arrays["pair_names"], known["names"])
@@ -66,30 +64,29 @@ def tokenised(
     words = headwords(np.unique(index.arrays["numbers"][index.pair_senses[is_missing]]))
     # Where nearly every headword has a capital, that is the dictionary's style and marks no name.
     is_styled = known["is_styled"] if known else np.array([sum(map(str.islower, words)) < len(words) / 5])
-    tokens = Lists.of([model.tokens(f" {w.lower() if is_styled[0] else w}")[:_MOST_TOKENS] for w in words])
-    new = {"names": hashes(words), "sizes": tokens.sizes.astype(np.int8), "tokens": tokens.items}
+    tokens = [model.tokens(f" {word.lower() if is_styled[0] else word}") for word in words]
+    new: Arrays = {
+        "names": hashes(words),
+        "firsts": np.array([its[0] for its in tokens], np.int32),
+        "are_whole": np.array([len(its) == 1 for its in tokens], np.bool_),
+    }
     joined = {name: np.concatenate([known[name], array]) if known else array for name, array in new.items()}
     return joined | {"is_styled": is_styled}
 
 
 class Words:
-    """The headwords of an index as a model's tokens, by pair."""
+    """The headwords of an index as a model's first tokens, by pair."""
 
     def __init__(self, index: Index, table: Arrays) -> None:
-        self.index, self._tokens = index, Lists.sized(table["tokens"], table["sizes"])
-        self._rows = Finder(table["names"])(index.arrays["pair_names"])
-        self.firsts: Items = self._tokens.items[self._tokens.starts[:-1]][self._rows]
-        self.are_whole = (table["sizes"][self._rows] == 1) & index.is_live[index.pair_senses]
+        self.index, rows = index, Finder(table["names"])(index.arrays["pair_names"])
+        self.firsts: Items = table["firsts"][rows]
         uses = np.exp(index.commonness)[index.pair_terms]
         rivals = np.bincount(self.firsts, uses / index.senses_of.sizes[index.pair_terms])[self.firsts]
         self.usual_shares: Floats = np.log(np.minimum(uses / rivals, 1), dtype=np.float32)
         """How words that begin with one token divide its probability, by commonness."""
-        whole = np.flatnonzero(self.are_whole)
+        whole = np.flatnonzero(table["are_whole"][rows] & index.is_live[index.pair_senses])
         self.whole = whole[np.unique(self.firsts[whole], return_index=True)[1]]
         """A pair for each word that is one token."""
-
-    def tokens(self, pair: int) -> list[int]:
-        return [*map(int, self._tokens[self._rows[pair]])]
 
 
 @dataclass(frozen=True)
@@ -105,9 +102,9 @@ class Guess:
     """One pass over a description gives the probability of every word's first token."""
 
     def __init__(self, guesser: Guesser, description: str) -> None:
-        self._model, self._words = model, words = guesser.model, guesser.words
-        self._reading = model.read(f" {' '.join(description.split())}\nAnswer:", model.prefix(EXAMPLES))
-        self._firsts: Floats = self._reading.log_probabilities[words.firsts]
+        model, self._words = guesser.model, guesser.words
+        reading = model.read(f" {' '.join(description.split())}\nAnswer:", model.prefix(EXAMPLES))
+        self._firsts: Floats = reading.log_probabilities[self._words.firsts]
 
     def roughly(self) -> Floats:
         """By pair, for choosing candidates."""
@@ -120,11 +117,6 @@ class Guess:
         worth = np.exp(scores - scores.max(initial=0), dtype=np.float64) + 1e-30
         shares = np.minimum(np.bincount(words, worth)[words] / np.bincount(firsts, worth)[firsts], 1)
         return np.logaddexp(self._firsts[pairs] + np.log(shares), _NEVER).astype(np.float32)
-
-    def spelled_out(self, pairs: Items) -> Floats:
-        """The chances of some words to their last token, by a second pass."""
-        found = self._model.score(self._reading, list(map(self._words.tokens, pairs)))
-        return np.logaddexp(found, _NEVER).astype(np.float32)
 
     def near(self, senses: Items, said: Items) -> Floats:
         """How much each sense uses the model's favourite words: a near miss is often in the right gloss."""

@@ -1,4 +1,4 @@
-"""The vectors of an index, and the maps that are fitted on the dictionary's own glosses and words.
+"""The vectors of an index.
 
 A large dictionary is searchable before all of it is encoded. Its likeliest senses and words go through the
 encoder, and each other sense gets an estimate from the vectors of its words.
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.arrays import unit
+from lexicon.arrays import ridge, shrunk_mean, unit
 from lexicon.encoders import Encoder
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
@@ -25,9 +25,7 @@ from lexicon.text.spelling import normalized_all, unmarked
 
 SENSES_AT_FIRST = 30_000
 _TERMS_AT_FIRST = 40_000
-_MAP_EXAMPLES = 12_000
-_MAPS = ("map", "gloss_mean", "word_mean", "pos_map", "pos_shares", "pos_kinds", "map_examples")
-_MOST_POS = 16
+_SAMPLE, _NEIGHBOURS = 3_000, 10
 _CHUNK = 8_192
 Table = dict[str, NDArray[Any]]
 
@@ -66,20 +64,27 @@ def vector_rows(
     term_rows = of_terms.wanted(
         index.commonness[first_term:], None if sources.is_thorough else _TERMS_AT_FIRST
     )
-    maps = {} if base else _earlier_maps(sources.earlier, index.senses)
-    examples = _map_examples(index, by_pair) if not base and not maps else np.empty(0, np.int64)
 
-    with track("Encoding", len(sense_rows) + len(term_rows) + len(examples), " texts") as advance:
+    with track("Encoding", len(sense_rows) + len(term_rows), " texts") as advance:
         of_senses.encode(sense_rows, texts, advance)
         of_terms.encode(term_rows, _spellings(keys, senses.words), advance)
-        glosses = sources.encoder.for_queries.encode(
-            [senses.glosses[row] for row in index.pair_senses[examples]], advance
-        )
-    if not base and not maps:
-        maps = _fit_maps(index, examples, glosses, of_terms.floats(index.pair_terms[examples]), is_bilingual)
+    means = {} if base else {"gloss_mean": of_senses.mean(), "word_mean": of_terms.mean()}
     if not of_senses.is_exact.all():
         _estimate(index, of_senses, of_terms, base)
-    return {"text_names": names, **of_senses.table(""), **of_terms.table("term_"), **maps}
+    table = {"text_names": names, **of_senses.table(""), **of_terms.table("term_"), **means}
+    return table | {"crowding": _crowding(of_senses, base or table)}
+
+
+def _crowding(senses: _Vectors, base: Arrays) -> Floats:
+    """Of each sense, how near its nearest others are. One with many is near any description."""
+    mean, step = base["gloss_mean"], len(base["codes"]) // _SAMPLE + 1
+    sample = unit(base["codes"][::step] * base["scales"][::step, None] - mean)
+    found = np.zeros(len(senses.codes), np.float32)
+    for start in range(0, len(found) if len(sample) > _NEIGHBOURS else 0, _CHUNK):
+        cosines = unit(senses.floats(rows := slice(start, start + _CHUNK)) - mean) @ sample.T
+        nearest = np.sort(np.partition(cosines, -_NEIGHBOURS - 1)[:, -_NEIGHBOURS - 1 :])
+        found[rows] = nearest[:, :-1].mean(axis=1)  # the very nearest may be the sense itself
+    return found
 
 
 def _spellings(keys: list[str], headwords: Sequence[str]) -> list[str]:
@@ -119,8 +124,12 @@ class _Vectors:
             self.codes[rows], self.scales[rows] = quantise(vectors)
             self.is_exact[rows] = is_exact
 
-    def floats(self, rows: NDArray[Any]) -> Floats:
+    def floats(self, rows: Indices | slice) -> Floats:
         return np.asarray(self.codes[rows] * self.scales[rows, None])
+
+    def mean(self) -> Floats:
+        rows = np.flatnonzero(self.is_exact)
+        return shrunk_mean(self.floats(rows[:: len(rows) // _CHUNK + 1]))
 
     def table(self, prefix: str) -> Table:
         return {
@@ -135,54 +144,6 @@ def _likelihood(index: Index) -> Floats:
     priors = index.priors
     own = np.log1p(index.arrays["pair_frequencies"]) - 2 * priors["late_sense"] - priors["late_headword"]
     return np.asarray(index.commonness[index.pair_terms] + own)
-
-
-def _map_examples(index: Index, by_pair: Floats) -> Indices:
-    """The likeliest pair of each of the likeliest words."""
-    pairs = np.argsort(-by_pair, kind="stable")
-    firsts = np.sort(np.unique(index.pair_terms[pairs], return_index=True)[1])
-    return pairs[firsts[:_MAP_EXAMPLES]]
-
-
-def _earlier_maps(earlier: Sequence[Arrays], senses: int) -> Table:
-    """Maps last until the dictionary has twice the examples to fit them on."""
-    for arrays in (arrays for arrays in earlier if "map" in arrays):
-        examples, senses_then = arrays["map_examples"]
-        if 2 * examples > _MAP_EXAMPLES or senses < 2 * senses_then:
-            return {name: arrays[name] for name in _MAPS}
-    return {}
-
-
-def _ridge(inputs: Floats, targets: Floats, strength: float, towards: float = 0.0) -> Floats:
-    """Few examples leave the map near `towards` times the identity."""
-    gram = (inputs.T @ inputs).astype(np.float64) + strength * np.eye(inputs.shape[1])
-    pull = strength * towards * np.eye(inputs.shape[1], targets.shape[1])
-    return np.linalg.solve(gram, inputs.T @ targets + pull).astype(np.float32)
-
-
-def _mean(vectors: Floats) -> Floats:
-    """Shrunk towards zero, since the mean of a few glosses is their topic rather than their style."""
-    return np.asarray(vectors.sum(axis=0) / (len(vectors) + 50), np.float32)
-
-
-def _fit_maps(index: Index, examples: Indices, glosses: Floats, words: Floats, is_bilingual: bool) -> Table:
-    """From a gloss's vector to its word's vector, and to its part of speech."""
-    gloss_mean, word_mean = _mean(glosses), _mean(words)
-    inputs = glosses - gloss_mean
-    tags = index.arrays["pos"][index.pair_senses[examples]]
-    kinds, counts = np.unique(tags, return_counts=True)
-    kinds = kinds[np.argsort(-counts, kind="stable")[:_MOST_POS]]
-    is_kind = (tags[:, None] == kinds).astype(np.float32)
-    shares = (is_kind.sum(axis=0) + 10) / (len(tags) + 10 * len(kinds))
-    return {
-        "map": _ridge(inputs, words - word_mean, 3.0, towards=0.3) * (not is_bilingual),
-        "gloss_mean": gloss_mean,
-        "word_mean": word_mean,
-        "pos_map": _ridge(inputs, is_kind - shares, 1.0),
-        "pos_shares": shares,
-        "pos_kinds": kinds,
-        "map_examples": np.array([len(examples), index.senses]),
-    }
 
 
 def _estimate(index: Index, senses: _Vectors, terms: _Vectors, base: Arrays | None) -> None:
@@ -208,7 +169,7 @@ def _estimate(index: Index, senses: _Vectors, terms: _Vectors, base: Arrays | No
     )
     known, unknown = np.flatnonzero(senses.is_exact), np.flatnonzero(~senses.is_exact)
     known = known[:: len(known) // SENSES_AT_FIRST + 1]
-    fitted = _ridge(means(known), senses.floats(known), 3.0)
+    fitted = ridge(means(known), senses.floats(known), 3.0)
     for start in range(0, len(unknown), _CHUNK):
         rows = unknown[start : start + _CHUNK]
         senses.put(rows, means(rows) @ fitted, is_exact=False)

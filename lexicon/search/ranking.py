@@ -22,7 +22,7 @@ from lexicon.search.language import Guesser
 from lexicon.search.signals import Description, Signals, Texts, weighted
 
 CANDIDATES = 1_200
-_USUAL_GAP = 0.15
+_CONTENDERS = 4  # how far below the best sum a pair is still a good answer
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,7 @@ class Ranker:
 
     @cached_property
     def _prior(self) -> Floats:
-        """For choosing candidates, before it is known how far each sense is from the best."""
-        common = self._weights.get("common", 0) + _USUAL_GAP * self._weights.get("common_and_far", 0)
-        prior = weighted(self.index.priors, {**self._weights, "common": common})
+        prior = weighted(self.index.priors, self._weights)
         return np.where(self.index.is_live[self.index.pair_senses], prior, np.float32(-np.inf))
 
     def rank(
@@ -54,8 +52,9 @@ class Ranker:
         of_signals, of_scores = weights.of(self.kind, guesser is not None)
         words = self.index.arrays["pair_words"][found.pairs]
         places, totals = pool(words, weighted(found.signals, of_signals))
-        facts = {**found.of_description, "total": totals[:n], "base": 1}
-        odds = sum(weight * facts[name] for name, weight in of_scores.items())
+        facts = {**found.of_description, "base": 1}
+        level = sum(of_scores.get(name, 0) * value for name, value in facts.items())
+        odds = of_scores["total"] * totals[:n] + level
         return found.pairs[places[:n]], 1 / (1 + np.exp(-odds))
 
     def candidates(
@@ -68,8 +67,9 @@ class Ranker:
         rough = kernels.pair_scores(
             self._prior, index.pair_senses, signals.of_senses, index.pair_terms, signals.of_terms
         )
+        final = weights.of(self.kind, guesser is not None)[0]
         if guess := guesser and guesser.guess(description.text):
-            rough += guess.roughly() * np.float32(weights.of(self.kind, has_guess=True)[0]["guess"])
+            rough += guess.roughly() * np.float32(final["guess"])
         if wanted:
             rough[~index.allowed(wanted)] = -np.inf
         pairs = best(rough, depth := CANDIDATES)
@@ -81,6 +81,8 @@ class Ranker:
         if guess:
             found["guess"] = guess.chances(pairs, weighted(found, self._weights))
             found["near_guess"] = guess.near(index.pair_senses[pairs], signals.asked)
+        sums = weighted(found, final)
+        found["common_and_far"] = found["common"] * np.maximum(sums.max() - sums - _CONTENDERS, 0)
         return Candidates(pairs, found, signals.of_description())
 
 

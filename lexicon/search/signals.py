@@ -13,24 +13,35 @@ from lexicon.arrays import unit
 from lexicon.encoders import Encoder
 from lexicon.records import Floats, Indices
 from lexicon.search import kernels
-from lexicon.search.arrays import Codes, Finder, Items, as_query, best, hashes, quantise, spelled
+from lexicon.search.arrays import (
+    Asked,
+    Centred,
+    Codes,
+    Finder,
+    Items,
+    as_query,
+    best,
+    hashes,
+    quantise,
+    spelled,
+)
 from lexicon.search.index import Index, first_of_each
 from lexicon.search.terms import word_spans
+from lexicon.text.languages import language
 from lexicon.text.spelling import unmarked
 
 Weights = Mapping[str, float]
 Texts = Callable[[Items], list[str]]
 """Gives what an encoder reads for some of an index's senses."""
 
-_FEEDBACK = 50
+_FEEDBACK = 300
 _REFINED = 32
-_READ_CLOSELY = 16
+_READ_CLOSELY = 24
 _MOST_TERMS = 24
-_ALIKE = 0.6
-_SHARPNESS = 12
-_RELATED_COSINE = 0.4
+_GLOSSARY_SIZES = 40, 200  # about those that the scores were fitted on
 _STOP_WORD = 0.23  # of the weight of a word that no sense has
-_FRAGMENTS = 0.5  # tokens to a letter, from which the encoder does not know a word
+_FRAGMENTS = 0.42  # tokens to a letter, from which the encoder does not know a word
+_ENGLISH_STOP_WORDS = language("en").stop_words
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,9 @@ class Signals:
         self._index, self._description, self._weights, self._texts = index, description, weights, texts
         self._content = {w: description.lemmas[w] for w in description.words if w in description.lemmas}
         self.asked, self._shares = self._terms([*self._content.values(), *self._content])
-        self._by_sense = by_sense = {}
+        words = [word for word in self._content if word not in _ENGLISH_STOP_WORDS]
+        self._unknown = [word for word, term in zip(words, self._terms_of(words), strict=True) if term < 0]
+        by_sense: dict[str, Floats] = {}
         if "words" in weights:
             shared = kernels.spread(*index.senses_with.flat, self.asked, self._shares, index.senses)
             by_sense["words"] = shared * index.brevity
@@ -64,11 +77,12 @@ class Signals:
             )
         if description.encoder:
             [vector] = description.encoder.for_queries.encode([unmarked(description.text)])
-            self._vector = vector - index.arrays["gloss_mean"] * index.is_general
-            by_sense["meaning"] = self._cosines("", index.every_sense, self._vector)
-        self.of_senses = weighted(by_sense, weights)
+            [self._vector] = unit(vector[None] - index.sense_vectors.mean)
+            by_sense["meaning"] = _cosines(index.sense_vectors, index.every_sense, self._vector)
+            by_sense["crowded"] = index.arrays["crowding"]
+        self._by_sense, self.of_senses = by_sense, weighted(by_sense, weights)
         self.of_senses[index.gone] = -np.inf
-        self._feedback = self._used_by_best()
+        self._feedback = self._used_by_best() if index.is_general else np.zeros(index.size, np.float32)
         self.of_terms = self._feedback * np.float32(weights.get("feedback", 0))
 
     def of(self, pairs: Items) -> dict[str, Floats]:
@@ -85,15 +99,13 @@ class Signals:
             found["covered"] = kernels.coverage(
                 *index.senses_of.flat, terms, *index.terms.flat, self.asked, self._shares
             )
-        encoder = self._description.encoder
-        found["related"] = self._related(senses, self._by_sense["meaning" if encoder else "letters"])
-        if encoder:
-            found |= self._by_vector(senses, terms, self._vector)
-            found["alike"] *= ~is_said
+        if encoder := self._description.encoder:
+            if "aligned" in weights:
+                found |= self._by_words(encoder, senses, terms)
+                found["alike"] *= ~is_said
             ranked = senses[np.argsort(-weighted(found, weights), kind="stable")]
             ranked = ranked[first_of_each(ranked)]
             found["meaning"] = self._refined(encoder, senses, ranked, found["meaning"])
-            found["common_and_far"] = found["common"] * (found["meaning"].max(initial=0) - found["meaning"])
             if "close" in weights:
                 found["close"] = self._closely(encoder, senses, ranked[:_READ_CLOSELY])
         return found
@@ -101,18 +113,16 @@ class Signals:
     def of_description(self) -> dict[str, float]:
         """What tells, beside a word's total, whether the description fits at all."""
         index, encoder, words = self._index, self._description.encoder, list(self._content)
-        unknown = [w for w, term in zip(words, self._terms_of(words), strict=True) if term < 0]
+        unknown = self._unknown
         if encoder:
             added = len(encoder.network.tokens(""))
             unknown = [
                 w for w in unknown if len(encoder.network.tokens(w)) - added >= max(_FRAGMENTS * len(w), 2)
             ]
-        fits = self._by_sense["meaning" if encoder else "letters"]
         return {
-            "strange": len(unknown) / len(words) if words else 1,
-            "length": float(np.log(np.clip(len(words), 1, 8))),
-            "topic": float(fits[index.is_live].mean()),
-            "wordy": float(np.log(np.clip(len(index.terms.items) / index.senses, 4, 60))),
+            "strange": (len(unknown) / len(words)) ** 2 if words else 1,  # one piece of jargon counts little
+            # The more senses there are, the better the best of them fits by chance.
+            "size": float(np.log(np.clip(index.senses, *_GLOSSARY_SIZES))),
         }
 
     def _terms_of(self, words: Sequence[str]) -> Indices:
@@ -127,53 +137,42 @@ class Signals:
         terms = terms[np.argsort(-index.idf[terms], kind="stable")[:_MOST_TERMS]]
         return terms, index.idf[terms] / max(index.idf[terms].sum(), np.float32(1e-9))
 
-    def _cosines(self, prefix: str, rows: Items, vector: Floats) -> Floats:
-        query, step = as_query(vector)
-        found: Floats = kernels.dots(*self._index.vectors(prefix), rows, query)
-        found *= step / max(float(np.linalg.norm(vector)), 1e-30)
-        return found
-
     def _used_by_best(self) -> Floats:
         """By term, how much the senses that fit best use it: a word is often in its neighbours' glosses."""
         top = best(self.of_senses, _FEEDBACK)
         shares = np.exp(self.of_senses[top] - self.of_senses[top].max(initial=-np.inf))
-        return np.sqrt(kernels.spread(*self._index.terms.flat, top, shares / shares.sum(), self._index.size))
+        used = kernels.spread(*self._index.terms.flat, top, shares, self._index.size)
+        terms = np.flatnonzero(used)
+        used[terms] = np.log1p(10 * used[terms] / (self._index.senses_with.sizes[terms] + 3) ** 0.25)
+        return used
 
-    def _related(self, senses: Items, by_sense: Floats) -> Floats:
-        """About the cosine with the mean of the related senses, which is shorter the more there are."""
-        starts = self._index.related.starts
-        counts = starts[senses + 1] - starts[senses] + 0.3
-        means = (kernels.sums(*self._index.related.flat, senses, by_sense) + 0.3 * by_sense[senses]) / counts
-        return np.asarray(means / np.sqrt(_RELATED_COSINE + (1 - _RELATED_COSINE) / np.maximum(counts, 1)))
-
-    def _by_vector(self, senses: Items, terms: Items, vector: Floats) -> dict[str, Floats]:
-        index, arrays = self._index, self._index.arrays
-        vectors = index.vectors("term_")
-        word, mean = vector @ arrays["map"], arrays["word_mean"]
-        # Without the mean's direction, a word that has no vector is average.
-        word -= mean * (word @ mean) / max(float(mean @ mean), 1e-9)
-        plain = vector - mean * (vector @ mean) / max(float(mean @ mean), 1e-9)
-        chances = np.append(np.clip(arrays["pos_shares"] + vector @ arrays["pos_map"], 0, 1), 0)
-        meaning = self._by_sense["meaning"]
-        fits = np.exp(_SHARPNESS * (meaning - meaning.max(initial=0)))
-        fits[index.gone] = 0
+    def _by_words(self, encoder: Encoder, senses: Items, terms: Items) -> dict[str, Floats]:
+        index, asked, vectors = self._index, self._with_vectors(encoder), self._index.term_vectors
         distinct, places = np.unique(terms, return_inverse=True)
-        context = 500 * kernels.sums(*index.senses_using.flat, distinct, fits) / (index.uses[distinct] + 3)
-        alike = kernels.cosines(*vectors, distinct, self.asked).max(axis=1, initial=_ALIKE) - _ALIKE
+        alike = kernels.cosines(vectors, distinct, asked).max(axis=1, initial=0)
         return {
-            "context": np.log1p(context)[places],
-            "mapped": self._cosines("term_", distinct, word)[places],
-            "headword": self._cosines("term_", distinct, plain)[places],
-            "alike": alike[places] * ~index.is_phrase[terms],
-            "aligned": kernels.alignments(*index.terms.flat, senses, *vectors, self.asked, self._shares),
-            "pos": np.log(chances[Finder(arrays["pos_kinds"])(arrays["pos"][senses])] + 0.05),
+            "headword": _cosines(vectors, distinct, self._vector)[places],
+            "alike": alike[places] ** 2 * ~index.is_phrase[terms],
+            "aligned": kernels.alignments(*index.used.flat, senses, vectors, asked),
         }
+
+    def _with_vectors(self, encoder: Encoder) -> Asked:
+        """The asked terms, and the words that the index lacks, which may be of another language."""
+        index, new = self._index, self._unknown[:_MOST_TERMS]
+        (base, patch), scales, mean, _ = index.term_vectors
+        own = [(base[t] if t < len(base) else patch[t - len(base)]) * scales[t] for t in self.asked]
+        vectors = np.vstack([*own, encoder.encode(new)])
+        vectors = unit(vectors - mean * vectors.any(axis=1, keepdims=True))
+        codes, scales = quantise(vectors)
+        worth = np.r_[index.idf[self.asked], np.full(len(new), np.log1p(index.senses), np.float32)]
+        terms, shares = np.r_[self.asked, np.full(len(new), -1, np.int32)], worth / (worth.sum() or 1)
+        return Asked(terms, shares, codes.astype(np.int16), scales, vectors @ mean)
 
     def _refined(self, encoder: Encoder, senses: Items, ranked: Items, cosines: Floats) -> Floats:
         """The cosines of the senses, with the encoder's own in place of the most promising estimates."""
         if not len(chosen := ranked[~self._index.arrays["is_exact"][ranked]][:_REFINED]):
             return cosines
-        exact = encoder.encode(self._texts(chosen)) @ self._vector / np.linalg.norm(self._vector)
+        exact = unit(encoder.encode(self._texts(chosen)) - self._index.sense_vectors.mean) @ self._vector
         places = Finder(chosen)(senses)
         return np.where(places >= 0, exact[places], cosines)
 
@@ -199,6 +198,12 @@ class Signals:
         ]
         fits, places = np.average(nearest, 1, worth).astype(np.float32), Finder(chosen)(senses)
         return np.where(places >= 0, fits[places], fits.min())
+
+
+def _cosines(vectors: Centred, rows: Items, direction: Floats) -> Floats:
+    query, step = as_query(direction)
+    products = kernels.dots(vectors.codes, vectors.scales, rows, query) * step
+    return np.asarray((products - vectors.mean @ direction) * vectors.stretches[rows])
 
 
 @lru_cache(maxsize=1_000)  # some 40 kB each. A glossary soon fits whole.

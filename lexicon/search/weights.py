@@ -4,37 +4,43 @@ from collections.abc import Mapping
 from functools import cache
 
 _ = None  # the signal is left out
-KINDS = "english, guessed", "english", "other", "glossary", "english, no encoder", "other, no encoder"
+KINDS = (
+    "english, guessed",
+    "english",
+    "other",
+    "english glossary",
+    "other glossary",
+    "no encoder",
+    "glossary, no encoder",
+)
 # fmt: off
 _SIGNALS: dict[str, tuple[float | None, ...]] = {
-    "guess":          (0.6, _, _, _, _, _),
-    "near_guess":     (2.7, _, _, _, _, _),
-    "meaning":        (7.0, 15.0, 10.0, 9.0, _, _),
-    "close":          (_, _, _, 16.0, _, _),
-    "mapped":         (_, 5.5, _, _, _, _),
-    "headword":       (_, _, 3.7, _, _, _),
-    "aligned":        (3.7, 3.6, 0.5, 4.0, _, _),
-    "context":        (_, 0.1, _, _, _, _),
-    "pos":            (_, 0.2, _, _, _, _),
-    "alike":          (-4.5, -8.0, _, _, _, _),
-    "common_and_far": (1.0, 1.6, 0.5, _, _, _),
-    "words":          (_, 0.3, 0.3, 0.3, 1.7, 0.3),
-    "letters":        (_, _, 8.0, _, 2.0, 8.5),
-    "covered":        (_, _, 1.6, _, 5.0, 2.6),
-    "related":        (0.5, 1.5, _, _, 3.9, 2.5),
-    "feedback":       (1.2, 3.5, 1.3, _, 5.0, 4.7),
-    "common":         (0.2, 0.3, 0.2, _, 0.35, 0.4),
-    "phrase":         (-1.2, -1.2, -1.2, _, -0.1, -1.2),
-    "late_sense":     (-1.1, -0.65, -0.35, -0.5, -0.7, -0.6),
-    "late_headword":  (-0.45, -0.4, -0.4, _, -0.2, -0.2),
-    "said":           (-4.2, -6.5, -2.5, -4.0, -6.0, -2.5),
-    "kindred":        (-1.6, -3.1, -0.8, _, -3.8, -0.4),
+    "guess":          (0.71, _, _, _, _, _, _),
+    "near_guess":     (3.56, _, _, _, _, _, _),
+    "meaning":        (7.69, 11.32, 8.61, 10.28, 11.01, _, _),
+    "crowded":        (-2.43, -4.89, -4.89, -7.0, -3.26, _, _),
+    "close":          (_, _, _, 16.37, 8.27, _, _),
+    "headword":       (_, 4.07, 4.69, _, 2.84, _, _),
+    "aligned":        (3.13, 4.45, 8.1, 2.0, 5.07, _, _),
+    "alike":          (-2.0, -2.98, -3.12, _, _, _, _),
+    "words":          (_, _, 0.3, 0.3, 0.3, 0.57, 0.3),
+    "letters":        (_, _, 1.0, _, 3.86, 3.23, 12.62),
+    "covered":        (_, _, _, _, _, 4.38, 0.88),
+    "feedback":       (0.55, 1.05, 1.27, _, _, 1.27, _),
+    "common":         (_, 0.24, 0.11, _, _, 0.2, _),
+    "common_and_far": (0.15, _, _, _, _, _, _),
+    "phrase":         (-1.2, -1.2, -3.0, _, _, -1.04, _),
+    "late_sense":     (-1.37, -0.73, -0.86, -1.0, -1.0, -1.88, -1.0),
+    "late_headword":  (-0.4, -0.48, -0.81, _, _, -0.38, _),
+    "said":           (-5.06, -6.5, -6.5, -4.5, -4.5, -5.66, -4.41),
+    "kindred":        (-2.05, -2.5, -4.0, _, _, -2.53, -0.64),
 }
 # The log-odds that a word fits.
 _SCORES: dict[str, tuple[float | None, ...]] = {
-    "total":   (0.5, 0.4, 0.4, 0.5, 0.4, 0.4),
-    "strange": (-5, -5, -5, -3, -3, -3),
-    "base":    (-1, -3, -2, -5.5, -2, -2),
+    "total":   (0.89, 0.6, 0.6, 0.6, 0.6, 0.6, 0.64),
+    "strange": (-8.0, -8.0, -8.0, -8.0, -8.0, -6.0, -2.06),
+    "size":    (_, _, _, -0.9, -0.89, -0.26, 0.0),
+    "base":    (-2.14, -4.75, -4.87, -0.94, -1.31, -1.96, -1.0),
 }
 # fmt: on
 _GUESS_ELSEWHERE = {"guess": 0.2, "near_guess": 1.0}
@@ -43,8 +49,8 @@ _GUESS_ELSEWHERE = {"guess": 0.2, "near_guess": 1.0}
 def kind(gloss_language: str, has_encoder: bool, is_general: bool) -> str:
     language = "english" if gloss_language == "en" else "other"
     if not has_encoder:
-        return f"{language}, no encoder"
-    return "glossary" if language == "english" and not is_general else language
+        return "no encoder" if is_general else "glossary, no encoder"
+    return language if is_general else f"{language} glossary"
 
 
 @cache

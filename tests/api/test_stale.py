@@ -77,7 +77,8 @@ def test_a_graph_space_follows_an_update_or_refuses(dictionary, db, fit):
             db.sql("select * from nearest('d', 'graph', '[1,0,0,0]')")
         d.fit(search=False)
     (fresh := dictionary(update, name="fresh")).train("graph", dimensions=4, seed=3)
-    assert reader_of(d).similar("refund") == fresh.similar("refund")
+    ours, theirs = ([(m.word, m.score) for m in each.similar("refund")] for each in (reader_of(d), fresh))
+    assert ours == theirs
 
 
 @pytest.mark.parametrize("has_ids", [True, False])

@@ -19,9 +19,15 @@ def general(english, monkeypatch):
 
 
 def test_it_knows_what_no_gloss_says(general):
-    general.add("zebra", "a word of five letters")
-    text = "African animal like a horse, with black and white stripes"
-    assert general.search(text)[0].word == "zebra" != general.search(text, quick=True)[0].word
+    general.add("spade", "a tool for digging")
+    general.add("haystack", "a heap of dried grass")
+    general.add("pin", "a short sharp wire for fastening cloth")
+    text = "It is like looking for a needle in a ____."
+    [guessed], [quick] = (
+        [match.score for match in general.search(text, 30, quick=quick) if match.word == "haystack"]
+        for quick in (False, True)
+    )
+    assert general.search(text)[0].word == "haystack" and guessed > quick
     assert general.search(text, quick=True) == general.search(text, language_model="none")
 
 

@@ -127,7 +127,7 @@ def test_a_new_edition_encodes_only_what_changed(english, dictionary, entries, f
     for _ in range(2):
         assert fresh(english).search("a horn made of brass")[0].gloss.endswith("trumpet")
     senses = [f"{entry['word']}: {entry['gloss']}" for entry in entries[:changed]]
-    assert sorted(encoded) == sorted([*senses, "brass", "trumpet", *["a horn made of brass"] * 2])
+    assert sorted(encoded) == sorted([*senses, "brass", "trumpet", *["a horn made of brass", "horn"] * 2])
 
 
 def test_a_caller_that_cannot_build_is_told_to_fit_and_takes_any_index(english, fresh):

@@ -39,7 +39,7 @@ from lexicon.store.read import search, vectors
 from lexicon.store.read.query import Snapshot
 
 BASE, PATCH = "search", "search patch"
-_FORMAT = 4
+_FORMAT = 5
 
 
 def _array(text: str) -> NDArray[np.uint8]:
