@@ -2,8 +2,10 @@
 
 import json
 import sys
+import tempfile
 import time
 import warnings
+from pathlib import Path
 
 
 def matcher(job):
@@ -35,8 +37,13 @@ def lesk(job):
             """There is no other version to map to."""
 
     warnings.simplefilter("ignore")
-    nltk.data.path.append(job["wordnet"])
-    wordnet, letters = Reader(job["wordnet"], None), {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+    folder = tempfile.TemporaryDirectory()
+    for file in Path(
+        job["wordnet"]
+    ).iterdir():  # NLTK seeks by offsets, which hold only with Unix's line ends
+        Path(folder.name, file.name).write_bytes(file.read_bytes().replace(b"\r\n", b"\n"))
+    nltk.data.path.append(folder.name)
+    wordnet, letters = Reader(folder.name, None), {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
     started, ids = time.perf_counter(), []
     for sentence, word, pos in job["words"]:
         sense = lesk(sentence.split(), word, synsets=wordnet.synsets(word, letters[pos]))

@@ -31,7 +31,7 @@ def finding(db, data, python, sizes):
     for size in sizes:
         text = " ".join(words[:size])
         for options in {"method": "first"}, {"encoder": "none"}, {}:
-            glossary.annotate(paragraphs[0].text, **options)
+            glossary.annotate(" ".join(words[-10_000:]), **options)
             took = seconds(glossary.annotate, text, format="text", **options)
             rows.append((f"Lexicon, {options or 'default'}", size, round(size / took), ""))
         if python:

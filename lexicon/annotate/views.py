@@ -70,7 +70,7 @@ class Document:
 def as_text(document: Document, is_styled: bool) -> str:
     """The text with a number after each term, and then the senses by their numbers."""
     senses = document.senses()
-    form = "\x1b[1;4m{}\x1b[0m\x1b[2m[{}]\x1b[0m" if is_styled else "[{}][{}]"
+    form = "\x1b[1;4m{}\x1b[0m\x1b[2m[{}]\x1b[0m" if is_styled else "⟦{}⟧[{}]"
     parts = []
     for stretch, mention in document.stretches():
         shown = _CONTROLS.sub("", stretch)

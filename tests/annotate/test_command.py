@@ -21,7 +21,7 @@ class Page(HTMLParser):
 
 def test_the_terminal_marks_terms_and_lists_senses(cli, glossary):
     shown = cli("annotate", "-", *NONE, stdin="Kubernetes\x1b[2J has an API, like Kubernetes.").stdout
-    assert shown.startswith("[Kubernetes][1][2J has an [API][2], like [Kubernetes][1].\n")
+    assert shown.startswith("⟦Kubernetes⟧[1][2J has an ⟦API⟧[2], like ⟦Kubernetes⟧[1].\n")
     assert shown.count("A system that schedules containers") == 1
 
 
