@@ -1,5 +1,7 @@
 import openpyxl
+import pytest
 
+from lexicon import InputError
 from lexicon.formats import read
 from lexicon.records import Entry, Skipped
 
@@ -42,3 +44,13 @@ def test_synonyms_inflect_and_placeholders_and_levels_are_not_misread(db, tmp_pa
     terms = db.import_file(path, lang="en")
     assert [(sense.word, sense.via) for sense in terms.lookup("charge-offs")] == [("write-off", "synonym")]
     assert terms.lookup("المستوى2") and not terms.lookup("N/A")
+
+
+def test_a_second_header_in_other_words_is_no_sense(tmp_path):
+    path, top = tmp_path / "two.csv", "Term,Definition\nterm,a word of a trade\ndefinition,meaning\n"
+    path.write_text(top + "Acronym,Meaning\nVAT,a tax on sales\n")
+    assert [words for words, _ in senses(path)] == [["term"], ["definition"], ["VAT"]]
+    assert Skipped("repeat of the header") in list(read([path]))
+    path.write_text(top + "Meaning,Acronym\na tax on sales,VAT\n")
+    with pytest.raises(InputError, match=r"line 4.*second header"):
+        senses(path)

@@ -17,7 +17,7 @@ from lexicon.errors import option
 from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
 from lexicon.formats.stamps import MARK
-from lexicon.formats.tables.columns import DETAILS, Columns
+from lexicon.formats.tables.columns import DETAILS, SURE, Columns, role_of
 from lexicon.formats.tables.csv_writer import guarded, unguarded
 from lexicon.formats.tables.languages import columns_in_language
 from lexicon.formats.task.layout import take_metadata, to_entry
@@ -35,6 +35,7 @@ BETWEEN = "\ufdd1"
 HEADER_ROWS = 50
 MAX_COLUMNS = 16_384
 ALIAS_ROLES = ("synonym", "abbreviation", "inflection", "root")
+_LONGEST_HEADING = 30
 _SAMPLE_ROWS = 2_000
 NULLS = ("NULL", "\\N")
 ERRORS = frozenset("#REF! #N/A #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC!".split())
@@ -106,7 +107,10 @@ def records(
                 )
             cells = cells[:width] + [""] * (width - len(cells))
         written = cells[word]
-        if header and written == header[word] and all(cells[at] == header[at] for at in (gloss, *details_at)):
+        if header and (
+            (written == header[word] and all(cells[at] == header[at] for at in (gloss, *details_at)))
+            or (not details_at and _is_another_header(written, cells[gloss], place))
+        ):
             yield Skipped("repeat of the header")
             continue
         if "---" in written and not details_at and _RULE.fullmatch("".join(cells)):
@@ -133,6 +137,17 @@ def records(
         remedy = "Repeat the word in each row or, if its cell was merged, import the .xlsx itself"
         message = f"{first_wordless} has no word{others}, so no lookup finds its sense. {remedy}."
         warnings.warn(message, stacklevel=1)
+
+
+def _is_another_header(word: str, gloss: str, place: str) -> bool:
+    """Whether a row names the two columns again in other words, as where one list follows another."""
+    if len(word) > _LONGEST_HEADING or len(gloss) > _LONGEST_HEADING:
+        return False
+    of_words, of_glosses = [("word", SURE), ("abbreviation", SURE)], ("gloss", SURE)
+    if (role := role_of(word)) == of_glosses and role_of(gloss) in of_words:
+        cause = f"this is a second header, with {word!r} above the words and {gloss!r} above the definitions"
+        raise refusal(place, f"{cause}. Give the rows below it the first header's order, or their own file")
+    return role in of_words and role_of(gloss) == of_glosses
 
 
 def _check_words(entry: Entry) -> None:
