@@ -108,16 +108,16 @@ class Service:
             renew_spaces(handle, lambda error: report(f"Note: {error.message}"))
             with _reported(report, "search is not ready"):
                 descriptions.fit(handle)
-            with _reported(report, "annotation is not ready"):
-                annotation.fit(handle)
+                with _reported(report, "annotation is not ready"):  # it rests on the search index
+                    annotation.fit(handle)
             for space in info.spaces:
                 with _reported(report, f"only maxids predicts the space {space}"):
                     dictionary.fit(space)
             handle.is_passive, handle.threads = True, threads
             with _reported(lambda _: None, ""):  # compiles the kernels, so that the first request is quick
-                dictionary.search("a word", pattern="*")
                 dictionary.words("a*-b,//a*")
                 dictionary.suggest("word")
+                dictionary.search("a word", pattern="*", quick=True)
                 dictionary.annotate("a word")
 
     def ping(self) -> None:
