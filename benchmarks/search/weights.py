@@ -74,7 +74,8 @@ def cases(dictionary, queries, encoder=None, model="none"):
             found = ranker.candidates(text, 1, Filter(pattern="*"), read, guesser)
             is_right = np.isin(ranker.index.pair_terms[found.pairs], ranker.index.find_terms(hashes(answers)))
             made.append(Case(found, ranker.index.arrays["pair_words"][found.pairs], is_right, bool(answers)))
-    return made, weights.of(ranker.kind, guesser is not None)
+    of_signals, of_scores = weights.of(ranker.kind, guesser is not None)
+    return made, (of_signals, {name: weight for name, weight in of_scores.items() if name != "filtered"})
 
 
 def _minimised(loss, start, spreads, strength):

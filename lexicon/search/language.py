@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexicon.arrays import Lists
 from lexicon.encoders import LanguageModel
 from lexicon.records import Arrays, Floats, Indices
 from lexicon.search import kernels
 from lexicon.search.arrays import Finder, Items, best, hashes
-from lexicon.search.index import Index
+from lexicon.search.index import Index, first_of_each
 
 EXAMPLES = """\
 Vocabulary quiz. Each definition is followed by the word that it defines. \
@@ -50,12 +51,14 @@ Answer: bare
 Definition:"""
 _NEVER = -12  # a log-probability below which the model's doubt says no more: it does not know rare words
 _FAVOURITES = 30
+_MOST_TOKENS = 8  # of a headword
+_CONTENDERS, _SECOND_PASS = 12, 6  # words, and tokens: each costs as much as one of the description
 
 
 def tokenised(
     index: Index, known: Arrays | None, model: LanguageModel, headwords: Callable[[Indices], list[str]]
 ) -> Arrays:
-    """Of some known words and the index's other headwords: the first token, and whether it is all."""
+    """The tokens of some known words, and of the index's other headwords."""
     is_missing = index.is_live[index.pair_senses]
     if known:
         is_missing &= ~np.isin(index.arrays["pair_names"], known["names"])
@@ -64,29 +67,29 @@ def tokenised(
     words = headwords(np.unique(index.arrays["numbers"][index.pair_senses[is_missing]]))
     # Where nearly every headword has a capital, that is the dictionary's style and marks no name.
     is_styled = known["is_styled"] if known else np.array([sum(map(str.islower, words)) < len(words) / 5])
-    tokens = [model.tokens(f" {word.lower() if is_styled[0] else word}") for word in words]
-    new: Arrays = {
-        "names": hashes(words),
-        "firsts": np.array([its[0] for its in tokens], np.int32),
-        "are_whole": np.array([len(its) == 1 for its in tokens], np.bool_),
-    }
+    tokens = Lists.of([model.tokens(f" {w.lower() if is_styled[0] else w}")[:_MOST_TOKENS] for w in words])
+    new: Arrays = {"names": hashes(words), "sizes": tokens.sizes.astype(np.int8), "tokens": tokens.items}
     joined = {name: np.concatenate([known[name], array]) if known else array for name, array in new.items()}
     return joined | {"is_styled": is_styled}
 
 
 class Words:
-    """The headwords of an index as a model's first tokens, by pair."""
+    """The headwords of an index as a model's tokens, by pair."""
 
     def __init__(self, index: Index, table: Arrays) -> None:
-        self.index, rows = index, Finder(table["names"])(index.arrays["pair_names"])
-        self.firsts: Items = table["firsts"][rows]
+        self.index, self._tokens = index, Lists.sized(table["tokens"], table["sizes"])
+        self._rows = Finder(table["names"])(index.arrays["pair_names"])
+        self.firsts: Items = self._tokens.items[self._tokens.starts[:-1]][self._rows]
         uses = np.exp(index.commonness)[index.pair_terms]
         rivals = np.bincount(self.firsts, uses / index.senses_of.sizes[index.pair_terms])[self.firsts]
         self.usual_shares: Floats = np.log(np.minimum(uses / rivals, 1), dtype=np.float32)
         """How words that begin with one token divide its probability, by commonness."""
-        whole = np.flatnonzero(table["are_whole"][rows] & index.is_live[index.pair_senses])
+        whole = np.flatnonzero((table["sizes"][self._rows] == 1) & index.is_live[index.pair_senses])
         self.whole = whole[np.unique(self.firsts[whole], return_index=True)[1]]
         """A pair for each word that is one token."""
+
+    def tokens(self, pair: int) -> list[int]:
+        return [*map(int, self._tokens[self._rows[pair]])]
 
 
 @dataclass(frozen=True)
@@ -102,9 +105,10 @@ class Guess:
     """One pass over a description gives the probability of every word's first token."""
 
     def __init__(self, guesser: Guesser, description: str) -> None:
-        model, self._words = guesser.model, guesser.words
-        reading = model.read(f" {' '.join(description.split())}\nAnswer:", model.prefix(EXAMPLES))
-        self._firsts: Floats = reading.log_probabilities[self._words.firsts]
+        self._model = model = guesser.model
+        self._words = guesser.words
+        self._reading = model.read(f" {' '.join(description.split())}\nAnswer:", model.prefix(EXAMPLES))
+        self._firsts: Floats = self._reading.log_probabilities[self._words.firsts]
 
     def roughly(self) -> Floats:
         """By pair, for choosing candidates."""
@@ -117,6 +121,27 @@ class Guess:
         worth = np.exp(scores - scores.max(initial=0), dtype=np.float64) + 1e-30
         shares = np.minimum(np.bincount(words, worth)[words] / np.bincount(firsts, worth)[firsts], 1)
         return np.logaddexp(self._firsts[pairs] + np.log(shares), _NEVER).astype(np.float32)
+
+    def spelled_out(self, pairs: Items, chances: Floats, rest: Floats, weight: float) -> Floats:
+        """The chances, with those of a few long words followed to their last token by a second pass.
+
+        It tells `stingy` from `stinginess`. The words are those that would lead if a first token were theirs
+        alone, given the `rest` of their signals and this one's `weight`.
+        """
+        names = self._words.index.arrays["pair_names"][pairs]
+        order = np.argsort(-rest - weight * self._firsts[pairs], kind="stable")
+        chosen: dict[int, list[int]] = {}
+        read: set[tuple[int, ...]] = set()
+        for place in order[first_of_each(names[order])[:_CONTENDERS]]:
+            tokens = self._words.tokens(pairs[place])
+            more = read | {tuple(tokens[:end]) for end in range(1, len(tokens))}
+            if len(tokens) > 1 and len(more) <= _SECOND_PASS:
+                chosen[names[place]], read = tokens, more
+        if not chosen:
+            return chances
+        whole = np.logaddexp(self._model.score(self._reading, list(chosen.values())), np.float32(_NEVER))
+        places = Finder(np.array(list(chosen)))(names)
+        return np.where(places >= 0, whole[places], chances)
 
     def near(self, senses: Items, said: Items) -> Floats:
         """How much each sense uses the model's favourite words: a near miss is often in the right gloss."""

@@ -70,8 +70,10 @@ class Ranker:
         final = weights.of(self.kind, guesser is not None)[0]
         if guess := guesser and guesser.guess(description.text):
             rough += guess.roughly() * np.float32(final["guess"])
+        passing = 1.0
         if wanted:
-            rough[~index.allowed(wanted)] = -np.inf
+            rough[~(allowed := index.allowed(wanted))] = -np.inf
+            passing = float(allowed.sum() / max(len(allowed), 1))
         pairs = best(rough, depth := CANDIDATES)
         while len(pairs) == depth and len(np.unique(index.arrays["pair_words"][pairs])) < n:
             pairs = best(rough, depth := 4 * depth)
@@ -79,11 +81,12 @@ class Ranker:
             return None
         found = signals.of(pairs)
         if guess:
-            found["guess"] = guess.chances(pairs, weighted(found, self._weights))
+            chances = guess.chances(pairs, weighted(found, self._weights))
             found["near_guess"] = guess.near(index.pair_senses[pairs], signals.asked)
+            found["guess"] = guess.spelled_out(pairs, chances, weighted(found, final), final["guess"])
         sums = weighted(found, final)
         found["common_and_far"] = found["common"] * np.maximum(sums.max() - sums - _CONTENDERS, 0)
-        return Candidates(pairs, found, signals.of_description())
+        return Candidates(pairs, found, {**signals.of_description(), "filtered": -np.log(passing)})
 
 
 def pool(words: Indices, scores: NDArray[Any]) -> tuple[Indices, Floats]:

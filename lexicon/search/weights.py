@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Final
 
-_ = None  # the signal is left out
+_: Final = None  # the signal is left out
 KINDS = (
     "english, guessed",
     "english",
@@ -43,6 +44,8 @@ _SCORES: dict[str, tuple[float | None, ...]] = {
     "base":    (-2.14, -4.75, -4.87, -0.94, -1.31, -1.96, -1.0),
 }
 # fmt: on
+_FILTERED = 0.5
+"""Not fitted. To pass a filter that few words pass speaks for a word, by this share of the log of how few."""
 _GUESS_ELSEWHERE = {"guess": 0.2, "near_guess": 1.0}
 
 
@@ -62,4 +65,5 @@ def of(kind: str, has_guess: bool) -> tuple[Mapping[str, float], Mapping[str, fl
         {name: weight for name, row in table.items() if (weight := row[column]) is not None}
         for table in (_SIGNALS, _SCORES)
     )
+    scores["filtered"] = _FILTERED
     return signals | (_GUESS_ELSEWHERE if has_guess and not is_fitted else {}), scores

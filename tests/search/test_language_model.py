@@ -18,16 +18,18 @@ def general(english, monkeypatch):
     return english
 
 
-def test_it_knows_what_no_gloss_says(general):
-    general.add("spade", "a tool for digging")
-    general.add("haystack", "a heap of dried grass")
-    general.add("pin", "a short sharp wire for fastening cloth")
-    text = "It is like looking for a needle in a ____."
-    [guessed], [quick] = (
-        [match.score for match in general.search(text, 30, quick=quick) if match.word == "haystack"]
-        for quick in (False, True)
-    )
-    assert general.search(text)[0].word == "haystack" and guessed > quick
+def test_it_understands_an_opposite_better_than_the_glosses_do(general):
+    general.add("large", "of great size")
+    general.add("small", "of little size")
+    general.add("cold", "of low temperature")
+    general.add("hot", "of high temperature")
+
+    def lead(quick):
+        scores = {match.word: match.score for match in general.search(text, 30, quick=quick)}
+        return scores["small"] - scores["large"]
+
+    text = "opposite of big"
+    assert lead(quick=False) > lead(quick=True) + 0.1
     assert general.search(text, quick=True) == general.search(text, language_model="none")
 
 

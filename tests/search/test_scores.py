@@ -26,6 +26,11 @@ def test_only_what_fits_scores_over_a_half(english, encoder):
         assert english.search(text, encoder=encoder, min_score=0.5) == []
 
 
+def test_to_pass_a_narrow_filter_speaks_for_a_word(english):
+    [plain] = (match for match in english.search("a tiny singer", 30) if match.word == "wren")
+    assert english.search("a tiny singer", pattern="w??n")[0].score > plain.score
+
+
 def test_a_least_score_drops_only_what_is_below_it(english):
     found = english.search("a young dog")
     assert english.search("a young dog", min_score=found[2].score) == found[:3]

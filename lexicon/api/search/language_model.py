@@ -22,7 +22,7 @@ from lexicon.store.read import search
 from lexicon.store.read.query import Snapshot
 
 KIND, _CHOICE = "language", "choice of language model"
-_FORMAT = 2
+_FORMAT = 3
 _MOST_DRIFT = 0.1
 
 
