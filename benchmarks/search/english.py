@@ -45,6 +45,7 @@ def recall(db, space):
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--quick", action="store_true", help="only TF-IDF, and Lexicon before `embed`")
+    arguments.add_argument("--language-model", help="another than the default")
     options = arguments.parse_args()
     os.environ["WNSEARCHDIR"] = str(options.data.path("wordnet"))
     sets, rows, recalls = descriptions.english(options.data), [], []
@@ -57,11 +58,12 @@ def main():
         wordnet = db["wordnet"]
         baselines = Baselines(db, "wordnet", drops_own=True)
         measure("TF-IDF on the gloss", baselines.tfidf(stop_words="english"))
-        measure("after demo", words_of(wordnet))
+        measure("after demo", words_of(wordnet, language_model=options.language_model))
+        measure("after demo, quick", words_of(wordnet, quick=True))
         if not options.quick:
             measure("the encoder on the gloss", baselines.encoder(encoders.DEFAULT))
             wordnet.embed(space="minilm")
-            measure("after embed", words_of(wordnet))
+            measure("after embed", words_of(wordnet, language_model=options.language_model))
             recalls = [("minilm", recall(db, "minilm"))]
     report("Top 1 / 10 / 100", ", ".join(["ranking", *sets]), rows)
     report("Once", "step, seconds", [("demo, first answer", first), ("demo", whole)])
