@@ -10,13 +10,15 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from lexicon.arrays import unit
-from lexicon.predict.calibration import calibrate
+from lexicon.predict.calibration import RANK_FIRST, USUAL, calibrate
 from lexicon.predict.features import GROUPS, Sparse, Texts, Vocabulary, occurrences
 from lexicon.predict.ridge import Ridge
 from lexicon.records import Arrays, Floats, Indices
 
 FORMAT = 1
 COMPOSITION = "composition"
+GUESS = "encoder's guess"
+"""The features that only a language model gives."""
 _FOLDS = 8
 _ENOUGH_HELD_OUT = 9_000
 _FEWEST_TO_TUNE = 64
@@ -107,7 +109,8 @@ def fit(inputs: Inputs, targets: Floats, groups: Indices, advance: Callable[[flo
             judged |= held
         duals, fitted = solve(everything)
         if can_tune:
-            bias, matrix = calibrate(offsets[judged], directions[judged], mean)
+            aim = RANK_FIRST if GUESS in dense else USUAL
+            bias, matrix = calibrate(offsets[judged], directions[judged], mean, aim)
         else:
             bias, matrix, judged = mean, np.eye(len(mean), dtype=np.float32), everything
             offsets += fitted

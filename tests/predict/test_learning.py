@@ -37,11 +37,11 @@ def test_the_slope_is_the_gradient_of_the_smooth_rank_less_the_cosine():
     def cost(vectors):
         cosines = vectors / np.linalg.norm(vectors, axis=1, keepdims=True) @ targets.T
         margins = (cosines - cosines.diagonal()[:, None]) / (0.3 * cosines.std(axis=1, keepdims=True))
-        return np.mean(1 / (1 + np.exp(-margins))) - calibration.COSINE_WORTH * cosines.diagonal().mean()
+        return np.mean(1 / (1 + np.exp(-margins))) - 0.9 * cosines.diagonal().mean()
 
     steps = 1e-6 * np.eye(24).reshape(24, 6, 4)
     numeric = [(cost(predicted + step) - cost(predicted - step)) / 2e-6 for step in steps]
-    np.testing.assert_allclose(calibration._slope(predicted, targets).ravel(), numeric, atol=1e-5)
+    np.testing.assert_allclose(calibration._slope(predicted, targets, 0.9).ravel(), numeric, atol=1e-5)
 
 
 def test_words_share_exactly_the_n_grams_that_they_have_in_common():

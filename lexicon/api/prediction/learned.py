@@ -29,7 +29,6 @@ from lexicon.text.glosses import Found, Glosses
 LONGEST_EXAMPLE = 2_000
 """Characters of a stored gloss that a fit reads."""
 ENCODER = "encoder"
-_GUESS = "encoder's guess"
 _CHUNK = 20_000
 _MOST_DERIVED = 30_000  # examples from a space that was added to its dictionary, so that a first use is quick
 
@@ -110,7 +109,7 @@ def encoded(
         if not encoders.is_causal(name, download=download):
             return {ENCODER: load_encoder(handle, name, quantised=False).for_queries.encode(glosses)}
         loaded = encoders.load_language_model(name, download=download, threads=handle.threads)
-        return dict(zip((ENCODER, _GUESS), encoders.read_glosses(loaded, glosses), strict=True))
+        return dict(zip((ENCODER, method.GUESS), encoders.read_glosses(loaded, glosses), strict=True))
 
     slot = Slot[dict[str, Floats]]("last batch", are_examples)
     return handle.cache.get(slot, encoders.fingerprint(name, download=download), encode, tuple(glosses))
