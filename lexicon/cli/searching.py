@@ -77,7 +77,7 @@ def search(
         raise InputError('Give either a description, as in `lexicon search "a young dog"`, or --batch FILE.')
     database = open_database()
     names = names or (database.dictionary().name,)
-    if str(options["language_model"]).lower() == "none":
+    if (options["language_model"] or "").lower() == "none":
         note("Searching without a language model.")
     if batch is None:
         return _show_found(database.search(" ".join(text), names, **options), names, options)

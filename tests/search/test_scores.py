@@ -71,7 +71,7 @@ def test_real_words_acronyms_and_gibberish_are_no_typos(terms):
 
 def test_the_command_shows_corrections_weakness_and_dictionaries(english, terms, cli):
     done = cli("search", "a smal songbrid", "-d", "d", "-d", "terms")
-    assert "songbird" in done.stderr and "Nothing fits" not in done.stderr
+    assert done.stderr == "Searched for: a small songbird\n"
     assert "dictionary" in done.stdout.splitlines()[0] and done.stdout.splitlines()[2].startswith("wren")
     weak = cli("search", "xqzt blorf wug", "-d", "terms", "--json")
     assert "Nothing fits well" in weak.stderr and json.loads(weak.stdout)[0]["dictionary"] == "terms"
