@@ -1,13 +1,13 @@
 """The wordforms of a sense: its headwords, the source's aliases, and the guesses that serve matching."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from lexicon.errors import InputError
 from lexicon.records import Alias, Entry
 from lexicon.text import names
-from lexicon.text.language import FALLBACK, INFLECTED, RELATED, WHOLE, Form, Language
+from lexicon.text.language import FALLBACK, INFLECTED, RELATED, Form, Language
 from lexicon.text.languages import language_of_word
 from lexicon.text.lemmas import bounded, listed_forms
 from lexicon.text.pos import part_of_speech
@@ -50,14 +50,11 @@ def wordforms(entry: Entry, language: Language) -> list[Wordform]:
     rooted = {headword for way, headword, _ in found if way.step == ROOT_STEP}
     for place, headword in enumerate(entry.headwords):
         ways = _of_headword(headword.word, pos, language)
-        if stated or rooted:
-            ways = [
-                way
-                for way in ways
-                if (way.step != FORM_STEP or (way.key, way.kinds, place) not in stated)
-                and (way.step != ROOT_STEP or place not in rooted)
-            ]
+        if stated:
+            ways = [way for way in ways if way.step != FORM_STEP or (way.key, way.kinds, place) not in stated]
         found += [(way, place, None) for way in ways]
+        if place not in rooted and (root := _derived_root(headword.word, pos, language)):
+            found.append((root, place, None))
         if only_word and (way := _way(only_word, "synonym")).key != ways[0].key:
             found.append((way, place, None))
     for way, _, _ in found:
@@ -92,7 +89,7 @@ def _of_alias(alias: Alias, entry: Entry, pos: str | None, language: Language) -
 def _of_headword(word: str, pos: str | None, language: Language) -> list[Way]:
     """The headword, then the cheapest of its guesses for each key and kind."""
     key, language = normalized(word), language_of_word(word, language.code)
-    name = word if word.isalpha() and word.isascii() else names.bare_name(word)
+    name = names.bare_name(word)
     stem = language.as_stem(name, pos)
     ways = {(key, stem.kinds): Way(key, 0, word, "", stem.kinds, stem.cost)}
     for form, via in _guesses(word, stem, pos, language) if key else ():
@@ -100,10 +97,15 @@ def _of_headword(word: str, pos: str | None, language: Language) -> list[Way]:
         known = ways.setdefault((way.key, way.kinds), way)
         if way.cost < known.cost and known.step:
             ways[way.key, way.kinds] = way
-    found = [way for way in ways.values() if way.key or not way.step]
-    if language.root and (root := language.root(name, pos)):
-        found.append(Way(root_key(root), ROOT_STEP, root, "root", 0, 0))  # of no kind, so no word matches it
-    return found
+    return [way for way in ways.values() if way.key or not way.step]
+
+
+@lru_cache(maxsize=1 << 10)
+def _derived_root(word: str, pos: str | None, language: Language) -> Way | None:
+    """It is of no kind, so no word matches it."""
+    derive = language_of_word(word, language.code).root
+    root = derive(names.bare_name(word), pos) if derive else ""
+    return Way(root_key(root), ROOT_STEP, root, "root", 0, 0) if root else None
 
 
 def _guesses(word: str, stem: Form, pos: str | None, language: Language) -> Iterator[tuple[Form, str]]:
@@ -115,17 +117,37 @@ def _guesses(word: str, stem: Form, pos: str | None, language: Language) -> Iter
             forms = [Form(text, stem.kinds), *_forms(text, pos, language)]
             yield from ((form, "abbreviation") for form in forms)
     yield from ((form, "inflection") for form in language.uninflect(name, pos))
+    yield from _inflected(name, pos, language)
+    if not name.isalpha() and (pos != "verb" or " " not in name):  # `breakdown` is not `break down`
+        for text in (*names.variants(name), *_spelled_out(name, language)):
+            is_made_up = " " in name and " " not in text and not _listed(text, language)  # icecube
+            inflected = () if is_made_up else _forms(text, pos, language)
+            for form in (Form(text, stem.kinds), *inflected):
+                yield form._replace(cost=FALLBACK), "variant"
+    if (unnumbered := names.unnumbered(name)) != name:
+        yield from ((form, "head") for form in _with_forms(unnumbered, pos, language))
+    particle, _, rest = name.partition(" ")
+    if rest and particle.lower() in language.particles:
+        via = "variant" if pos == "verb" else "head"  # `to date` may be no verb
+        yield from ((form, via) for form in _with_forms(rest, pos, language))
+
+
+def _spelled_out(name: str, language: Language) -> list[str]:
+    return [name.replace(" & ", f" {language.ampersand} ")] if language.ampersand and " & " in name else []
+
+
+def _with_forms(name: str, pos: str | None, language: Language) -> Iterator[Form]:
+    yield language.as_stem(name, pos)
+    yield from (form for form, via in _inflected(name, pos, language) if via == "inflection")
+
+
+def _inflected(name: str, pos: str | None, language: Language) -> Iterator[tuple[Form, str]]:
     if len(places := [(0, len(name))] if name.isalpha() else spans(name)) < 2:
         for start, end in places:
             for form in _forms(name[start:end], pos, language):
-                yield form._replace(text=name[:start] + form.text + name[end:]), "inflection"
+                yield Form(name[:start] + form.text + name[end:], form.kinds, form.cost), "inflection"
     else:
         yield from _of_phrase(name, places, pos, language)
-    if not name.isalpha() and (pos != "verb" or " " not in name):  # `breakdown` is not `break down`
-        for text in names.regrouped(name):
-            joined = () if " " in name + text else _forms(text, pos, language)
-            for form in (Form(text, stem.kinds), *joined):
-                yield form._replace(cost=FALLBACK), "variant"
 
 
 def _of_phrase(
@@ -138,7 +160,7 @@ def _of_phrase(
     for form in forms:
         yield form._replace(text=phrase[:start] + form.text + phrase[end:]), "inflection"
     yield from ((form, "inflection") for form in language.inflect_phrase(phrase, pos))
-    if normalized(words[head]) not in language.stop_words:
+    if normalized(words[head]) not in language.stop_words and not words[head].isdecimal():
         yield _plain(words[head], pos, language), "head"
         if len(words) == 2 and normalized(words[1]) in language.stop_words:
             yield from ((form, "head") for form in forms)  # a verb, cited with its preposition
@@ -154,11 +176,14 @@ def _synonym(gloss: str, language: Language) -> Form | None:
 
 @lru_cache(maxsize=1 << 14)
 def _forms(word: str, pos: str | None, language: Language) -> Iterable[Form]:
-    listed = listed_forms(word, language.code) if language.has_table else ()
-    return bounded(list(language.inflect(word, pos, listed)))
+    return bounded(list(language.inflect(word, pos, _listed(word, language))))
+
+
+def _listed(word: str, language: Language) -> Sequence[str]:
+    return listed_forms(word, language.code) if language.has_table else ()
 
 
 def _plain(word: str, pos: str | None, language: Language) -> Form:
     """Without its article, where that is a prefix: the word is then found both with it and without."""
-    stems = (form for form in language.uninflect(word, pos) if form.kinds != WHOLE)
+    stems = (form for form in language.uninflect(word, pos) if form.cost < FALLBACK)
     return next(stems, None) or language.as_stem(word, pos)

@@ -139,6 +139,10 @@ class Language:
     """The rules without the derivations, if these are the ones that `loosely` gave."""
     has_table: bool = True
     """Whether Simplemma's table of lemmas is read, if there is one."""
+    particles: frozenset[str] = frozenset()
+    """The words that a headword may be cited behind, as in `to go` and `der Hund`."""
+    ampersand: str = ""
+    """The word that `&` stands for."""
 
     @property
     def tail(self) -> int:

@@ -17,10 +17,11 @@ _VARIANTS = {
 }
 # Letters that people leave out or mix up. They share a key, and the closest spelling comes first.
 _LOOSE = {"ى": "ي", "ھ": "ه", "ە": "ه", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
-# Accents, Hebrew points, Arabic vowels and hamza. Indic vowel signs are not optional, so they stay.
+# Accents, Hebrew points, Arabic vowels and hamza. Indic vowel signs are not optional, but the nukta is.
 OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
-    "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe0f\ufe20-\ufe2f]"
+    "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u08ff\u093c"
+    "\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe0f\ufe20-\ufe2f]"
 )
 # The digit of كتب1. It is no part of a key, but like a mark it tells spellings apart.
 HOMOGRAPH_NUMBER = re.compile("[1-9](?<=[\u0621-\u0652]{2}.)(?![^ '\n])")

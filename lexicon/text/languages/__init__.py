@@ -19,6 +19,7 @@ MODULES = {
     "sw": "swahili",
     "tr": "turkish",
     "vi": "vietnamese",
+    "he": "hebrew",
 }
 _THREE_LETTERS = """
     ara:ar arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy cze:cs dan:da deu:de dut:nl ell:el eng:en est:et

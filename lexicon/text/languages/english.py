@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lexicon.text.language import FALLBACK, Affix, Form, Language, clitics, endings, keys
+from lexicon.text.language import FALLBACK, JOINED, Affix, Form, Language, Respelling, clitics, endings, keys
 from lexicon.text.lemmas import lemma_table
 
 _PREPOSITIONS = """about above across after against along among around as at before behind below between by
@@ -45,6 +45,7 @@ _DERIVATIONS = tuple(
     for plural in ("", "s")
     if typed + plural
 )
+_NOUN_FIRST = re.compile(r"(?i)(\w+)([ -](?:general|martial|public|royal|apparent|laureate|elect|errant))")
 _GRADED = ("er", "est", "worse", "worst", "more", "most", "less", "least")
 
 
@@ -76,6 +77,8 @@ def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form
             yield Form(word[0] + form[1:] if form[0] == small[0] else form)
     if len(word) > 2 and word[-1].isalpha():
         yield from map(Form, _regular(word, pos, listed))
+        if pos is None and word.isalpha() and not listed and small not in lemma_table("en"):
+            yield from (Form(form, cost=FALLBACK) for form in _regular(word, "verb", ()))  # a new coinage
 
 
 def _regular(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[str]:
@@ -96,6 +99,8 @@ def _regular(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[str]
 def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:
     if pos != "verb" and phrase.rpartition("-")[2].lower() in _LINKS:
         yield Form(phrase + "s")  # write-offs
+    if pos in ("noun", None) and (pair := _NOUN_FIRST.fullmatch(phrase)):
+        yield from (Form(plural + pair[2]) for plural in _regular(pair[1], "noun", ()))  # courts martial
 
 
 def _singular(phrase: str, pos: str | None) -> Iterator[Form]:
@@ -119,9 +124,12 @@ LANGUAGE = Language(
     "en",
     _STOP_WORDS,
     suffixes=clitics("'s 're 've 'll 'd n't"),
+    respellings=(JOINED, Respelling(((" & ", " and "),), FALLBACK)),
     inflect=_inflect,
     inflect_phrase=_inflect_phrase,
     uninflect=_singular,
     derivations=((), _DERIVATIONS),
     head=_head,
+    particles=keys("to"),
+    ampersand="and",
 )

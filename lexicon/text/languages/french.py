@@ -12,5 +12,9 @@ _STOP_WORDS = keys(
 )
 
 LANGUAGE = Language(
-    "fr", _STOP_WORDS, clitics("l' d' s' n' m' t' j' c' qu' jusqu' lorsqu' puisqu'"), OPEN_ENDINGS
+    "fr",
+    _STOP_WORDS,
+    clitics("l' d' s' n' m' t' j' c' qu' jusqu' lorsqu' puisqu'"),
+    OPEN_ENDINGS,
+    particles=keys("le la les un une se"),
 )

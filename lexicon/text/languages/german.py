@@ -25,5 +25,10 @@ def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form
 
 
 LANGUAGE = Language(
-    "de", _STOP_WORDS, suffixes=OPEN_ENDINGS, respellings=(JOINED, *_UMLAUTS), inflect=_inflect
+    "de",
+    _STOP_WORDS,
+    suffixes=OPEN_ENDINGS,
+    respellings=(JOINED, *_UMLAUTS),
+    inflect=_inflect,
+    particles=keys("der die das sich"),
 )

@@ -9,4 +9,4 @@ _STOP_WORDS = keys(
     están ha han como cuando donde algo alguien algún alguna otro otra etc"""
 )
 
-LANGUAGE = Language("es", _STOP_WORDS, suffixes=OPEN_ENDINGS)
+LANGUAGE = Language("es", _STOP_WORDS, suffixes=OPEN_ENDINGS, particles=keys("el la los las"))

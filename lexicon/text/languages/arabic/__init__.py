@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from lexicon.text.language import INFLECTED, WHOLE, Form, Language, Respelling, keys
+from lexicon.text.language import FALLBACK, INFLECTED, WHOLE, Form, Language, Respelling, keys
 from lexicon.text.languages.arabic import affixes, nouns, verbs
 from lexicon.text.languages.arabic.affixes import NOUN, PERFECT
 from lexicon.text.languages.arabic.roots import root
@@ -34,6 +34,7 @@ _STOP_WORDS = keys(
 ) - keys("وهم وهن واحد وله وبل")  # words in their own right
 
 _WORD = re.compile("[\u0621-\u064a]{2,}")
+_SOUND_PLURAL = re.compile("([\u0621-\u064a]{4,})ات")
 _VERB = 100  # nouns are commoner
 _DOUBTFUL = 300
 _RARE, _EACH_FORM = 200, 60
@@ -90,11 +91,13 @@ def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form
 
 
 def _uninflect(word: str, pos: str | None) -> Iterator[Form]:
-    """Without the article: on every word, as an adjective drops it, and on the first alone."""
+    """Without the article: on every word, as an adjective drops it, and on the first alone. Or singular."""
     if pos != "verb":
         for bare in (ARTICLE.sub("", word), ARTICLE.sub("", word, count=1)):
             if bare != word:
                 yield Form(bare, WHOLE | NOUN, INFLECTED + _as_stem(bare, pos).cost)
+        if plural := _SOUND_PLURAL.fullmatch(unmarked(ARTICLE.sub("", word))):
+            yield from (Form(plural[1] + end, WHOLE | NOUN, FALLBACK) for end in ("ة", ""))
 
 
 def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:

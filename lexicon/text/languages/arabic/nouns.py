@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from lexicon.text.language import WHOLE, Form
+from lexicon.text.language import WHOLE, Form, endings
 from lexicon.text.languages.arabic.affixes import NOUN, PLURAL
 from lexicon.text.languages.arabic.spelling import Pattern
 from lexicon.text.spelling import normalized
@@ -70,6 +70,10 @@ _PATTERNS = """
     12وي4 12اوي4
     12وا4 12اوي4
 """
+_IRREGULAR = endings(
+    """امرأة:نساء امرأة:نسوة إنسان:ناس إنسان:أناس أخ:إخوة أخ:إخوان أخت:أخوات أم:أمهات ابن:بنون ابن:بنين
+    بنت:بنات ابنة:بنات سنة:سنون سنة:سنين فم:أفواه يد:أيدي يد:أيادي شفة:شفاه شاة:شياه ليلة:ليالي أرض:أراضي"""
+)
 _COMMONEST, _EACH_RARER, _ATTESTED = 350, 50, 150
 _OF_FOUR = 80  # a long word has one pattern of plurals, which little else looks like
 _MADDA, _LAST_HAMZA = re.compile("[أإ]ا|أ[أإ]"), re.compile("ا[أئ]$")
@@ -88,6 +92,7 @@ def _by_length() -> dict[int, list[tuple[Pattern, list[str]]]]:
 
 
 def _plurals(bare: str) -> Iterator[tuple[str, int]]:
+    yield from ((plural, _ATTESTED) for singular, plural in _IRREGULAR if singular == bare)
     bare = bare.replace("آ", "أا")
     for pattern, plurals in _by_length().get(len(bare), ()):
         if letters := pattern.letters(bare):

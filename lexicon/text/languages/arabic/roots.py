@@ -38,9 +38,15 @@ _ENDINGS = {
     "ى": 3,
 }
 _ENDINGS |= {"ي": 3, "ية": 3, "ون": 4}  # the first two where no shadda is written
+_UNWRITTEN_SHADDAS = (
+    (re.compile("[ام]ت(?=..)"), 1.0),  # اتصل
+    (re.compile("م?ت..(?=.ة?$)"), 0.5),  # متكلم
+    (re.compile("...+ي(?=ة?$)"), 0.5),  # نصراني
+)
 _INFIXED = ("ازد", "اضط", "اصط", "اطط", "اذد", "ادد", "مزد", "مضط", "مصط")  # form VIII, whose ت has changed
 # Words that show that a root is in use, and with which weak letter.
 _WITNESSES = "ال123 ال123ة ي123 ال1ا23 الم12و3 الت12ي3 ال12ا3ة الم123 الت123 الأ12ا3 ال12ي3 ال12و3".split()
+_OF_HOLLOW = "ال123 ال123ة ي123 ت123 ال1ائ3 الت12ي3 الم123 الت123 الأ12ا3 الم1ا23ة ال12ا3".split()
 _WITNESS = 0.8
 _MOST_WITNESSES = 4
 
@@ -61,8 +67,9 @@ def _use(root: str) -> int:
     if len(root) > 3:
         return sum(word in table for word in (spelled, f"ي{spelled}", f"ال{spelled}", f"ال{spelled}ة"))
     letters = str.maketrans("123", spelled)
+    witnesses = _OF_HOLLOW if root[1] in "وي" else _WITNESSES
     return sum(
-        witness.translate(letters).replace(spelled[1] * 2, spelled[1]) in table for witness in _WITNESSES
+        witness.translate(letters).replace(spelled[1] * 2, spelled[1]) in table for witness in witnesses
     )
 
 
@@ -109,17 +116,26 @@ def _radicals(pattern: Pattern, stem: str, letters: dict[str, str]) -> Iterator[
             yield radicals, sum(cost for _, cost in chosen) - 4 * is_echo
 
 
+def _shaddas(letters: str) -> Iterator[tuple[int, float]]:
+    """How many letters may come before a shadda that is not written, by cost."""
+    for doubled, cost in _UNWRITTEN_SHADDAS:
+        if match := doubled.match(letters):
+            yield match.end(), cost
+
+
 def _stems(word: str, is_verb: bool) -> Iterator[tuple[str, float]]:
     """The word without an ending, and with any letter that it may have lost."""
     letters = re.sub("(.)\u0651", r"\1\1", skeleton(word))
     spellings = {re.sub("^ء[اي]", "ءء", letters): 0.1, letters: 0.0}  # آمن and إيمان
+    if is_bare := word == unmarked(word):
+        spellings = {letters[:at] + letters[at - 1 :]: cost for at, cost in _shaddas(letters)} | spellings
     if word.endswith("\u064d"):  # قاضٍ
         spellings = {letters + "ي": 0}
     for spelled, first in spellings.items():
         for ending, cost in ({"": 0} if is_verb else _ENDINGS).items():
             if spelled.endswith(ending) and len(stem := spelled.removesuffix(ending)) > 1:
                 yield stem, first + cost
-                if word == unmarked(word) or len(stem) == 2:
+                if is_bare or len(stem) == 2:
                     yield stem + stem[-1], first + cost + 2
                 if ending == "ة" and len(stem) == 2:  # صلة
                     yield "و" + stem, 1.5
