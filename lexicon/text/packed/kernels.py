@@ -193,7 +193,9 @@ def _stems(
     found: Indices,
 ) -> int:
     """Count the ways, and fill `found` while it has room. The three arrays before it are for working in."""
-    data, replaces = keys.data, suffixes.replaces
+    # The inner loops are quicker on plain arrays than on the fields of tuples.
+    data, (replaced, replaced_starts), (stored, slots, earlier) = keys.data, suffixes.replaces, wordforms
+    suffix_sizes, suffix_kinds, shortest = suffixes.sizes, suffixes.kinds, suffixes.shortest
     count = 0
     is_open = _has(suffixes.table, _mixed(_EMPTY, _ANY))
     for key in range(len(keys.starts) - 1):
@@ -212,26 +214,31 @@ def _stems(
         for _ in range(size if is_open else 0):
             wild = _mixed(wild, _ANY)
             end_count = _gather(suffixes.table, wild, ends, end_count)
-        for pair in range(start_count * end_count):
-            prefix, suffix = starts[pair // end_count], ends[pair % end_count]
-            start, stop = prefixes.sizes[prefix], size - suffixes.sizes[suffix]
-            fits = prefixes.kinds[prefix] & suffixes.kinds[suffix]
-            if not fits or stop - start < max(prefixes.shortest[prefix], suffixes.shortest[suffix]):
-                continue
-            stem = _hash(_EMPTY, data, edges[start], edges[stop])
-            stem = _hash(stem, replaces.data, replaces.starts[suffix], replaces.starts[suffix + 1] - 1)
-            row = _first(wordforms.slots, stem)
-            while row >= 0:
-                if wordforms.hashes[row] == stem and kinds[row] & fits:
-                    if count < found.shape[1]:
-                        found[0, count], found[1, count], found[2, count], found[3, count] = (
-                            key,
-                            prefix,
-                            suffix,
-                            row,
-                        )
-                    count += 1
-                row = wordforms.earlier[row]
+        for first in range(start_count):
+            prefix = starts[first]
+            start, its_kinds, least = (
+                prefixes.sizes[prefix],
+                prefixes.kinds[prefix],
+                prefixes.shortest[prefix],
+            )
+            for last in range(end_count):
+                suffix = ends[last]
+                stop, fits = size - suffix_sizes[suffix], its_kinds & suffix_kinds[suffix]
+                if not fits or stop - start < max(least, shortest[suffix]):
+                    continue
+                stem = _EMPTY
+                for at in range(edges[start], edges[stop]):
+                    stem = _mixed(stem, data[at])
+                for at in range(replaced_starts[suffix], replaced_starts[suffix + 1] - 1):
+                    stem = _mixed(stem, replaced[at])
+                row = slots[_slot(slots, stem)]
+                while row >= 0:
+                    if stored[row] == stem and kinds[row] & fits:
+                        if count < found.shape[1]:
+                            found[0, count], found[1, count] = key, prefix
+                            found[2, count], found[3, count] = suffix, row
+                        count += 1
+                    row = earlier[row]
     return count
 
 
