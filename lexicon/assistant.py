@@ -14,7 +14,7 @@ from pydantic import Field
 
 from lexicon.api.plain import to_json
 from lexicon.api.service import Served, Service
-from lexicon.errors import Error
+from lexicon.errors import Error, NotFoundError
 from lexicon.records import WEAK
 
 P = ParamSpec("P")
@@ -98,11 +98,7 @@ def create_server(service: Service) -> MCPServer[None]:
         for row in rows:
             del row["related_ids"]
             row["related"] = {kind: words for kind, words in row["related"].items() if words}
-        if rows:
-            return Answer(True, rows)
-        near = ", ".join(dict.fromkeys(other for source in sources for other in source.suggest(word)))
-        remedy = f"These are spelled like it: {near}." if near else "`search` finds a term from its meaning."
-        return Answer(False, [], note=f"Nothing fits: there is no such word. {remedy}")
+        return Answer(True, rows) if rows else _no_such_word(sources, word)
 
     @tool
     def annotate(
@@ -126,7 +122,12 @@ def create_server(service: Service) -> MCPServer[None]:
     ) -> Answer:
         """Give the terms nearest in meaning to a term."""
         source = service.dictionary(dictionary)
-        rows = _with_columns(source, source.similar(word, space, n, pos=pos, pattern=pattern))
+        try:
+            rows = _with_columns(source, source.similar(word, space, n, pos=pos, pattern=pattern))
+        except NotFoundError:
+            if source.article(word).senses:  # it is the space that is missing
+                raise
+            return _no_such_word([source], word)
         return Answer(
             bool(rows), rows, note="" if rows else "Nothing fits: no other word passes the filters."
         )
@@ -140,6 +141,12 @@ def create_server(service: Service) -> MCPServer[None]:
         )
 
     return server
+
+
+def _no_such_word(sources: Sequence[Served], word: str) -> Answer:
+    near = ", ".join(dict.fromkeys(other for source in sources for other in source.suggest(word)))
+    remedy = f"These are spelled like it: {near}." if near else "`search` finds a term from its meaning."
+    return Answer(False, [], note=f"Nothing fits: there is no such word. {remedy}")
 
 
 def _plain(result: object) -> Any:

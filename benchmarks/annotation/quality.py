@@ -68,11 +68,17 @@ def arabic(ontology, examples, count):
 
 def glossaries(db, sets):
     rows = []
+    by_encoder = {
+        encoder: {name: list(weights.of_terms(db[name], its, encoder)) for name, its in sets.items()}
+        for encoder in _ENCODERS
+    }
     for encoder, ending in _ENCODERS.items():
-        cases = {name: list(weights.of_terms(db[name], its, encoder)) for name, its in sets.items()}
         for name, paragraphs in sets.items():
             counts = Counter()
-            with weights.without(f"TERMS{ending}", cases, name, _TERMS_PULL):
+            with (
+                weights.without("TERMS", by_encoder[None], name, _TERMS_PULL),
+                weights.without("TERMS_WITHOUT_ENCODER", by_encoder["none"], name, _TERMS_PULL),
+            ):
                 for text in paragraphs:
                     kept = {(m.start, m.end) for m in db[name].annotate(text.text, encoder=encoder)}
                     counts.update((is_term, span in kept) for span, is_term in text.answers.items())
@@ -81,7 +87,7 @@ def glossaries(db, sets):
                 f"{counts[its, True]} of {counts[its, True] + counts[its, False]}" for its in (True, False)
             )
             rows.append((encoder or "default", name, *shares, counts["others"]))
-        with weights.without(f"TERMS{ending}", cases, None, _TERMS_PULL) as table:
+        with weights.without(f"TERMS{ending}", by_encoder[encoder], None, _TERMS_PULL) as table:
             print(f"TERMS{ending} = {table}")
     report("Mentions that are kept", "encoder, glossary, terms, everyday uses, others", rows)
 

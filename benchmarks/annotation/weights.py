@@ -52,9 +52,9 @@ def of_senses(dictionary, texts, encoder):
 def of_terms(dictionary, texts, encoder):
     """A choice between each doubtful word's being a term, and its being none, whose signals are zeros."""
     for text in texts:
-        with _watching("of_terms") as seen:
+        with _watching("of_terms") as seen, patch.object(weights, "SURE_WITHOUT_ENCODER", np.inf):
             mentions = dictionary.annotate(text.text, min_score=0, encoder=encoder)
-        for _, signals in seen:
+        for _, signals in seen[-1:]:  # a paragraph is one passage, and the encoder has the last word
             at = [
                 place for place, m in enumerate(mentions) if m.score < 1 and (m.start, m.end) in text.answers
             ]

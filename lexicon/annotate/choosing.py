@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexicon.annotate import weights
+from lexicon.annotate.contexts import Contexts
 from lexicon.annotate.finding import Found
 from lexicon.annotate.signals import Passage, Signals
 from lexicon.arrays import Lists
@@ -69,20 +70,32 @@ def everyday_words(found: Found, language: str) -> Flags:
     return np.fromiter(map(is_everyday, found.texts, forms), np.bool_, len(found.texts))
 
 
-def by_context(passage: Passage, encoder: Encoder | None, is_doubtful: Flags) -> Choices:
-    """The doubtful mentions may have none of the dictionary's senses."""
+def by_context(passage: Passage, encoder: Encoder | None, is_doubtful: Flags, is_narrow: bool) -> Choices:
+    """The doubtful mentions may have none of the dictionary's senses.
+
+    A narrow dictionary is a glossary, or is small.
+    """
     options = passage.found.options
-    is_ambiguous = bool((options.sizes > 1).any())
-    read = passage.read(encoder, is_doubtful) if encoder and (is_ambiguous or is_doubtful.any()) else None
-    totals, is_term = np.zeros(len(options.items)), np.ones(len(options))
-    if is_ambiguous:
-        totals = _total(passage.of_senses(read), weights.SENSES if read else weights.SENSES_WITHOUT_ENCODER)
-    if is_doubtful.any():
+    is_ambiguous = options.sizes > 1
+    totals, odds = np.zeros(len(options.items)), np.full(len(options), np.inf)
+
+    def term_odds(read: Contexts | None) -> NDArray[Any]:
         best = options.items[np.lexsort((-totals, options.owners))[options.starts[:-1]]]
         signals = passage.of_terms(read, best, is_doubtful)
-        odds = _total(signals, weights.TERMS if read else weights.TERMS_WITHOUT_ENCODER)
-        is_term[is_doubtful] = 1 / (1 + np.exp(-odds[is_doubtful]))
-    return _ranked(options, totals, is_term)
+        return _total(signals, weights.TERMS if read else weights.TERMS_WITHOUT_ENCODER)
+
+    if is_ambiguous.any() and not encoder:
+        totals = _total(passage.of_senses(None), weights.SENSES_WITHOUT_ENCODER)
+    if is_doubtful.any():
+        odds[is_doubtful] = term_odds(None)[is_doubtful]
+    is_open = is_doubtful & (is_ambiguous | (odds < weights.SURE_WITHOUT_ENCODER))
+    if encoder and (is_ambiguous | is_open).any():
+        read = passage.read(encoder, is_open)
+        if is_ambiguous.any():
+            totals = _total(passage.of_senses(read), weights.FEW_SENSES if is_narrow else weights.SENSES)
+        if is_open.any():
+            odds[is_open] = term_odds(read)[is_open]
+    return _ranked(options, totals, 1 / (1 + np.exp(-odds)))
 
 
 def by_order(found: Found, chosen: Flags | None = None) -> Choices:

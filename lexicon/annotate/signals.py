@@ -181,6 +181,7 @@ class Passage:
             "mapped": (unit(centred @ model.arrays["to_sense"]), senses),
             "everywhere": (unit(_sums(same, said))[same], senses),
             "bare": (bare, senses),
+            "sentence": (contexts.beyond(read.sentences[self.sentences], bare), senses),
             "around": (contexts.beyond(read.surroundings[self.sentences], bare), senses),
             "whole": (contexts.beyond(np.broadcast_to(read.whole, bare.shape), bare), senses),
             "example": (centred, examples),

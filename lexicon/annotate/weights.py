@@ -20,6 +20,9 @@ SENSES = {
     "example": 1.5,
     "has_example": -0.87,
 }
+FEW_SENSES = SENSES | {"sentence": 14.0, "around": 0.7, "whole": 0.55, "others": 0.9}
+"""Not fitted. The rival senses of a glossary or a small dictionary belong to different topics, and its few
+other words say little, so a word's own sentence must outweigh the neighbours."""
 SENSES_WITHOUT_ENCODER = {
     "count": 0.63,
     "late": -0.19,
@@ -36,3 +39,5 @@ FIRST_GUESS = {"count": 0.55, "mapped": 4.0, "everywhere": 5.0, "around": 6.0}
 """Not fitted. It gives the senses from which the signal `others` is made."""
 TERMS = {"bias": -8.3, "sure_terms": 3.25, "as_verb": -4.33, "word": 12.52, "sentence": 15.43}
 TERMS_WITHOUT_ENCODER = {"bias": 1.58, "sure_terms": 2.09, "as_verb": -7.33, "known_words": 7.78}
+SURE_WITHOUT_ENCODER = 3.0
+"""Not fitted. Above these odds the encoder hardly ever rejects a term, so it is not asked."""

@@ -15,7 +15,7 @@ from lexicon.records import Floats, Indices
 
 _CHUNK = 4_096  # texts that are tokenised and sorted together
 _BATCH_TOKENS = 768  # so that a layer's values stay in the processor's cache
-_WORTH_THREADS = 16
+_WORTH_THREADS, _WORTH_THREADS_UNBATCHED = 16, 3  # texts
 _LONG_JOB = 500
 _LONGEST_TEXT = 4_000  # characters; models read fewer tokens than that
 
@@ -87,7 +87,7 @@ class Encoder:
             return TokenVectors(vectors[is_own], offsets[is_own])
 
         with self.network.serial():
-            return mapped(read, texts, self.threads if len(texts) >= _WORTH_THREADS else 1)
+            return mapped(read, texts, self.threads if len(texts) >= _WORTH_THREADS_UNBATCHED else 1)
 
     @property
     def _prompt(self) -> str:

@@ -5,6 +5,7 @@ import pytest
 import lexicon
 from lexicon.api.dictionary import Dictionary
 from lexicon.api.handle import Handle
+from lexicon.encoders import Encoder
 
 
 def bank(d, text, pos="n", **options):
@@ -22,6 +23,24 @@ def test_the_sentence_chooses_the_sense(banks):
     assert bank(banks, "The bank is sloping land by the river.", encoder="none").id == "bank.river"
     plain = banks.annotate("Reeds grow along both banks of the river.")
     assert [(m.text, m.id) for m in plain] == [("banks", "bank.river"), ("river", "river")]
+
+
+def test_in_a_small_dictionary_a_sentence_outweighs_its_neighbours(banks):
+    text = "We walked along the river and sat on the bank to fish. The bank lends money and takes deposits."
+    assert [m.id for m in banks.annotate(text) if m.word == "bank"] == ["bank.river", "bank.money"]
+
+
+def test_the_encoder_reads_only_the_sentences_that_are_in_doubt(glossary, monkeypatch):
+    glossary.annotate("a host")
+    read, original = [], Encoder.token_vectors
+    monkeypatch.setattr(
+        Encoder, "token_vectors", lambda self, texts: read.extend(texts) or original(self, texts)
+    )
+    text = (
+        "Kubernetes runs a load balancer and an API on each host. It rained. It was May. We host the party."
+    )
+    assert [m.start for m in glossary.annotate(text) if m.text == "host"] == [text.index("host")]
+    assert read == ["We host the party."]
 
 
 def test_spans_keep_their_order_lemma_and_part_of_speech(banks):

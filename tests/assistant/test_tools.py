@@ -49,6 +49,9 @@ def test_an_assistant_gets_senses_with_their_columns_and_is_told_when_nothing_fi
             near = (await ask("similar", word="credit note", dictionary="terms", n=1))["results"]
             assert [(row["word"], row["extra"]) for row in near] == [("Invoice", INVOICE)]
 
+            unknown = await ask("similar", word="invoise", dictionary="terms")
+            assert not unknown["found"] and "Invoice" in unknown["note"]
+
             [mention] = (await ask("annotate", text="Pay the invoices.", dictionary="terms"))["results"]
             assert (mention["start"], mention["text"], mention["extra"]) == (8, "invoices", INVOICE)
             assert not (await ask("annotate", text="Good morning.", dictionary="terms"))["found"]

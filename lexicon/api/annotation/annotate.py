@@ -97,7 +97,9 @@ class Batch:
         if self._may_doubt:
             is_doubtful = choosing.everyday_words(self._found, self._snapshot.header.language)
         encoder = None if name == NO_ENCODER else load_encoder(self._handle, name)
-        return lambda passage: choosing.by_context(passage, encoder, is_doubtful[passage.found.terms])
+        return lambda passage: choosing.by_context(
+            passage, encoder, is_doubtful[passage.found.terms], self._annotator.is_narrow
+        )
 
     def _vectors(self, space: str | None) -> tuple[Floats, Indices]:
         """Of the candidates: in a space if one is named, and otherwise the encoder's."""

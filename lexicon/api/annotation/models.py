@@ -22,6 +22,7 @@ from lexicon.store.read.query import Snapshot
 
 KIND = "annotation"
 _FORMAT = 1
+_FEWEST_WIDE = 2_000  # senses
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Annotator:
     model: Model
     encoder: str
     is_glossary: bool
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.is_glossary or self.model.index.senses < _FEWEST_WIDE
 
 
 def annotator(handle: Handle, snapshot: Snapshot, encoder: str | None, force: bool = False) -> Annotator:
