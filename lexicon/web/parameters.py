@@ -72,7 +72,7 @@ class Annotate(OfDictionary):
         None, description="By default, told from the text."
     )
     min_score: Score | None = Field(None, description="Leave out the mentions that score less.")
-    spans: list[tuple[int, int, Word, Word | None]] | None = Field(
+    spans: list[tuple[int, int, Word | None, Word | None]] | None = Field(
         None, description="Choose senses for these alone: each a start, an end, a word and a part of speech."
     )
 

@@ -78,6 +78,8 @@ def test_annotate_marks_terms_or_chooses_senses_for_given_spans(site):
         "api/annotate?dictionary=en", json={"text": "a cat", "spans": [[2, 5, "cat", "v"]]}
     ).json()
     assert given["id"] == "whip"
+    [unnamed] = site.post("api/annotate", json={"text": "a cat", "spans": [[2, 5, None, "v"]]}).json()
+    assert unnamed["id"] == "whip"
     assert site.post("api/annotate", json={"text": "a", "spans": [[0, 9, "cat", None]]}).status_code == 400
 
 
