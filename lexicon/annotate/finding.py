@@ -26,6 +26,7 @@ from lexicon.text.spelling import normalized
 _BARRIER = re.compile(
     rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [.–-] |--|\.(?<=\w{{3}}\.)\s)"
 )
+_HYPHEN = re.compile("[-\u2010\u2011]")
 _NAME_SIGNS = r"[_@$%&<>=~^\\/:]*"
 _EDGES = regex.compile(rf"({_NAME_SIGNS}).*?({_NAME_SIGNS})(?<!\w[:/])", regex.DOTALL)
 
@@ -68,6 +69,34 @@ class Words:
         glosses = read(parts[::2])
         spans = glosses.spans + starts_of(map(len, parts))[::2][glosses.places.owners, None]
         return cls(text, spans[:, 0], spans[:, 1], glosses.places.items.astype(np.int64), glosses)
+
+    def closed_up(self, read: Callable[[Sequence[str]], Glosses]) -> Words:
+        """Two words with a hyphen become one, where the dictionary writes them so: `auto-scaling`."""
+        hyphens = np.fromiter((found.start() for found in _HYPHEN.finditer(self.text)), np.int64)
+        at = np.flatnonzero(np.isin(self.ends[:-1], hyphens) & (self.starts[1:] == self.ends[:-1] + 1))
+        if not len(at):
+            return self
+        own = self.read
+        new = read(
+            [own.tokens[self.items[first]] + own.tokens[self.items[first + 1]] for first in at.tolist()]
+        )
+        is_one = new.places.sizes == 1
+        at, words = at[is_one], new.places.items[new.places.starts[:-1][is_one]]
+        is_known = new.found.first("step", FORM_STEP + 1)[words] <= FORM_STEP
+        at, words = at[is_known], words[is_known]
+        is_apart = np.diff(at, prepend=-2) > 1
+        at, words = at[is_apart], words[is_apart]
+        items, ends = self.items.copy(), self.ends.copy()
+        items[at], ends[at] = len(own.tokens) + words, ends[at + 1]
+        both = replace(
+            own,
+            tokens=own.tokens + new.tokens,
+            keys=own.keys + new.keys,
+            is_stop=np.concatenate([own.is_stop, new.is_stop]),
+            found=own.found + new.found,
+        )
+        starts, ends, items = (np.delete(each, at + 1) for each in (self.starts, ends, items))
+        return Words(self.text, starts, ends, items, both)
 
     @cached_property
     def names(self) -> Indices:

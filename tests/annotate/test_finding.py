@@ -131,3 +131,15 @@ def test_a_long_text_keeps_its_offsets(glossary):
 def test_bad_arguments_are_refused(glossary, arguments, cause):
     with pytest.raises(lexicon.InputError, match=cause):
         glossary.annotate(**{"text": "host"} | arguments)
+
+
+def test_a_hyphen_may_part_a_word_that_the_glossary_closes_up(dictionary):
+    d = dictionary(["autoscaling", "microservice", "service", "load balancer"])
+    text = "Auto-scaling of micro-services, a well-known self-service load-balancer; micro - service"
+    assert [(m.text, m.word) for m in d.annotate(text, method="first", encoder="none")] == [
+        ("Auto-scaling", "autoscaling"),
+        ("micro-services", "microservice"),
+        ("service", "service"),
+        ("load-balancer", "load balancer"),
+        ("service", "service"),
+    ]

@@ -71,6 +71,8 @@ class Batch:
         self._handle, self._snapshot, self._annotator, self._bounds = handle, snapshot, chosen, bounds
         self.start, end = bounds[0][0], bounds[-1][1]
         self._words = finding.Words.of(text[self.start : end], snapshot.read)
+        if chosen.is_narrow:  # in a whole language, `re-sign` is not `resign`
+            self._words = self._words.closed_up(snapshot.read)
         read, model = partial(mentions.candidates, snapshot), chosen.model
         if marked is None:
             stop_words = language(snapshot.header.language).stop_words
