@@ -101,7 +101,7 @@ def commands(group=command_line, path="lexicon"):
 
 
 def test_every_command_has_an_example_and_is_in_the_docs():
-    pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md"))
     for path, command in commands():
         assert path in command.help
         assert f"`{path.removeprefix('lexicon ')}" in pages

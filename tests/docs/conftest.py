@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-# The queries of docs/sql.md each find something that is planted here.
+# The queries of docs/interfaces/sql.md each find something that is planted here.
 ENGLISH = [
     ("bank", "the side of a river", [1, 0.1, 0]),
     ("bank", "a side of the rivers", [1, 0.2, 0]),
