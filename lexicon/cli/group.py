@@ -79,10 +79,12 @@ def lexicon() -> None:
 
     \b
     Examples:
+      lexicon import glossary.xlsx --name terms
+      lexicon search "money set aside for bad debts" -d terms
+      lexicon annotate report.md -d terms
       lexicon import ar.train.json --name ar
       lexicon predict ar.dev.json -d ar -o out.json
       lexicon score out.json ar.dev.json
-      lexicon explain "حيوان أليف يموء" -d ar --space electra
     """
 
 

@@ -1,4 +1,4 @@
-"""What speaks for each word of an index, given one description. docs/search.md describes each signal."""
+"""What speaks for each word of an index, given one description. docs/ranking.md describes each signal."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How much each signal counts. `benchmarks/search/weights.py` fits these; docs/search.md describes them."""
+"""How much each signal counts. `benchmarks/search/weights.py` fits these; docs/ranking.md describes them."""
 
 from collections.abc import Mapping
 from functools import cache

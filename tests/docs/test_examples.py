@@ -39,17 +39,20 @@ ARABIC, TERMS = "lexicon import ar.train.json", "lexicon import glossary.xlsx --
 # What a page takes its reader to have already, as blocks that come before its own.
 GIVEN = {
     "README.md": [("sh", WORDNET)],
+    "backups.md": [("sh", ENGLISH)],
     "database.md": [
         ("sh", ENGLISH),
         ("python", "from distributed import Client; chunks = [['a river'], ['a pet']]"),
         ("python", "dask = stack.enter_context(Client(processes=False, dashboard_address=None))"),
     ],
-    "importing.md": [("sh", WORDNET)],
+    "datamuse.md": [("sh", WORDNET)],
     "dictionaries.md": [("sh", WORDNET)],
+    "exporting.md": [("sh", TERMS)],
+    "importing.md": [("sh", WORDNET)],
     "prediction.md": [("sh", f"{ARABIC} && {ENGLISH}")],
     "sql.md": [("sh", f"{ENGLISH} && lexicon fit")],
     "training.md": [("sh", f"{WORDNET} && {TERMS}")],
-    "web.md": [("sh", f"{WORDNET} && {ARABIC} && {TERMS}")],
+    "web.md": [("sh", f"{WORDNET} && {ARABIC}")],
 }
 # How the first row of the last query under a heading starts.
 FIRST_ROWS = {

@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "CONTRIBUTING.md"]
+OTHER_PAGES = [ROOT / "CHANGELOG.md", *ROOT.glob("benchmarks/**/*.md")]
 
 
 def prose(page):
@@ -34,11 +35,11 @@ def test_the_files_that_a_page_names_exist(name):
 
 
 def test_the_readme_lists_every_page():
-    table = prose(PAGES[0]).partition("## Documentation")[2]
+    table = "".join(re.findall(r"^\|.*", prose(PAGES[0]).partition("## Documentation")[2], re.MULTILINE))
     assert {ROOT / path for path in re.findall(r"\((\S+\.md)\)", table)} == set(PAGES[1:])
 
 
-@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("benchmarks/**/*.md")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / (path or page.name)
