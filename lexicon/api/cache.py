@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from lexicon.cores import Locks
+from lexicon.store.mapped import damaged
 
 T = TypeVar("T")
 
@@ -29,6 +30,7 @@ class Cache:
     def __init__(self) -> None:
         self._kept: dict[Slot[Any], _Kept] = {}
         self.locks = Locks()
+        self._damaged = damaged()
 
     def __bool__(self) -> bool:
         return bool(self._kept)
@@ -52,6 +54,11 @@ class Cache:
     def put(self, slot: Slot[T], source: str, value: T) -> T:
         self._kept[slot] = _Kept(value, None, source)
         return value
+
+    def drop_damaged(self) -> None:
+        """Any value may rest on a mapped file."""
+        if self._kept and (count := damaged()) != self._damaged:
+            self._kept, self._damaged = {}, count
 
     def keep_only(self, sources: Collection[str]) -> None:
         for slot, kept in self._kept.copy().items():

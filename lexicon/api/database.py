@@ -219,6 +219,7 @@ class Lexicon:
     ) -> None:
         """Remove a dictionary for good, with its history; or only one of its spaces, which is a change."""
         from lexicon.api.editing.change import signed, writing
+        from lexicon.store.mapped import forget
         from lexicon.store.write.dropping import drop, drop_space
 
         check_name(name, "dictionary")
@@ -228,6 +229,7 @@ class Lexicon:
             if space is None:
                 drop(writer, name)
                 self._handles.pop(name, None)
+                forget(name)
             else:
                 drop_space(writer, name, space, signature)
         # Dropping an index locks out readers, so it has a short transaction of its own.

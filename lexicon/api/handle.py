@@ -66,6 +66,7 @@ class Handle:
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
+        self.cache.drop_damaged()
         with self.database.reading() as executor:
             header = self._header
             if header is None or executor.run("revision", self.name) != [(header.revision,)]:

@@ -12,15 +12,20 @@ from lexicon.errors import UnavailableError
 CLIENT_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
-def home() -> Path:
-    """The folder that holds the user's cluster: LEXICON_HOME, or one in the user's data directory."""
-    if not find_spec("fcntl"):
-        raise UnavailableError(f"The embedded PostgreSQL needs Linux or macOS. Here, {OWN_SERVER}.")
+def data_folder() -> Path:
+    """LEXICON_HOME, or a folder in the user's data directory."""
     import platformdirs
 
     return (
         Path(os.environ.get("LEXICON_HOME") or platformdirs.user_data_dir("lexicon")).expanduser().resolve()
     )
+
+
+def home() -> Path:
+    """That folder, as the place of the user's cluster."""
+    if not find_spec("fcntl"):
+        raise UnavailableError(f"The embedded PostgreSQL needs Linux or macOS. Here, {OWN_SERVER}.")
+    return data_folder()
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from lexicon.embedded import home
+from lexicon.embedded.cluster import data_folder
 from lexicon.errors import InputError
 from lexicon.formats.files.output import save
 from lexicon.records import Arrays
@@ -27,7 +27,7 @@ _FREE_TO_CHANGE = ("threads", "device")
 class CheckpointFile:
     def __init__(self, job: Job, method: str, settings: Mapping[str, Any]) -> None:
         fixed = sorted(item for item in settings.items() if item[0] not in _FREE_TO_CHANGE)
-        self._method, self._folder = method, home() / "checkpoints"
+        self._method, self._folder = method, data_folder() / "checkpoints"
         self._run = _FORMAT, fixed, job.seed, job.definitions, job.start, job.corpus, job.split
 
     @cached_property
