@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 
-import openpyxl
 import pytest
 from openpyxl.comments import Comment
 
@@ -26,22 +25,6 @@ def left_out(path, **options):
         if isinstance(record, Skipped):
             found[record.reason] += record.count
     return found
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def save(change=lambda sheet: None, **sheets):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for title, rows in sheets.items():
-            sheet = book.create_sheet(title)
-            for row in rows:
-                sheet.append(row)
-        change(sheet)
-        book.save(tmp_path / "a.xlsx")
-        return tmp_path / "a.xlsx"
-
-    return save
 
 
 @pytest.mark.parametrize("header", ["", "Nr,left,right\n", ",left,right\n", "Tools,,\nNo,Term,Meaning\n"])

@@ -4,7 +4,6 @@ import io
 import zipfile
 
 import numpy as np
-import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -42,19 +41,6 @@ def delimited(rows, **dialect):
     return text.getvalue()
 
 
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-        if title == "hidden":
-            sheet.sheet_state = "hidden"
-    book.save(file := io.BytesIO())
-    return file.getvalue()
-
-
 @pytest.mark.parametrize("kind", [",", ";", "\t", "xlsx"])
 @pytest.mark.parametrize(
     "header",
@@ -66,9 +52,9 @@ def workbook(**sheets):
         ("Business term", "Description"),
     ],
 )
-def test_a_saved_spreadsheet_reads_as_a_clean_file(table, kind, header):
+def test_a_saved_spreadsheet_reads_as_a_clean_file(table, workbook, kind, header):
     rows = [["Terms, definitions; notes"], [], ["Updated", "May"], header, CLEAN[0], ["", ""], CLEAN[1]]
-    found = table(workbook(a=rows), "t.xlsx") if kind == "xlsx" else table(delimited(rows, delimiter=kind))
+    found = rows_of(workbook(a=rows)) if kind == "xlsx" else table(delimited(rows, delimiter=kind))
     assert pairs(found) == CLEAN
 
 
@@ -111,10 +97,10 @@ def test_other_columns_become_aliases_and_extra_fields(table):
     ]
 
 
-def test_words_that_look_like_values_are_text(table):
+def test_words_that_look_like_values_are_text(table, workbook):
     rows = [(word, "a value") for word in ["null", "NULL", "NaN", "None", "007", "1e5"]]
     assert pairs(table(delimited([("word", "gloss"), *rows]))) == rows
-    assert pairs(table(workbook(a=[("word", "gloss"), *rows]), "t.xlsx")) == rows
+    assert pairs(rows_of(workbook(a=[("word", "gloss"), *rows]))) == rows
 
 
 def test_a_database_dump_loses_its_nulls_and_keeps_its_digits(table):
@@ -141,14 +127,15 @@ def test_a_broken_row_is_refused_with_its_line(table, row, cause):
         table(f"word,gloss\ndog,a pet\n{row}eel,a fish\n")
 
 
-def test_a_workbook_gives_its_visible_tables_as_text(table):
+def test_a_workbook_gives_its_visible_tables_as_text(table, workbook):
     header = ("Term", "Definition", "Since")
     content = workbook(
+        lambda last: setattr(last, "sheet_state", "hidden"),
         cover=[("Glossary",), ("Owner", "Finance")],
         a=[header, (1984, "a novel", datetime.datetime(2020, 5, 1))],
         b=[header, (True, "not false", 2.0)],
         hidden=[header, ("old", "gone")],
-    )
+    ).read_bytes()
     found = table(content, "download")
     assert pairs(found) == [("1984", "a novel"), ("TRUE", "not false")]
     assert [e.extra["Since"] for e in found if isinstance(e, Entry)] == ["2020-05-01", "2"]
