@@ -23,7 +23,7 @@ ROOMS = ["lexicon.formats", "lexicon.store", "lexicon.search", "lexicon.annotate
 with atheris.instrument_imports(include=ROOMS):
     from lexicon import Error, formats
     from lexicon.annotate.markup import format_of, prose_of
-    from lexicon.formats.exchange.edits import edited, fitting_of
+    from lexicon.formats.exchange.edits import completion_of
     from lexicon.formats.word_pairs import read_pairs
     from lexicon.records import Alias, Entry, Headword, Metadata, Relation, Stamp
     from lexicon.search.filters import Filter
@@ -88,9 +88,9 @@ def edited_export():
     """What a merge makes of an export that was changed, in a format that cannot hold a whole sense."""
     records = list(formats.read([FILE]))
     stamps = [record.stamp for record in records if isinstance(record, Metadata) and record.stamp]
-    if fitting := fitting_of(stamps, "en", {EXPORTED.id}):
+    if complete := completion_of(stamps, "en", {EXPORTED.id}):
         for row in (record for record in records if isinstance(record, Entry)):
-            formats.check(merged := edited(EXPORTED, row, fitting))
+            formats.check(merged := complete(EXPORTED, row))
             digest(merged)
 
 
@@ -159,7 +159,8 @@ def seeds():
         sheet.write(*cell)
     book.save(xls)
     files += [zipped.getvalue(), tarred.getvalue()[:2048], xls.getvalue(), gzip.compress(files[0])]
-    files += [WORKBOOK[SHEET], *map(exported, ("tbx", "tei", "wn-lmf"))]
+    files += [WORKBOOK[SHEET], *map(exported, ("csv", "tbx", "tei", "wn-lmf"))]
+    files.append(exported("csv").replace(b"_details", b"notes"))
     return [*files, rb"w?#*[a]\*,*@-xy+ater", b"//aw?//er", b"".join(framed([[b"rows"]]))]
 
 

@@ -182,7 +182,7 @@ FORMATS = {
         (".md", ".markdown", ".mdx"), _NO_SIGN, "glossaries.markdown.read", has_other_uses=True
     ),
     "yaml": Format((".yaml", ".yml"), _NO_SIGN, "glossaries.maps.read_yaml", has_other_uses=True),
-    "tabfile": Format((), rb"\s*##\w+ *\t[^\t\r\n]*\t*[\r\n]", "glossaries.tabfile.read"),
+    "tabfile": Format((), rb'\s*"?##\w+"? *\t[^\t\r\n]*\t*[\r\n]', "glossaries.tabfile.read"),
     "word2vec": Format((".vec",), _VECTORS, "word_vectors.read"),
     "csv": Format((".csv",), _NO_SIGN, "tables.delimited.read", "tables.writer.write"),
     "tsv": Format((".tsv", ".tab"), _NO_SIGN, "tables.delimited.read"),

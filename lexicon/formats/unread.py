@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 _GLOSSARY = "Convert it with PyGlossary, as in `pyglossary FILE out.txt`, and import out.txt"
+_WORKBOOK = "Open it in a spreadsheet, save it as .xlsx, and import that"
 _TABLE = "with the columns Term and Definition, and import that"
 XML_ROOT = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>?|\]>)*+<"  # up to the name of the root element
 
@@ -42,6 +43,9 @@ _UNREAD = (
         rb'[\s\[]*\{\s*"@context"',
         "Save it as Turtle, as with rdflib's `rdfpipe -o turtle FILE`, and import that",
     ),
+    Unread("a flat OpenDocument file", ".fods", XML_ROOT + rb"office:document\s", _WORKBOOK),
+    Unread("Excel's XML of 2003", "", XML_ROOT + rb"(ss:)?Workbook\s", _WORKBOOK),
+    Unread("RTF", ".rtf", rb"\{\\rtf\d", "Save it as plain text, and import that"),
     Unread("PDF", ".pdf", rb"%PDF-", f"Copy its entries to a spreadsheet {_TABLE}"),
 )
 

@@ -118,7 +118,9 @@ def _pairs(name: str, rows: list[_Row], columns: _Columns) -> Pairs:
     for place, fields in rows:
         has_all = len(fields) > max(columns) and all(fields[at] for at in columns)
         if not has_all or (rating := _rating(fields[columns[2]])) is None:
-            raise refusal(place, _EXPECTED)
+            raise refusal(
+                place, f"{_EXPECTED}, but found {', '.join(f'{f:.30}' for f in map(repr, fields[:8]))}"
+            )
         ratings.append(rating)
         for at in columns[:2]:
             check_text(fields[at], "a word", place, MAX_NAME_BYTES)

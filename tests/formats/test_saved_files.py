@@ -11,7 +11,7 @@ import pytest
 from lexicon.errors import InputError
 from lexicon.formats import ReadOptions, read, read_vectors, write, write_submission
 from lexicon.formats.word_pairs import read_pairs
-from lexicon.records import Entry, Headword, Metadata, WordVectors
+from lexicon.records import Entry, Headword, Metadata, Skipped, WordVectors
 
 
 def entries(path, **options):
@@ -69,6 +69,65 @@ def test_a_tsv_that_quotes_is_read_so_however_late_it_first_does(saved):
 )
 def test_what_other_programs_put_around_a_glossary_is_not_read_as_text(saved, text):
     assert senses(saved(text)) == [("007", "a spy")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'Term,Definition\n"axe,""a tool, sharp"""\nsaw,it cuts\n'),
+        ("a.xls", 'Term,Definition\naxe,"a tool, sharp"\nsaw,it cuts\n'),
+        ("a.xlsx", "Term;Definition\naxe;a tool, sharp\nsaw;it cuts\n"),
+        ("a.txt", '##name\tTools\naxe\t"a tool, sharp"\nsaw\tit cuts\n'),
+        ("a.txt", '"##name"\t"Tools"\n"axe"\t"a tool, sharp"\n"saw"\t"it cuts"\n'),
+    ],
+)
+def test_a_table_is_the_same_after_a_spreadsheet_has_had_it(saved, name, text):
+    assert senses(saved(text, name)) == [("axe", "a tool, sharp"), ("saw", "it cuts")]
+
+
+def test_a_tab_files_own_quotes_are_text(saved):
+    glosses = ['"hello, you"', 'say "hi"']
+    assert senses(saved("##name\tx\n" + "".join(f"a\t{g}\n" for g in glosses))) == [("a", g) for g in glosses]
+
+
+ROWS = ["| Term | Definition |", "| --- | --- |", "| axe | a tool |", "| saw | it cuts |"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *(
+            [ROWS[0], rule, *ROWS[2:]]
+            for rule in ("|---|", "|—|—|", "|---+---|", "|\xa0---\xa0|\xa0---\xa0|")
+        ),
+        [ROWS[0], *ROWS[2:]],
+        ["+--+--+", ROWS[0], "+==+==+", ROWS[2], "+--+--+", ROWS[3], "+--+--+"],
+        ["```markdown", *ROWS, "```"],
+        [*ROWS[:3], "<!-- to check -->", ROWS[3]],
+        *([margin + row for row in ROWS] for margin in ("> ", "    ", "\n")),
+    ],
+)
+def test_a_markdown_table_need_not_be_one_to_a_renderer(saved, lines):
+    text = "\n".join(["# Our tools", "", "All that we have.", "", *lines])
+    assert senses(saved(text, "a.md")) == [("axe", "a tool"), ("saw", "it cuts")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('"Term,Definition"\n"axe,a tool"\n', "only one column.*Text to Columns"),
+        ("{\\rtf1\\ansi\n\\f0 Term,Definition\\\naxe,a tool\\\n}", "this is RTF"),
+        ('<?xml version="1.0"?><Workbook xmlns="urn:x"></Workbook>', "Excel's XML of 2003"),
+    ],
+)
+def test_a_table_that_was_saved_as_something_else_is_named(saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        senses(saved(text, "a.csv"))
+
+
+def test_a_formula_that_was_never_calculated_is_counted(workbook):
+    path = workbook(terms=[["Term", "Definition"], ["axe", '=A2&"s"'], ["saw", "it cuts"]])
+    assert any("formula without a saved value" in r.reason for r in read([path]) if isinstance(r, Skipped))
 
 
 def test_an_exported_table_tells_excel_that_it_is_utf8(tmp_path):

@@ -4,29 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from lexicon.errors import InputError
 from lexicon.formats.exchange.capacity import Fitting, alias_key, once
 from lexicon.formats.exchange.markup import plain
 from lexicon.formats.registry import FORMATS
-from lexicon.formats.stamps import PartialStamp
+from lexicon.formats.stamps import CELLS_ALONE, PartialStamp
 from lexicon.formats.translations import TRANSLATIONS
 from lexicon.records import Alias, Entry, Headword, Stamp
 
 T = TypeVar("T")
+Completion = Callable[[Entry, Entry], Entry]
+"""Takes the sense that was exported and the row that came back, and gives the sense as it was edited."""
 
 
-def fitting_of(stamps: Iterable[Stamp], language: str, ids: Container[str]) -> Fitting | None:
-    """What an export with these stamps could hold of a dictionary, unless that is everything."""
+def completion_of(stamps: Iterable[Stamp], language: str, ids: Container[str]) -> Completion | None:
+    """For an export with these stamps, unless it holds everything."""
     formats = sorted({stamp.format for stamp in stamps if isinstance(stamp, PartialStamp)})
     if len(formats) > 1:
         raise InputError(f"The files are exports in {' and '.join(formats)}. Import one format at a time.")
-    return Fitting(FORMATS[formats[0]].load("capacity"), language, ids) if formats else None
+    if formats == [CELLS_ALONE]:
+        from lexicon.formats.tables.writer import with_details
+
+        return with_details
+    return partial(_edited, Fitting(FORMATS[formats[0]].load("capacity"), language, ids)) if formats else None
 
 
-def edited(base: Entry, row: Entry, fitting: Fitting) -> Entry:
-    """`base`, the sense that was exported, with each difference between what was written of it and `row`."""
+def _edited(fitting: Fitting, base: Entry, row: Entry) -> Entry:
+    """`base`, with each difference between what was written of it and `row`."""
     headwords, places = _headwords(base.headwords, row.headwords, fitting)
     relations = [(each, fitting.relation(each)) for each in base.relations]
     return replace(

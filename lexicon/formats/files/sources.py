@@ -189,7 +189,7 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
             raise
         other = unread.by_content(stream.head)
     seen = recognised(name, stream.head)
-    if seen is FORMATS["xls"] and re.match(rb"[^\0<\n]*\t[^\0]*$", stream.head):
+    if seen in _WORKBOOKS and not is_document and re.match(rb"[^\0<\n]*[\t,;][^\0]*$", stream.head):
         seen = FORMATS["tsv"]  # what many programs export "to Excel"
     if seen is FORMATS["map"] and wanted is FORMATS["json"]:
         wanted = seen

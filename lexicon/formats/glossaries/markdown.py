@@ -16,7 +16,7 @@ from lexicon.errors import InputError
 from lexicon.formats.files.document import document
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
-from lexicon.formats.glossaries.markdown_blocks import Block, Page
+from lexicon.formats.glossaries.markdown_blocks import Block, Page, row_of
 from lexicon.formats.glossaries.markdown_lists import (
     FEW_TERMS,
     GLOSSARY,
@@ -53,7 +53,7 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         for page, options in spool:
             terms, (tables, unclear) = terms_of(page), _tables(page, options)
             defined = count_defined([term for term in terms if headings[term.word.casefold()] < 2])
-            rows = sum(table.text.count("\n") - 1 for table in tables)
+            rows = sum(map(_count_rows, tables))
             is_titled = len(terms) == 1 and terms[0].blocks[0].level == 1
             may_be_page = not unclear or page.front_matter or count > 1
             if may_be_page and _is_about_one_term(page, max(defined - is_titled, rows), count > 1):
@@ -242,22 +242,26 @@ def _of_tables(
                     record = replace(record, extra={"section": section, **record.extra})
                 yield record
         elif block.kind == "table":
-            yield Skipped(
-                "row of a table whose words and definitions are not clear", block.text.count("\n") - 1
-            )
+            yield Skipped("row of a table whose words and definitions are not clear", _count_rows(block))
 
 
 def _rows(page: Page, table: Block, links: Links, is_strict: bool) -> Iterator[Row]:
     """markdown-it would drop the cells that a row has too many, so the lines are split here."""
     width = 0
-    for number, line in enumerate(table.text.split("\n"), table.line):
-        cells = escapedSplit(re.sub(r"^\||(?<!\\)\|$", "", line.strip()))
+    for number, line in enumerate(map(row_of, table.text.split("\n")), table.line):
+        if not line:
+            continue
+        cells = escapedSplit(re.sub(r"^\||(?<!\\)\|$", "", line))
         width = width or len(cells)
         if is_strict and any(map(str.strip, cells[width:])):
             cause = f"the row has {len(cells)} cells, but the header has {width}. Write a | in a cell as \\|"
             raise refusal(f"{page.name}, line {number}", cause)
-        if number != table.line + 1:
-            for at, cell in enumerate(cells):
-                if targets := page.links(cell):
-                    links[number][at] = "\n".join(targets)
-            yield number, [page.inline(cell) for cell in cells]
+        for at, cell in enumerate(cells):
+            if targets := page.links(cell):
+                links[number][at] = "\n".join(targets)
+        yield number, [page.inline(cell) for cell in cells]
+
+
+def _count_rows(table: Block) -> int:
+    """Those under the header."""
+    return sum(bool(row_of(line)) for line in table.text.split("\n")) - 1

@@ -29,6 +29,7 @@ _NAVIGATION = re.compile(
 )
 _IMPORT = re.compile(r"""^import [^\n]{1,300} from ['"][^\n]*""", re.MULTILINE)  # MDX's, which shows nothing
 _MARKED = re.compile(r"[*_`\[<&\\~{\n]")
+_NO_ROW = re.compile(r"(?=.*?[-=—–])[-=—–+:|\s]++|(?:```|~~~)\w*|<!--.*-->")
 _BLOCKS = {
     "heading_open": "heading",
     "table_open": "table",
@@ -92,17 +93,23 @@ class Page:
         ]
 
 
+def row_of(line: str) -> str:
+    """A line of a table without its margin. It is empty for a rule, a fence or a comment."""
+    return "" if _NO_ROW.fullmatch(line := line.lstrip("> \t\xa0").rstrip()) else line
+
+
 def _with_whole_tables(blocks: Iterable[Block]) -> Iterator[Block]:
-    """An empty line ends a table, but the rows that follow it still belong to it."""
+    """Lines between bars are a table even if its rule is wrong, it is quoted, or empty lines part them."""
     run: list[Block] = []
-    for block in chain(blocks, [Block("other", "", 0)]):
-        is_rows = block.kind == "paragraph" and all(line.startswith("|") for line in block.text.split("\n"))
+    for block in chain(blocks, [Block("heading", "", 0)]):
+        rows = [row for line in block.text.split("\n") if (row := row_of(line))]
+        is_rows = block.kind in ("paragraph", "other") and all(row.startswith("|") for row in rows)
         if run and not (is_rows and run[0].kind == "table"):
             gaps = (b.line - a.line - a.text.count("\n") for a, b in pairwise(run))
             rest = ("\n" * gap + each.text for gap, each in zip(gaps, run[1:], strict=True))
             yield replace(run[0], text=run[0].text + "".join(rest))
             run = []
-        run.append(block)
+        run.append(replace(block, kind="table") if is_rows and rows and rows[0].count("|") > 2 else block)
 
 
 def _without_shortcodes(written: str) -> str:

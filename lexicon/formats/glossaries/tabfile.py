@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from lexicon.formats.files.lines import lines
 from lexicon.formats.files.sources import Source
@@ -10,13 +11,16 @@ from lexicon.records import Entry, Headword, Metadata, Record, Skipped
 
 ABOUT = "line about the dictionary, such as its name"
 _WORD = re.compile(r"(?:\\.|[^|])+")
+_QUOTED = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*+)"(?![^\t])')
+_NEEDS_QUOTES = re.compile(r'""|[,;]|^"##')
+_SAMPLE_LINES = 2_000
 _ESCAPE = re.compile(r"\\([nt|\\])")
 _ESCAPED = {"n": "\n", "t": "\t", "|": "|", "\\": "\\"}
 
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
-        for number, line in lines(source.name, source.stream):
+        for number, line in _unquoted(lines(source.name, source.stream)):
             written, _, rest = line.partition("\t")
             key, text = written.strip(), _unescaped(rest)
             if about := about_the_dictionary(key, text):
@@ -27,6 +31,15 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                 yield without_html(Entry(text, tuple(map(Headword, words)), place=place))
             elif key:
                 yield Skipped("line without a definition")
+
+
+def _unquoted(numbered: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Quotes are text, unless a spreadsheet saved the file: it encloses every cell that has one."""
+    sample = list(islice(numbered, _SAMPLE_LINES))
+    cells = [cell for _, line in sample for cell in line.split("\t") if '"' in cell]
+    is_resaved = all(map(_QUOTED.fullmatch, cells)) and any(map(_NEEDS_QUOTES.search, cells))
+    for number, line in chain(sample, numbered):
+        yield number, _QUOTED.sub(lambda cell: cell[1].replace('""', '"'), line) if is_resaved else line
 
 
 def about_the_dictionary(key: str, text: str) -> Metadata | Skipped | None:

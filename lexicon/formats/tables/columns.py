@@ -210,6 +210,11 @@ def distinct(header: Sequence[str]) -> list[str]:
 
 def _unclear(name: str, cause: str, rows: Sequence[Sequence[str]]) -> InputError:
     listed = ", ".join(f"{number} {cell[:40]!r}" for number, cell in enumerate(rows[0][:30], 1) if cell)
+    if max(sum(map(bool, row)) for row in rows) == 1:
+        return InputError(
+            f"{name}: {cause}. The table has only one column, {listed}. If each cell holds a whole row, split"
+            " it, as with a spreadsheet's Text to Columns."
+        )
     has_lists = any("|" in cell for row in rows for cell in row)
     return InputError(
         f"{name}: {cause}. The columns are {listed}. Choose with {option('word_column')},"

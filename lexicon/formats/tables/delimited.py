@@ -85,6 +85,9 @@ def _quoted(texts: Iterator[str], delimiter: str, name: str, before: int = 0) ->
             end = before + reader.line_num
             if end > start and delimiter == "\t" and _may_be_rows(cells):
                 raise refusal(name, f"lines {start} to {end} {_AMBIGUOUS}")
+            if len(cells) == 1 and f'{delimiter}"' in cells[0]:
+                # A spreadsheet that expected another delimiter has saved the whole row as one cell.
+                cells = next(csv.reader([cells[0]], delimiter=delimiter, skipinitialspace=True))
             yield start, cells
             start = end + 1
     except csv.Error as error:

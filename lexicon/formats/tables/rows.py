@@ -16,9 +16,9 @@ from lexicon.checks import MAX_NAME_BYTES, refusal
 from lexicon.errors import option
 from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
-from lexicon.formats.stamps import MARK
-from lexicon.formats.tables.columns import DETAILS, SURE, Columns, role_of
-from lexicon.formats.tables.csv_writer import guarded, unguarded
+from lexicon.formats.stamps import CELLS_ALONE, MARK, is_mark
+from lexicon.formats.tables.columns import DETAILS, SURE, Columns, name_key, role_of
+from lexicon.formats.tables.csv_writer import guarded, resaved, unguarded
 from lexicon.formats.tables.languages import columns_in_language
 from lexicon.formats.task.layout import take_metadata, to_entry
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Skipped
@@ -79,15 +79,17 @@ def records(
     for number, cells in sample[:HEADER_ROWS]:
         if len(cells) > MAX_COLUMNS:
             raise refusal(f"{name}, {unit} {number}", f"the row is over the limit of {MAX_COLUMNS:,} cells")
+    _restore_own_names([cells for _, cells in sample])
     columns = columns_in_language([cells for _, cells in sample[:HEADER_ROWS]], options, name, is_headed)
     width, [word], [gloss] = len(columns.names), columns.places["word"], columns.places["gloss"]
     header = sample[columns.start - 1][1] if columns.start else None
     details_at = columns.places.get(DETAILS, ())
+    is_export = MARK in columns.names
     # NULL is also a term, so in the words' column it is a gap only if the definitions have such gaps too.
     has_nulls = not details_at and any(cell in NULLS for _, row in sample for cell in row[gloss : gloss + 1])
     # A data frame with a gap in a column of whole numbers writes them all as 12.0.
     ids = (id for at in columns.places["id"] for _, row in sample[columns.start :] for id in row[at : at + 1])
-    has_float_ids = unit == "line" and not details_at and all(id.endswith(".0") for id in ids if id)
+    has_float_ids = unit == "line" and all(id.endswith(".0") for id in ids if id)
     table = Table(columns, options.separator, has_float_ids)
     roles = columns.places | {"translation": [at for _, _, at in columns.translations]}
     named = {role: [columns.names[at] for at in ats] for role, ats in roles.items() if ats}
@@ -119,9 +121,13 @@ def records(
             cells[word] = ""
         entry = table.entry(cells, place)
         if details := details_at and cells[details_at[0]]:
-            entry = yield from _detailed(entry, details, written)
+            entry = yield from detailed(entry, details, written)
         else:
             yield from table.left_out(cells)
+            if is_export and "|" in written:
+                entry = replace(entry, headwords=tuple(map(Headword, _words(written.split("|")))))
+            if is_export and not details_at:
+                entry = _without_details(entry)
             entry = without_html(entry)
         if amend and (entry.gloss or details):
             entry = amend(entry, number, columns)
@@ -137,6 +143,26 @@ def records(
         remedy = "Repeat the word in each row or, if its cell was merged, import the .xlsx itself"
         message = f"{first_wordless} has no word{others}, so no lookup finds its sense. {remedy}."
         warnings.warn(message, stacklevel=1)
+
+
+def _restore_own_names(rows: list[list[str]]) -> None:
+    """Tools rename an export's own columns, as R does to `X_export`. The marks below show that it is one."""
+    for above, header in enumerate(rows[:HEADER_ROWS], 1):
+        names = {name_key(title.lower()).removeprefix("x "): at for at, title in enumerate(header)}
+        if (at := names.get("export")) is None or MARK in header:
+            continue
+        if any(is_mark(cell) for row in rows[above:] for cell in row[at : at + 1]):
+            header[at] = MARK
+            if "details" in names and DETAILS not in header:
+                header[names["details"]] = DETAILS
+            return
+
+
+def _without_details(entry: Entry) -> Entry:
+    """A row of an export whose column of details was deleted says so in its mark."""
+    stamp, space, id = entry.extra.get(MARK, "").partition(" ")
+    mark = f"{stamp}:{CELLS_ALONE}{space}{id}"
+    return replace(entry, extra={**entry.extra, MARK: mark}) if is_mark(mark) else entry
 
 
 def _is_another_header(word: str, gloss: str, place: str) -> bool:
@@ -246,11 +272,17 @@ def read_back(entry: Entry) -> Entry:
     return _EXPORTED.entry([cleaned(guarded(cell)) for cell in plain_cells(entry).values()])
 
 
+def as_resaved(entry: Entry) -> Entry:
+    """What a sense that was read from cells would be, had a spreadsheet opened and saved them."""
+    headwords = tuple(Headword(resaved(headword.word)) for headword in entry.headwords)
+    return replace(entry, id=None if entry.id is None else resaved(str(entry.id)), headwords=headwords)
+
+
 _ROLES = list(plain_cells(Entry("")))
 _EXPORTED = Table(Columns(_ROLES, {role: [at] for at, role in enumerate(_ROLES)}), None, True)
 
 
-def _detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None, Entry]:
+def detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None, Entry]:
     """A sense with an export's details put back, except where a person has edited the cell since."""
     try:
         details: dict[str, Any] = orjson.loads(text)
@@ -265,6 +297,13 @@ def _detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None
         ) from None
     fields = [name for name in ("id", "headwords", "pos", "gloss", "examples", "aliases") if name in details]
     kept = {name: getattr(stated, name) for name in fields if getattr(shown, name) == getattr(entry, name)}
+    for name in ("id", "headwords"):
+        is_changed = name in details and name not in kept
+        if is_changed and getattr(as_resaved(shown), name) == getattr(entry, name):
+            kept[name] = getattr(stated, name)
+            yield Skipped("change that a spreadsheet makes to an id or a word, as from 007 to 7")
+    if "examples" not in kept and len(stated.examples) > 1 and "\n" not in "".join(stated.examples):
+        kept["examples"] = tuple(_words("\n".join(entry.examples).split("\n")))
     if "aliases" in details and "aliases" not in kept:
         owned = {(alias.text, alias.via): alias for alias in reversed(stated.aliases)}
         listed = [owned.get((alias.text, alias.via), alias) for alias in entry.aliases]
@@ -272,7 +311,7 @@ def _detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None
     extra = {**stated.extra, **entry.extra}
     entry = replace(entry, **kept, vectors=vectors, relations=stated.relations, extra=extra)
     yield metadata
-    if "headwords" in details and "headwords" not in kept:
+    if ("headwords" in details or "|" in word_cell) and "headwords" not in kept:
         known = {headword.word: headword for headword in stated.headwords}
         words = list(_words(word_cell.split(" | " if "|" in "".join(known) else "|")))
         aliases = _moved(entry.aliases, [headword.word for headword in stated.headwords], words)

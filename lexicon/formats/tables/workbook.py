@@ -37,9 +37,11 @@ from lexicon.formats.tables.sheets import (
 from lexicon.records import Record, Skipped
 
 _LONGEST_TAG = 10_000
+_UNCALCULATED = "formula without a saved value, which it gets when a spreadsheet saves the file"
 _MERGE_OR_LINK = re.compile(
     rb"<(?:(?:\w+:)?(?P<tag>mergeCell|hyperlink) (?P<attributes>[^<>]*+)>"
-    rb'|c r="(?P<cell>\w++)"[^<>]*+><f[^<>]*+>HYPERLINK\((?:"|&quot;)(?P<formula>[^<"]+?)(?:"|&quot;)\s*[,)])'
+    rb'|c r="(?P<cell>\w++)"[^<>]*+><f[^<>]*+>HYPERLINK\((?:"|&quot;)(?P<formula>[^<"]+?)(?:"|&quot;)\s*[,)]'
+    rb'|(?P<uncalculated>c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>))'
 )
 _ATTRIBUTE = re.compile(rb"\b(\w++)=([\"'])(.*?)\2")
 
@@ -83,7 +85,7 @@ def _count_comments(archive: ZipFile, name: str) -> int:
 def _sheet(sheet: Any, name: str, archive: ZipFile) -> Sheet:
     skipped: Counter[str] = Counter()
     with _reading(name):
-        merges, links = _merges_and_links(sheet, archive)
+        merges, links = _merges_and_links(sheet, archive, skipped)
     return Sheet(
         sheet.title, sheet.sheet_state == "visible", _rows(sheet, name, skipped), skipped, merges, links
     )
@@ -102,13 +104,16 @@ def _rows(sheet: Any, name: str, skipped: Counter[str]) -> Iterator[Row]:
         yield from batch
 
 
-def _merges_and_links(sheet: Any, archive: ZipFile) -> tuple[Merges, Links]:
+def _merges_and_links(sheet: Any, archive: ZipFile, skipped: Counter[str]) -> tuple[Merges, Links]:
     """openpyxl gives these only of a sheet that it holds whole, so the sheet's XML is searched."""
     merges: Merges = defaultdict(list)
     links: Links = defaultdict(dict)
     part = get_rels_path(sheet._worksheet_path)
     targets = {r.Id: r.Target for r in get_dependents(archive, part)} if part in archive.namelist() else {}
     for found in _found(sheet):
+        if found["uncalculated"]:
+            skipped[_UNCALCULATED] += 1
+            continue
         if found["formula"]:
             row, column = coordinate_to_tuple(found["cell"].decode())
             links[row][column - 1] = html.unescape(found["formula"].decode())

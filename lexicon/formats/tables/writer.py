@@ -5,8 +5,8 @@ from __future__ import annotations
 import codecs
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -17,7 +17,16 @@ from lexicon.formats.tables.columns import DETAILS, SURE, role_of
 from lexicon.formats.tables.csv_writer import csv_lines, guarded
 from lexicon.formats.tables.languages import EXPORTED
 from lexicon.formats.tables.long_cells import FURTHER
-from lexicon.formats.tables.rows import BETWEEN, ERRORS, NULLS, cleaned, plain_cells, read_back
+from lexicon.formats.tables.rows import (
+    BETWEEN,
+    ERRORS,
+    NULLS,
+    as_resaved,
+    cleaned,
+    detailed,
+    plain_cells,
+    read_back,
+)
 from lexicon.formats.task.writer import dumps, stated
 from lexicon.records import Entry, Metadata
 
@@ -60,8 +69,19 @@ def tabulated(
         yield Tabulated(names, ([cells.get(name, "") for name in names] for cells in spool), count)
 
 
+def with_details(base: Entry, row: Entry) -> Entry:
+    """`row`, which has only plain cells, with the details that an export gives `base`."""
+    records = detailed(row, dumps(_row(replace(base, vectors={}))[1]).decode(), plain_cells(row)["word"])
+    try:
+        while True:
+            next(records)
+    except StopIteration as end:
+        return cast(Entry, end.value)
+
+
 def _row(entry: Entry) -> tuple[dict[str, str], dict[str, Any]]:
     cells, shown = plain_cells(entry), read_back(entry)
+    again = as_resaved(shown)
     fields: dict[str, Any] = {
         "id": entry.id,
         "headwords": [stated(headword, "word", "frequency", "order") for headword in entry.headwords],
@@ -71,7 +91,12 @@ def _row(entry: Entry) -> tuple[dict[str, str], dict[str, Any]]:
         "aliases": entry.aliases,
         "relations": entry.relations,
     }
-    details = {name: value for name, value in fields.items() if getattr(shown, name) != getattr(entry, name)}
+    details = {
+        name: value
+        for name, value in fields.items()
+        if not getattr(again, name) == getattr(shown, name) == getattr(entry, name)
+        or (name == "headwords" and "|" in cells["word"])
+    }
     if not shown.gloss:  # or else the row would be skipped
         details["gloss"] = entry.gloss
     if without_html(entry) is not entry:

@@ -14,8 +14,7 @@ from itertools import chain
 import orjson
 
 from lexicon.errors import ConflictError, Note, option
-from lexicon.formats.exchange.capacity import Fitting
-from lexicon.formats.exchange.edits import edited, fitting_of
+from lexicon.formats.exchange.edits import Completion, completion_of
 from lexicon.formats.files.spool import Spool
 from lexicon.records import Entry, Stamp
 from lexicon.store import fields
@@ -50,7 +49,7 @@ class Merge:
         self._diverged: dict[str, bytes | None] = {}
         self._conflicts: list[str] = []
         self._overwritten: list[str] = []
-        self._fitting: Fitting | None = None
+        self._completion: Completion | None = None
         self._copies: list[Copy] = []
         self._continued: Copy | None = None
         self._displaced: list[str] = []
@@ -74,7 +73,7 @@ class Merge:
         is_blind = journal.base is None and self.exported_at is None and not self._force
         base = self._base_digests()
         if self.exported_at is not None:
-            self._fitting = fitting_of(stamps, journal.header.language, base)
+            self._completion = completion_of(stamps, journal.header.language, base)
             base = self._resume(self.exported_at, base, source)
         pairing = self._paired(base)
         ids = pairing.finish()
@@ -230,8 +229,8 @@ class Merge:
             return None
         if base and row.id is None and self.exported_at is not None:  # nor of the ids that it has lost
             row = replace(row, id=base.id)
-        if base and self._fitting:  # nor of what its format cannot hold
-            row = edited(base, row, self._fitting)
+        if base and self._completion:  # nor of what its format cannot hold
+            row = self._completion(base, row)
         spaces, vectors = self._journal.header.spaces, row.vectors
         if self.exported_at is not None:  # what Lexicon derived and exported is no edit
             vectors = {n: v for n, v in vectors.items() if n not in spaces or spaces[n].origin == FROM_SOURCE}

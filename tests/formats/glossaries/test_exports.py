@@ -1,5 +1,6 @@
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -82,6 +83,51 @@ def test_a_colleagues_edits_to_a_workbook_merge_with_those_made_since(db, tmp_pa
     db.import_file(path, name="tools", replace=True)
     found = db.sql("select gloss, extra #>> '{translations,fr,words,0}' from senses order by id")
     assert list(found) == [("chops", "hache"), ("cuts wood", "scie")]
+
+
+@pytest.fixture
+def resaved(db, tmp_path):
+    """Exports a table, saves it through pandas after a change, and gives what importing that would do."""
+    tools = db.import_records([{"id": 1, "word": "axe", "gloss": "chops"}], name="tools", lang="en")
+    tools.add("saw", "cuts", id="2")
+    tools.edit("1", add_word="ax", add_example=["swing it", "grind it"], add_relation=("related", "2"))
+
+    def differences(change=lambda frame: frame):
+        tools.export(path := tmp_path / "a.csv")
+        change(pd.read_csv(path)).to_csv(path, index=False)
+        summary = db.import_file(path, name="tools", replace=True, dry_run=True).summary
+        assert summary.exported_at
+        return [(each.id, each.field, each.after) for each in summary.differences]
+
+    return differences
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda frame: frame.rename(columns=str.upper),
+        lambda frame: frame.rename(columns=lambda name: name.strip("_").title()),
+        lambda frame: frame.rename(columns={"_details": "X_details", "_export": "X_export"}),
+        lambda frame: frame.drop(columns="_details"),
+        lambda frame: frame.astype({"id": float}),
+    ],
+    ids=["capitals", "tidied names", "R's names", "no details", "float ids"],
+)
+def test_what_tools_do_to_an_exported_table_is_no_edit(resaved, change):
+    edits = {"chops": "splits", "saw": "saw | hacksaw", "swing it\ngrind it": "swing it\nhone it"}
+    assert sorted(resaved(lambda frame: change(frame.replace(edits)))) == [
+        ("1", "examples", ["swing it", "hone it"]),
+        ("1", "gloss", "splits"),
+        ("2", "words", ["saw", "hacksaw"]),
+    ]
+
+
+def test_an_id_or_a_word_that_a_spreadsheet_rewrites_stays_as_it_was(db, resaved):
+    for word, id in (("true", "007"), ("1.10", "123456789012")):
+        db["tools"].add(word, "a word", id=id)
+    saved = {"true": "TRUE", "1.10": "1.1", 123456789012: "1.23457E+11"}
+    assert resaved(lambda frame: frame.replace(saved)) == []
+    assert resaved(lambda frame: frame.replace({"1.10": "1.2"})) == [("123456789012", "words", ["1.2"])]
 
 
 def test_what_a_writer_leaves_out_is_counted(dictionary, tmp_path, monkeypatch):
