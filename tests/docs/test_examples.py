@@ -86,7 +86,7 @@ def first_answer(printed):
 
 
 class Reader:
-    """Does what a page says, on databases of the test's own. A block's language names the method."""
+    """Does what a page says, on databases of the test's own. A block's language says how."""
 
     def __init__(self, stack, db, url, new_database, captured):
         self.stack, self.new_database, self.captured = stack, new_database, captured
@@ -98,7 +98,10 @@ class Reader:
     def run(self, language, text):
         if any(re.search(f"^(\\$ )?({start})", text, re.MULTILINE) for start in NOT_RUN):
             return None
-        assert language in ("sh", "console", "python", "sql", "json"), f"No way to run ```{language}\n{text}"
+        if language in ("json", "yaml"):
+            Path(f"record.{language}").write_text(text, encoding="utf-8")
+            return self.sh(f"lexicon import record.{language} --name record")
+        assert language in ("sh", "console", "python", "sql"), f"No way to run ```{language}\n{text}"
         return getattr(self, language)(text)
 
     def here(self, text):
@@ -155,10 +158,6 @@ class Reader:
         """The rows of the last statement."""
         cursors = [self.connection.execute(statement) for statement in text.split(";\n")[:-1]]
         return cursors[-1].fetchall() if cursors[-1].description else []
-
-    def json(self, text):
-        Path("record.json").write_text(text, encoding="utf-8")
-        self.sh("lexicon import record.json --name record")
 
 
 @pytest.fixture

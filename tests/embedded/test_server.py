@@ -127,7 +127,7 @@ def test_procedures_import_the_latest_clients_packages(shared, tmp_path):
         "import numba\n@numba.njit(cache=True)\ndef double(x): return 2 * x"
     )
     embedded.start(shared)
-    url = output(client(shared, PYTHONPATH=str(tmp_path)))
+    url = output(client(shared, PYTHONPATH=f"{tmp_path}:{Path(lexicon.__file__).parents[1]}"))
     body = "import kernel; return kernel.double(21), len(kernel.double.stats.cache_hits)"
     assert [in_backend(url, body), in_backend(url, body)] == ["(42, 0)", "(42, 1)"]
     assert in_backend(url, "import lexicon; return lexicon.__file__") == lexicon.__file__
