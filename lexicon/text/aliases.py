@@ -75,7 +75,10 @@ def _of_alias(alias: Alias, entry: Entry, pos: str | None, language: Language) -
     """The alias itself, and then its forms."""
     language = language_of_word(alias.text, language.code)
     if alias.via == "root":
-        yield _way(Form(alias.text), "root")._replace(key=root_key(alias.text))
+        as_word = _way(Form(alias.text), "root")
+        yield (as_root := as_word._replace(key=root_key(alias.text)))
+        if as_word != as_root:  # a root's key has every hamza as one letter, and a typed word's does not
+            yield as_word
         return
     own = [_of_headword(each.word, pos, language)[0].cost for each in entry.headwords[alias.headword :][:1]]
     yield _way(language.as_stem(alias.text, pos)._replace(cost=sum(own) + INFLECTED), alias.via)

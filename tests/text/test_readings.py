@@ -119,6 +119,13 @@ def test_arabic_words_have_their_lemma_first_and_the_others_after_it(dictionary)
     assert ar.lookup(["اليضع", "الكتابها"]) == [[], []]  # affixes that do not go together
 
 
+def test_a_given_root_with_a_hamza_is_found_as_written_and_is_no_other_root(db):
+    ar = db.import_records([{"word": "بَائِس", "gloss": "فقير", "root": "بؤس"}], "ar", lang="ar")
+    assert [sense.via for sense in ar.lookup("بؤس")] == ["root"]
+    assert list(map(words, ar.lookup(["بءس", "بوس"], root=True))) == [["بَائِس"], []]
+    assert db.sql("select root, derived from roots") == [("بؤس", False)]
+
+
 def test_a_table_gives_plurals_and_roots_and_the_rest_are_derived(db, tmp_path):
     rows = "الكلمة,الجذر,الجمع,المعنى\nاِمْرَأَةٌ,م ر ء,نِسَاءٌ;نِسْوَةٌ,أ\nكَتَبَ,كتب,,ب\nمَكْتَبَةٌ,,,ج\nاِمْتِدَادٌ,,,د\n"
     (path := tmp_path / "words.csv").write_text(rows, encoding="utf-8")

@@ -59,13 +59,14 @@ where normalized not in (word, '');
 comment on view lexicon.aliases is
     'Other forms that lead to a headword: those that the source or an editor gave, and guesses, which only serve matching.';
 
+-- A derived root is of no kind. A given one may have a second row, under a word's key, which only serves matching.
 create or replace view lexicon.roots as
 select d.name as dictionary, w.form as root, h.word, s.id, w.position is null as derived
 from lexicon.wordform w
 join lexicon.headword h on h.sense = w.sense and h.position = w.headword
 join lexicon.sense s on s.number = w.sense
 join lexicon.dictionary d on d.number = w.dictionary
-where w.step > 0 and w.via = 'root';
+where w.step > 0 and w.via = 'root' and (w.position is not null or w.kinds = 0);
 comment on view lexicon.roots is 'The root of each headword of each sense: the source''s, or else one that Lexicon derived.';
 
 create or replace view lexicon.vectors as

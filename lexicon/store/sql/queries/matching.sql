@@ -36,6 +36,7 @@ from (
     join lexicon.headword h on h.sense = w.sense and h.position = w.headword
     join lexicon.sense s on s.number = w.sense
     where w.key = any ($2::text[]) and w.dictionary = $1::integer and w.via = 'root'
+        and (w.position is not null or w.kinds = 0)  -- as in the view `roots`
     order by s.number, w.position is null, w.headword
 ) found
 order by min(position) over (partition by word), position;
