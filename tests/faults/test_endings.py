@@ -97,7 +97,7 @@ def test_ctrl_c_ends_a_kernel_that_never_would(bench, monkeypatch, wait_until, i
         while flag[0] > 0:
             flag[1] = flag[1] * 3 + 1
 
-    def lookup(*_):
+    def lookup(*_, **__):
         if not in_pool:
             spin(flag)
         with ThreadPoolExecutor(1) as pool:

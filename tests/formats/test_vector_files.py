@@ -76,7 +76,7 @@ def test_vectors_become_a_space_that_is_replaced_only_when_asked(db, dictionary,
     stored = "select word, embedding::real[] from vectors where space = 'w'"
     assert dict(db.sql(stored)) == ROWS
     for source, options, cause in [
-        (path, {}, "--replace"),
+        (path, {}, "`replace`"),
         (task_file([{"gloss": "x"}]), {"replace": True}, "not word vectors"),
         (saved("a 0.5 0.5 0.5\n", "b.txt"), {"append": True}, "3 dimensions"),
     ]:

@@ -124,7 +124,7 @@ def test_any_text_has_the_same_key_and_disagreement(filled, texts):
 def test_lookup_gives_the_clients_senses_in_its_order(filled, code):
     db, connection = filled
     found, vias = db[code], set()
-    for word in {"", " ", "'", *forms(db, code, 400 if code == "ar" else 150, seed=1)}:
+    for word in {"", " ", "'", "synonym1", *forms(db, code, 400 if code == "ar" else 150, seed=1)}:
         rows = connection.execute("select * from lexicon.lookup(%s, %s)", [code, word]).fetchall()
         assert rows == [astuple(sense) for sense in found.lookup(word)], word
         vias.update(row[4] for row in rows)
