@@ -31,7 +31,7 @@ def bare_name(word: str) -> str:
 
 def unnumbered(name: str) -> str:
     """`bank` for `bank 2`, where the number may as well be a part of the name."""
-    return _MAYBE_NUMBER.sub("", name)
+    return _MAYBE_NUMBER.sub("", name) if name[-1:].isdigit() else name
 
 
 def _bracketed(word: str) -> str:
@@ -71,6 +71,8 @@ def _abbreviates(short: str, long: str) -> bool:
 def variants(name: str) -> Iterator[str]:
     """Other ways to write a name: `Central Bank` for `Bank, Central`, and each half of `color/colour`."""
     yield from _regrouped(name)
+    if _ONLY_A_NAME(name):
+        return
     if " " in name:
         for pattern in r"(?<=[^\W\d]{2})-(?=[^\W\d])", r"['’](?=s )":
             if (joined := re.subn(pattern, "", name))[1] == 1:
@@ -87,7 +89,7 @@ def _regrouped(word: str) -> list[str]:
     """The same letters, joined or apart: `email` for `e-mail`, and `UK` for `U.K.`."""
     if _ZWNJ in word:
         return [word.replace(_ZWNJ, " ")]
-    parts = [part for part in _APART.split(_INITIALS.sub(r"\1.", word)) if part]
+    parts = list(filter(None, _APART.split(_INITIALS.sub(r"\1.", word) if "/" in word else word)))
     is_one_word = len(parts) == 2 or " " not in word or all(len(part) == 1 for part in parts)
     return ["".join(parts)] if len(parts) > 1 and is_one_word and word[0] != "." else []
 

@@ -80,8 +80,11 @@ def _folded(text: str, table: _Table) -> str:
 
 def normalized(text: str) -> str:
     """The key of a text: its words in lower case, without optional marks, one space apart."""
-    if text.isascii() and text.replace(" ", "").isalnum():  # most headwords, and they need no table
-        return " ".join(text.lower().split())
+    if text.isascii():  # most headwords, and they need no table
+        if text.isalnum():
+            return text.lower()
+        if text.replace(" ", "").isalnum():
+            return " ".join(text.lower().split())
     return folded if (folded := _folded(text, _KEY)).isalpha() else " ".join(KEY_WORD.findall(folded))
 
 

@@ -11,6 +11,7 @@ from lexicon.text.spelling import separates
 _LETTERS = r"[^\p{P}\p{S}\p{Z}\p{Cc}\u200b]+"
 TOKEN = r"(?:LETTERS|\.(?<![^ \n(]\.)(?=[A-Z][A-Z]|[a-z])LETTERS)(?:['’׳]LETTERS)*(?:\+\+|#)?"
 _TOKEN = regex.compile(f"({TOKEN.replace('LETTERS', _LETTERS)})")
+_ASCII_TOKEN = re.compile(TOKEN.replace("LETTERS", "[A-Za-z0-9]+"))  # the same, in a quicker engine
 
 # Thai, Lao, Burmese, Khmer, kana and ideographs, and the marks of the first and of kana.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
@@ -27,7 +28,7 @@ def tokenize(text: str) -> list[str]:
 
 def spans(text: str) -> list[tuple[int, int]]:
     """Where each token starts and ends."""
-    return [token.span() for token in _TOKEN.finditer(text)]
+    return [token.span() for token in (_ASCII_TOKEN if text.isascii() else _TOKEN).finditer(text)]
 
 
 def between_gaps(text: str, characters: Iterable[str] = ()) -> list[str]:

@@ -60,4 +60,5 @@ def language(code: str) -> Language:
 
 def language_of_word(text: str, code: str) -> Language:
     """The rules for one word or phrase. A dictionary of another language may have Arabic lemmas too."""
-    return language("ar" if ARABIC_LETTER.search(text) and code not in OTHERS_IN_ARABIC_SCRIPT else code)
+    is_arabic = not text.isascii() and ARABIC_LETTER.search(text)
+    return language("ar" if is_arabic and code not in OTHERS_IN_ARABIC_SCRIPT else code)

@@ -45,14 +45,16 @@ _DERIVATIONS = tuple(
     for plural in ("", "s")
     if typed + plural
 )
-_NOUN_FIRST = re.compile(r"(?i)(\w+)([ -](?:general|martial|public|royal|apparent|laureate|elect|errant))")
+_NOUN_FIRST = re.compile(r"(?i)(\w++)([ -](?:general|martial|public|royal|apparent|laureate|elect|errant))")
 _GRADED = ("er", "est", "worse", "worst", "more", "most", "less", "least")
 
 
 def _is_plural(word: str, form: str) -> bool:
-    if not form.endswith(_PLURAL_ENDS):
-        return False
-    return any(form.endswith(many) and form.removesuffix(many) + one == word for one, many in _PLURALS)
+    if form.endswith(_PLURAL_ENDS):
+        for one, many in _PLURALS:
+            if form.endswith(many) and form.removesuffix(many) + one == word:
+                return True
+    return False
 
 
 def _belongs(word: str, form: str, pos: str | None) -> bool:
@@ -82,12 +84,12 @@ def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form
 
 
 def _regular(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[str]:
-    stem = word[:-1] + "i" if _CONSONANT_Y.search(word) else word
+    stem = word[:-1] + "i" if word[-1] == "y" and _CONSONANT_Y.search(word) else word
     if pos not in ("adjective", "adverb"):
         yield stem + ("es" if stem != word or word.endswith(("s", "x", "z", "ch", "sh")) else "s")
         if word.endswith(("eaf", "lf", "ife", "oaf")):
             yield word[: word.rindex("f")] + "ves"
-    if _DOUBLES.match(word):
+    if pos != "noun" and _DOUBLES.match(word):
         word = stem = word + word[-1]
     if pos in ("adjective", None) and (stem.removesuffix("e") + "est") in listed:
         yield stem.removesuffix("e") + "er"  # the table takes many comparatives for words of their own
@@ -105,7 +107,7 @@ def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:
 
 def _singular(phrase: str, pos: str | None) -> Iterator[Form]:
     """Glossaries often have `Containers` for *container*."""
-    if pos in ("noun", None) and (plural := _LAST_PLURAL.search(phrase)):
+    if pos in ("noun", None) and phrase.endswith("s") and (plural := _LAST_PLURAL.search(phrase)):
         word = plural[0]
         lemma = lemma_table("en").get(word.lower()) or re.sub("ies$", "y", word.lower()).removesuffix("s")
         if len(lemma) > 2 and _is_plural(lemma, word.lower()):
@@ -117,7 +119,10 @@ def _head(words: list[str], pos: str | None) -> int:
     """`give up` and `mother in law` have it before the preposition, `ice cream` at the end."""
     if pos == "verb":
         return 0
-    return next((place for place, word in enumerate(words[1:]) if word.lower() in _LINKS), len(words) - 1)
+    for place, word in enumerate(words[1:]):
+        if word.lower() in _LINKS:
+            return place
+    return len(words) - 1
 
 
 LANGUAGE = Language(
