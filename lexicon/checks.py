@@ -277,7 +277,7 @@ def _check_value(value: object, what: str, place: str, depth: int) -> None:
         return
     elif depth == 0:
         raise refusal(place, f"{what} is nested more than {MAX_DEPTH} deep")
-    elif isinstance(value, Mapping):
+    elif isinstance(value, (dict, Mapping)):  # the first is the quicker test
         for name, member in value.items():
             check_text(name, f"a name in {what}", place)
             _check_value(member, what, place, depth - 1)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import gc
 import os
+import sys
 import tempfile
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
+_BULK_THRESHOLDS, _BULK_INTERVAL = (200_000, 100, 100), 0.0005
 
 
 class Locks:
@@ -59,6 +62,26 @@ def _temporary_cache() -> str:
     if (found := folder.lstat()).st_uid != os.geteuid() or found.st_mode & 0o077:
         raise PermissionError
     return str(folder)
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """Tune the interpreter for a job that makes millions of objects, few cycles, and work for others.
+
+    The collector would walk those objects again and again, and a thread that feeds a process would wait 5 ms
+    for the GIL at each step. Of jobs that overlap, the first puts the settings back.
+    """
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    if thresholds[0] == _BULK_THRESHOLDS[0] or not thresholds[0]:
+        yield
+        return
+    try:
+        gc.set_threshold(*_BULK_THRESHOLDS)
+        sys.setswitchinterval(min(interval, _BULK_INTERVAL))
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
 
 
 def usable_cores() -> int:

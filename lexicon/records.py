@@ -118,6 +118,16 @@ class Addition:
 
 
 @dataclass(frozen=True, slots=True)
+class Upcoming:
+    """Headwords, with their parts of speech, that a reader met long before it can give their senses.
+
+    It stores nothing, and only lets an import start on them early.
+    """
+
+    words: list[tuple[str, str | None]]
+
+
+@dataclass(frozen=True, slots=True)
 class WordVectors:
     """Some rows of a word-vector file."""
 
@@ -126,7 +136,7 @@ class WordVectors:
     place: str = field(default="", compare=False)
 
 
-Record: TypeAlias = Entry | Metadata | Skipped | Lemma | Addition | WordVectors
+Record: TypeAlias = Entry | Metadata | Skipped | Lemma | Addition | Upcoming | WordVectors
 
 
 @dataclass(frozen=True, slots=True)

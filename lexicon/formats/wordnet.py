@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from lexicon.checks import refusal
 from lexicon.errors import InputError
@@ -187,12 +187,15 @@ class _Database:
         for at in range(end + 1, frames, 4):
             to, letter = fields[at + 1], fields[at + 2]
             pointers[fields[at], f"{to}-n" if letter == "n" else self._id(to, letter)] = None
+        extra: dict[str, Any] = {"lexfile": file}
         cluster = ":"
         if type == "s":
             cluster = next((self._heads.get(to, "") for sign, to in pointers if sign == "&"), "")
         headwords, aliases = [], []
         for index, at in enumerate(range(4, end, 2)):
-            word = _MARKER.sub("", fields[at]) if fields[at][-1] == ")" else fields[at]
+            if (word := fields[at])[-1] == ")" and _MARKER.search(word):
+                extra.setdefault("positions", []).append(word)
+                word = _MARKER.sub("", word)
             lemma = word.lower()
             count = self._uncounted
             if counts := self._counts.get(lemma):
@@ -204,14 +207,10 @@ class _Database:
                 aliases.append(Alias(form.replace("_", " "), "inflection", index))
         relations = tuple([Relation(_RELATIONS.get(sign, sign), target) for sign, target in pointers])
         gloss, examples, credits = _split(text.strip())
-        marked = [word for word in fields[4:end:2] if word[-1] == ")" and _MARKER.search(word)]
-        stated = {
-            "lexfile": file,
-            "positions": marked,
-            "frames": " ".join(fields[frames + 1 :]),
-            "credits": credits,
-        }
-        extra = {name: value for name, value in stated.items() if value}
+        if len(fields) > frames + 1:
+            extra["frames"] = " ".join(fields[frames + 1 :])
+        if credits:
+            extra["credits"] = credits
         id = self._id(offset, type)
         return Entry(gloss, tuple(headwords), id, pos, {}, tuple(aliases), examples, relations, extra, place)
 

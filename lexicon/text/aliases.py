@@ -30,6 +30,8 @@ Wordform = tuple[Way, int, int | None]
 """With the place of its headword, and its place among the source's aliases; None if Lexicon derived it."""
 Cited = tuple[str, str | None]
 """A headword and its part of speech."""
+Known = Mapping[Cited, Sequence[Way]]
+"""What `ways_to` gave for some headwords."""
 _KEY: Final = 0
 _STEP: Final = 1
 _FORM: Final = 2
@@ -39,10 +41,7 @@ _Guess = tuple[str, int, int]
 """A `Form`, or its three parts."""
 
 
-def wordforms(
-    entry: Entry, language: Language, known: Mapping[Cited, Sequence[Way]] | None = None
-) -> list[Wordform]:
-    """`known` has the `ways_to` some headwords."""
+def wordforms(entry: Entry, language: Language, known: Known | None = None) -> list[Wordform]:
     pos, only_word = part_of_speech(entry.pos), _synonym(entry.gloss, language)
     found: list[Wordform] = []
     stated, rooted = set(), set()
@@ -121,7 +120,9 @@ def _guesses(word: str, stem: Form, pos: str | None, language: Language) -> list
         spellings = name, *names.with_optional_letters(word)
         found += [((text, stem.kinds, stem.cost), "spelling") for text in spellings]
         for text in names.bracketed_names(word):
-            found += [(form, "abbreviation") for form in (Form(text, stem.kinds), *_forms(text, pos, language))]
+            found += [
+                (form, "abbreviation") for form in (Form(text, stem.kinds), *_forms(text, pos, language))
+            ]
     for form in language.uninflect(name, pos):
         found.append((form, "inflection"))
     found += _inflected(name, pos, language)

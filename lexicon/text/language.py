@@ -144,7 +144,7 @@ class Language:
     ampersand: str = ""
     """The word that `&` stands for."""
 
-    @property
+    @cached_property
     def tail(self) -> int:
         """How many of a word's last letters are sure to be its own; 0 for all of them."""
         return 3 if len(self.prefixes) > 1 else 0

@@ -15,6 +15,7 @@ from lexicon.api.editing.links import import_links
 from lexicon.api.editing.update import Update, updating
 from lexicon.api.handle import Handle
 from lexicon.api.search.nearest import index_spaces
+from lexicon.cores import in_bulk
 from lexicon.errors import InputError, option
 from lexicon.formats.registry import Location, ReadOptions
 from lexicon.records import ImportSummary, Record
@@ -71,6 +72,7 @@ def import_stream(
     with _transaction(handle, dry_run) as session:
         with (
             nullcontext(Update()) if dry_run else updating(session, handle.name, fit) as update,
+            in_bulk(),
             write_behind(cast(Session, session)) as writer,
         ):
             summary = (import_records if request.space is None else import_vectors)(writer, records, request)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,11 +15,12 @@ from lexicon.formats.stamps import MARK, is_mark
 from lexicon.formats.xml.fields import Field, joined
 from lexicon.formats.xml.wn_lmf_additions import BY_WORD, IDS, Additions
 from lexicon.formats.xml.wn_lmf_parts import Lexicon, Part, Parts, parts
-from lexicon.records import Addition, Alias, Entry, Headword, Lemma, Record, Relation, Skipped
+from lexicon.records import Addition, Alias, Entry, Headword, Lemma, Record, Relation, Skipped, Upcoming
 
 _OWN = ("id", "partOfSpeech", "members")
 _DEFINITION = re.compile("ILIDefinition|Definition:.*")  # for a synset that has none in its own language
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
+_UPCOMING = 4_000  # words that are announced at a time
 
 
 class _Said(NamedTuple):
@@ -62,20 +63,24 @@ class _Wordnet:
         self._spool = spool
         self._members: dict[str, list[_Member]] = defaultdict(list)
         self._synset_of: dict[str, str] = {}
-        self._synsets: Counter[str] = Counter()
+        self._synsets: dict[str, int] = {}
         self._additions: list[Addition] = []
+        self._upcoming: list[tuple[str, str | None]] = []
         self._has_dependents = self._counts_from_zero = False
 
     def take(self, found: Parts) -> Iterator[Record]:
         yield from found.records
         yield from filter(None, map(self._take_entry, found.entries))
+        if len(self._upcoming) >= _UPCOMING:
+            yield Upcoming(self._upcoming)
+            self._upcoming = []
         own: list[_Synset] = []
         for synset in found.synsets:
             id, said = synset.attributes.get("id", ""), _said(synset)
             if synset.tag == "Synset":
                 own.append((synset.attributes, tuple(said), synset.lexicon.is_dependent, synset.place))
                 self._has_dependents |= synset.lexicon.is_dependent
-                self._synsets[id] += 1
+                self._synsets[id] = self._synsets.get(id, 0) + 1
             else:
                 synset.fields += [field for field in synset.attributes.items() if field[0] != "id"]
                 self._add(id, _said(synset), synset.lexicon)
@@ -88,20 +93,23 @@ class _Wordnet:
             for text, via in dict.fromkeys(entry.forms)
             if text and (text != word or via == "root")
         )
-        if entry.tag != "LexicalEntry":
+        is_own, pos = entry.tag == "LexicalEntry", entry.attributes.get("partOfSpeech")
+        if not is_own:
             self._additions += [Addition(id, "form", via, text) for text, via in forms]
             self._add(id, _said(entry), entry.lexicon)
         elif not entry.senses or not (word or forms):
             return Skipped("entry without a word" if entry.senses else "entry without senses")
         elif not word:
             word, forms = forms[0][0], forms[1:]
+        if is_own:
+            self._upcoming.append((word, pos))
         for sense, order in zip(entry.senses, self._orders(entry), strict=True):
             its_id, synset = sense.attributes.get("id", ""), sense.attributes.get("synset", "")
             if sense.tag == "Sense":
                 self._synset_of[its_id] = synset
-            if entry.tag == "LexicalEntry" and sense.tag == "Sense":
+            if is_own and sense.tag == "Sense":
                 sense.fields[:0] = entry.fields
-                headword, pos = Headword(word, sense.count, order), entry.attributes.get("partOfSpeech")
+                headword = Headword(word, sense.count, order)
                 member = _Member(id, its_id, headword, pos, forms, _said(sense), entry.lexicon)
                 self._members[synset].append(member)
                 continue

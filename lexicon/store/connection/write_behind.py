@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from lexicon.store.connection.executor import Row, Writer
 from lexicon.store.connection.session import Session
 
-_MOST_PENDING = 6
+_MOST_PENDING = 16 << 20  # bytes
 
 
 class _Behind:
@@ -16,7 +16,7 @@ class _Behind:
 
     def __init__(self, writer: Session, thread: ThreadPoolExecutor) -> None:
         self._writer, self._thread = writer, thread
-        self._pending: deque[Future[None]] = deque()
+        self._pending: deque[tuple[Future[None], int]] = deque()
 
     def run(self, name: str, *parameters: object) -> list[Row]:
         self.wait()
@@ -24,13 +24,15 @@ class _Behind:
 
     def copy(self, table: str, rows: Iterable[Row]) -> None:
         # Packed here: on the other thread, each flush would wait for the GIL.
-        packed = self._writer.packed(table, rows, self)
+        statement, data = self._writer.packed(table, rows, self)
         self.wait(_MOST_PENDING)
-        self._pending.append(self._thread.submit(self._writer.send, *packed))
+        self._pending.append((self._thread.submit(self._writer.send, statement, data), len(data)))
 
     def wait(self, left: int = 0) -> None:
-        while len(self._pending) > left:
-            self._pending.popleft().result()
+        """Until no more than so many bytes are still to be stored."""
+        pending = self._pending
+        while pending and (pending[0][0].done() or sum(size for _, size in pending) > left):
+            pending.popleft()[0].result()
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from lexicon.store.write.lemmas import FIELD
 from lexicon.store.write.spaces import SpaceChanges
 from lexicon.store.write.wordforms import insert_wordforms, pack_wordforms, rekey_word_vectors
 from lexicon.text import RULES_VERSION
+from lexicon.text.aliases import Known
 from lexicon.text.pos import part_of_speech
 
 _MOST_AHEAD = 50_000
@@ -73,8 +74,8 @@ class Changes:
     def has_added_words(self) -> bool:
         return bool(self.writer.run("senses_with_field", self.header.number, FIELD))
 
-    def insert(self, senses: Sequence[Placed]) -> None:
-        self._insert_text(senses)
+    def insert(self, senses: Sequence[Placed], known: Known | None = None) -> None:
+        self._insert_text(senses, known)
         self.insert_vectors(senses)
         self._growth += len(senses)
 
@@ -84,7 +85,7 @@ class Changes:
             self.writer.run("delete_senses", number_array(sense.number for sense in senses))
             self._insert_text(senses)
 
-    def _insert_text(self, senses: Sequence[Placed]) -> None:
+    def _insert_text(self, senses: Sequence[Placed], known: Known | None = None) -> None:
         dictionary, copy = self.header.number, self.copy
         copy(
             "sense",
@@ -121,7 +122,9 @@ class Changes:
                 for place, r in enumerate(s.entry.relations)
             ],
         )
-        self.aliases += insert_wordforms(self.writer, self.header, [(s.number, s.entry) for s in senses])
+        self.aliases += insert_wordforms(
+            self.writer, self.header, [(s.number, s.entry) for s in senses], known
+        )
         self._changed += len(senses)
 
     def delete(self, numbers: Sequence[int], spaces: Collection[SpaceChanges]) -> None:

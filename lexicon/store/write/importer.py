@@ -5,7 +5,7 @@ import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import chain
 from typing import Any, Literal
 
@@ -22,6 +22,7 @@ from lexicon.records import (
     SampleSense,
     Skipped,
     Stamp,
+    Upcoming,
     WordVectors,
 )
 from lexicon.store.batches import BATCH
@@ -35,6 +36,7 @@ from lexicon.store.write.lemmas import Words
 from lexicon.store.write.merge import Merge
 from lexicon.store.write.supplements import add_lemmas, append, extend
 from lexicon.text import RULES_VERSION
+from lexicon.text.ahead import Ahead
 from lexicon.text.detection import detect_language
 from lexicon.text.languages import language_code
 
@@ -57,6 +59,13 @@ class Request:
 
 
 def import_records(writer: Writer, records: Iterable[Record], request: Request) -> ImportSummary:
+    with closing(Ahead()) as ahead:
+        return _import_records(writer, records, request, ahead)
+
+
+def _import_records(
+    writer: Writer, records: Iterable[Record], request: Request, ahead: Ahead
+) -> ImportSummary:
     name, source, mode, language = request.name, request.source, request.mode, request.language
     marker = str(uuid.uuid4())
     is_new = writer.run("claim_dictionary", name, RULES_VERSION, marker) == [(marker,)]
@@ -67,7 +76,7 @@ def import_records(writer: Writer, records: Iterable[Record], request: Request) 
             f" To add word vectors to it, give {option('space')}; to add a mapped file's links,"
             f" give {option('link')}."
         )
-    stream = _Stream(records, name, may_mix=language is not None)
+    stream = _Stream(records, name, language, ahead if is_new else None)
     batches = stream.batches()
     first = next(batches, [])
     if not first and (is_new or not (stream.lemmas or stream.additions)):
@@ -81,7 +90,7 @@ def import_records(writer: Writer, records: Iterable[Record], request: Request) 
     journal = Journal(Changes(writer, before), history.IMPORT, request.signature)
     was_blind = journal.base is None
     journal.describe(language, before.source, before.license)
-    exported_at = _write_senses(journal, chain([first], batches), stream, request) if first else None
+    exported_at = _write_senses(journal, chain([first], batches), stream, request, ahead) if first else None
     if stream.lemmas and (absent := add_lemmas(journal, stream.lemmas, mode != "append", source)):
         stream.skipped["word for a sense that the dictionary lacks"] = absent
     sample = first[:_SAMPLE_SENSES]
@@ -113,17 +122,17 @@ def import_records(writer: Writer, records: Iterable[Record], request: Request) 
 
 
 def _write_senses(
-    journal: Journal, batches: Iterable[list[Entry]], stream: "_Stream", request: Request
+    journal: Journal, batches: Iterable[list[Entry]], stream: "_Stream", request: Request, ahead: Ahead
 ) -> int | None:
     """Return the change at which the source was exported, if it was merged as an export."""
     if journal.is_first:
         ids, changes = Ids(lambda id: False), journal.changes
-        for batch in batches:
+        for batch, known in ahead.along(batches, changes.header.language):
             places = zip(
                 changes.new_numbers(len(batch)), changes.new_positions(len(batch)), batch, strict=True
             )
             journal.fill(
-                [Placed(n, ids.next(name_of(e)), position, digest(e), e) for n, position, e in places]
+                [Placed(n, ids.next(name_of(e)), position, digest(e), e) for n, position, e in places], known
             )
         journal.base = journal.number
     elif request.mode == "append":
@@ -246,8 +255,11 @@ def _script(texts: list[str]) -> str | None:
 class _Stream:
     """Sorts a reader's records: entries go on in batches, and the rest is noted."""
 
-    def __init__(self, records: Iterable[Record], name: str, may_mix: bool) -> None:
-        self._records, self._name, self._may_mix = records, name, may_mix
+    def __init__(
+        self, records: Iterable[Record], name: str, language: str | None, ahead: Ahead | None
+    ) -> None:
+        """`language` is the user's choice, which lets files of several be mixed."""
+        self._records, self._name, self._language, self._ahead = records, name, language, ahead
         self._other_language: str | None = None
         self.metadata = Metadata()
         self.licenses: dict[str, None] = {}
@@ -285,7 +297,7 @@ class _Stream:
                 self.skipped[record.reason] += record.count
             elif isinstance(record, Metadata):
                 self.metadata = Metadata(self.metadata.language or record.language)
-                if not self._may_mix and _code(record.language) not in (None, _code(self.metadata.language)):
+                if not self._language and _code(record.language) not in (None, _code(self.metadata.language)):
                     self._other_language = record.language
                 if record.stamp:
                     self.stamps.add(record.stamp)
@@ -296,6 +308,9 @@ class _Stream:
                 self._take_lemma(record)
             elif isinstance(record, Addition):
                 self.additions.append(record)
+            elif isinstance(record, Upcoming):
+                if self._ahead and (code := self._language or _code(self.metadata.language)):
+                    self._ahead.foresee(record.words, code)
             else:
                 raise InputError(
                     f"{record.place} holds word vectors. Add them to a dictionary as a space, with"

@@ -19,6 +19,7 @@ from lexicon.store.write.identity import digest
 from lexicon.store.write.lemmas import with_lemmas
 from lexicon.store.write.spaces import SpaceChanges
 from lexicon.text import RULES_VERSION
+from lexicon.text.aliases import Known
 
 Rewrite = tuple[Held, Held]
 """A sense as `Journal.read` gave it, and as it is to be."""
@@ -85,9 +86,9 @@ class Journal:
         self.changes.copy("past_sense", steps)
         self._has_steps = self._has_steps or bool(steps)
 
-    def fill(self, senses: Sequence[Placed]) -> None:
+    def fill(self, senses: Sequence[Placed], known: Known) -> None:
         """Write the senses of a new dictionary, which need no steps."""
-        self.changes.insert(senses)
+        self.changes.insert(senses, known)
         self.counts["added"] += len(senses)
 
     def move(self, moves: history.Moves) -> None:

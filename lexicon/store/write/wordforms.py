@@ -8,7 +8,7 @@ from lexicon.store.connection.executor import Writer
 from lexicon.store.read.catalog import Header
 from lexicon.store.read.query import MOST_PACKED
 from lexicon.store.write.lemmas import added_words
-from lexicon.text.aliases import Wordform, wordforms
+from lexicon.text.aliases import Known, Wordform, wordforms
 from lexicon.text.language import WHOLE
 from lexicon.text.languages import language
 from lexicon.text.spelling import normalized_all
@@ -17,18 +17,22 @@ _LEAST_PACKED = 2_000
 _SENSES_A_CHANGE = 100  # packing so many takes about as long as writing one
 
 
-def insert_wordforms(writer: Writer, header: Header, senses: Sequence[tuple[int, Entry]]) -> int:
+def insert_wordforms(
+    writer: Writer, header: Header, senses: Sequence[tuple[int, Entry]], known: Known | None = None
+) -> int:
     """Store the wordforms of some numbered senses, and return how many of them are aliases."""
     dictionary, opening = header.number, language(header.language).opening
     rows = [
         (dictionary, key, step, form, via, number, headword, start, position, kinds, cost)
         for number, entry in senses
-        for (key, step, form, via, kinds, cost), headword, position in _wordforms(entry, header.language)
+        for (key, step, form, via, kinds, cost), headword, position in _wordforms(
+            entry, header.language, known
+        )
         for start in [opening(key) if " " in key else None]
     ]
     if rows:
         writer.copy("wordform", rows)
-    return sum(row[2] > 0 and bool(row[9] & WHOLE) for row in rows)
+    return len([row for row in rows if row[2] and row[9] & WHOLE])
 
 
 def pack_wordforms(writer: Writer, header: Header, senses: int, changed: int) -> None:
@@ -44,10 +48,10 @@ def rekey_word_vectors(writer: Writer, header: Header) -> None:
             writer.run("rekey_words", space.number, positions, normalized_all(words))
 
 
-def _wordforms(entry: Entry, code: str) -> list[Wordform]:
+def _wordforms(entry: Entry, code: str, known: Known | None) -> list[Wordform]:
     """Words that were added in another language inflect by its rules."""
     if not (added := added_words(entry)):
-        return wordforms(entry, language(code))
+        return wordforms(entry, language(code), known)
     codes = [
         next((other for other, words in added.items() if headword.word in words), code)
         for headword in entry.headwords
