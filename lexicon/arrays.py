@@ -35,8 +35,26 @@ def ridge(inputs: Floats, targets: Floats, strength: float, towards: float = 0.0
 def starts_of(sizes: Iterable[int]) -> Indices:
     """Where lists of these sizes start, and then where the last one ends."""
     if isinstance(sizes, np.ndarray):
-        return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+        starts = np.zeros(len(sizes) + 1, np.int64)
+        sizes.cumsum(dtype=np.int64, out=starts[1:])
+        return starts
     return np.fromiter(chain([0], sizes), np.int64).cumsum()
+
+
+def spans(starts: NDArray[Any], sizes: NDArray[Any]) -> Lists:
+    """Lists that count up, each from its start."""
+    bounds = starts_of(sizes)
+    items: NDArray[Any] = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
+    return Lists(items, bounds)
+
+
+def distinct(items: NDArray[Any], size: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """As `np.unique` with its inverse, for numbers under `size`, but in no order, which spares the sort."""
+    table, every = np.empty(size, np.int32), np.arange(len(items), dtype=np.int32)
+    table[items] = every
+    found = items[table[items] == every]
+    table[found] = every[: len(found)]
+    return found, table[items]
 
 
 @dataclass(frozen=True)
@@ -68,7 +86,7 @@ class Lists:
 
     @property
     def sizes(self) -> Indices:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def owners(self) -> Indices:
@@ -81,9 +99,22 @@ class Lists:
         return np.arange(len(self.items)) - np.repeat(self.starts[:-1], self.sizes)
 
     def take(self, lists: NDArray[Any]) -> Lists:
-        sizes = self.sizes[lists]
-        shifts = self.starts[lists] - (np.cumsum(sizes) - sizes)
-        return Lists.sized(self.items[np.arange(sizes.sum()) + np.repeat(shifts, sizes)], sizes)
+        starts = self.starts[:-1][lists]
+        places = spans(starts, self.starts[1:][lists] - starts)
+        return Lists(self.items[places.items], places.starts)
+
+    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each list, of values that stand as the items do, along their last axis."""
+        return self._reduced(np.add, values)
+
+    def maxima(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Likewise; 0 for an empty list."""
+        return self._reduced(np.maximum, values)
+
+    def _reduced(self, how: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        found, is_filled = np.zeros((*values.shape[:-1], len(self)), values.dtype), self.sizes > 0
+        found[..., is_filled] = how.reduceat(values, self.starts[:-1][is_filled], axis=-1)
+        return found
 
     def where(self, is_kept: NDArray[np.bool_]) -> Lists:
         """The same lists, with some of their items."""

@@ -9,10 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexicon.annotate import contexts, profiles
 from lexicon.annotate.finding import Read, Words
@@ -20,7 +18,7 @@ from lexicon.arrays import Lists, ridge, shrunk_mean, starts_of, unit
 from lexicon.encoders import Encoder
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.search.arrays import Finder, hashes, quantise
+from lexicon.search.arrays import Finder, Table, hashes, quantise
 from lexicon.search.index import Index, first_of_each
 from lexicon.text.aliases import FORM_STEP
 from lexicon.text.glosses import Glosses
@@ -32,7 +30,6 @@ _CHUNK = 2_048
 _FEWEST_BILINGUAL, _FEWEST_UNRELATED = 2_000, 5  # senses
 _PHRASES = 0.15  # of a glossary's headwords, at least
 _UNRELATED = 0.19  # the mean cosine of two senses: 0.07 in WordNet, and about 0.25 in a glossary
-Table = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -209,9 +206,9 @@ class Model:
         index = self.index
         if index.is_general or (is_bilingual and index.senses >= _FEWEST_BILINGUAL):
             return False
-        if index.is_phrase[index.pair_terms].sum() >= _PHRASES * len(index.pair_terms):
+        if index.at("is_phrase", index.pair_terms).sum() >= _PHRASES * len(index.pair_terms):
             return True
-        if is_bilingual or "codes" not in index.arrays or index.senses < _FEWEST_UNRELATED:
+        if is_bilingual or not index.has_vectors or index.senses < _FEWEST_UNRELATED:
             return not is_bilingual
         senses = profiles.vectors(index, index.every_sense[:: index.senses // _CHUNK + 1])
         total, count = senses.sum(axis=0), len(senses)

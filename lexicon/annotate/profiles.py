@@ -20,11 +20,10 @@ _CHUNK = 4_096
 
 def vectors(index: Index, rows: NDArray[Any], prefix: str = "") -> Floats:
     """Of some senses or, with the prefix `term_`, of some terms. The row -1 has zeros."""
-    (base, patch), scales = index.vectors(prefix)
-    found = np.zeros((len(rows), base.shape[1]), np.float32)
-    is_old, is_new = (rows >= 0) & (rows < len(base)), rows >= len(base)
-    found[is_old], found[is_new] = base[rows[is_old]], patch[rows[is_new] - len(base)]
-    return found * np.append(scales, np.float32(0))[rows, None]
+    found = np.zeros((len(rows), index.base["codes"].shape[1]), np.float32)
+    known = rows[rows >= 0]
+    found[rows >= 0] = index.at(f"{prefix}codes", known) * index.at(f"{prefix}scales", known)[:, None]
+    return found
 
 
 def near(index: Index, rows: NDArray[Any], mean: Floats) -> Floats:

@@ -12,7 +12,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.models import Basis, Recipe, model
 from lexicon.errors import EncoderError, NotFittedError
 from lexicon.records import Arrays
-from lexicon.search import rows
+from lexicon.search.building import rows
 from lexicon.search.terms import numbered_senses
 from lexicon.store.read import search
 from lexicon.store.read.catalog import ENCODED, Header, Space

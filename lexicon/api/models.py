@@ -7,6 +7,7 @@ import shlex
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from lexicon.api.cache import Slot
@@ -15,6 +16,7 @@ from lexicon.errors import NotFittedError
 from lexicon.records import Arrays
 from lexicon.store import models
 from lexicon.store.connection.executor import Executor
+from lexicon.store.mapped import mapped
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
 
@@ -44,6 +46,8 @@ class Recipe(Generic[T]):
     """Whether one that is not fresh still answers rightly, for a caller that cannot build it again."""
     fingerprint: Callable[[], str | None] = lambda: None
     """Of the encoder that it rests on; None if there is none, or its files are not here."""
+    prepare: Callable[[Arrays], Arrays] = dict
+    """What is worth doing once on each machine: `load` gets the result, mapped from a local file."""
 
 
 def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = False) -> T:
@@ -58,8 +62,13 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
             return None
         return stored if recipe.fingerprint() in (None, stored.basis.get("fingerprint")) else None
 
+    def load(token: str, arrays: Callable[[], Arrays]) -> T:
+        thing = f"{key.kind} {key.settings} {recipe.space and recipe.space.name}"
+        return recipe.load(mapped(handle.name, thing, token, lambda: recipe.prepare(arrays())))
+
     def loaded(executor: Executor, stored: models.Stored) -> T:
-        return handle.cache.get(slot, stored.token, lambda: recipe.load(models.read_arrays(executor, stored)))
+        read = partial(models.read_arrays, executor, stored)
+        return handle.cache.get(slot, stored.token, partial(load, stored.token, read))
 
     stored = usable(snapshot.executor)
     if stored and not force and recipe.is_fresh(stored.basis, recipe.basis):
@@ -84,15 +93,7 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
         basis = {**recipe.basis, "fingerprint": recipe.fingerprint(), "built_at": snapshot.header.changes}
         arrays = recipe.build(lambda: models.read_arrays(writer, newer) if newer and not force else None)
         models.write(writer, key, recipe.format, token := str(uuid.uuid4()), basis, arrays)
-    return handle.cache.put(slot, token, recipe.load(arrays))
-
-
-def token_of(snapshot: Snapshot, kind: str, settings: Mapping[str, Any]) -> str | None:
-    """Of a stored model that belongs to no space."""
-    stored = models.find(
-        snapshot.executor, models.Key(snapshot.header.number, None, kind, models.to_json(settings))
-    )
-    return stored.token if stored else None
+    return handle.cache.put(slot, token, load(token, lambda: arrays))
 
 
 def may_build(handle: Handle, snapshot: Snapshot) -> bool:

@@ -4,43 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import NamedTuple, TypeAlias
+from itertools import pairwise
+from typing import Any, TypeAlias
 
+import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.arrays import starts_of
-from lexicon.records import Floats, Indices
+from lexicon.arrays import Lists, spans, starts_of
+from lexicon.records import Arrays, Floats, Indices
 
 Codes: TypeAlias = NDArray[np.int8]
-CodeParts: TypeAlias = tuple[Codes, Codes]
-"""The rows of a base and of its patch. Joining them would copy most of an index at every edit."""
 Flags: TypeAlias = NDArray[np.bool_]
 Items: TypeAlias = NDArray[np.int32]
 Letters: TypeAlias = NDArray[np.uint32]
-Query: TypeAlias = NDArray[np.int16]
-
-
-class Centred(NamedTuple):
-    """Unit vectors, which are compared without their mean."""
-
-    codes: CodeParts
-    scales: Floats
-    mean: Floats
-    stretches: Floats
-    """What gives a row length 1 once it has lost the mean; 0 where there is no vector."""
-
-
-class Asked(NamedTuple):
-    """The words of a description that count."""
-
-    terms: Items
-    """-1 for a word that the index lacks."""
-    shares: Floats
-    codes: Query
-    scales: Floats
-    shifts: Floats
-    """Each one's product with the mean of the terms."""
+Table: TypeAlias = dict[str, NDArray[Any]]
 
 
 def letters_of(texts: Iterable[str]) -> Letters:
@@ -51,13 +29,9 @@ def spelled(texts: Sequence[str]) -> tuple[Indices, Letters]:
     return starts_of(map(len, texts)), letters_of(texts)
 
 
-def lines_array(texts: Iterable[str]) -> NDArray[np.uint8]:
-    """Two such arrays may be joined."""
-    return np.frombuffer("".join(f"{text}\n" for text in texts).encode(), np.uint8)
-
-
-def lines_of(array: NDArray[np.uint8]) -> list[str]:
-    return array.tobytes().decode().split("\n")[:-1]
+def texts_of(letters: Lists) -> list[str]:
+    text = letters.items.tobytes().decode("utf-32-le")
+    return [text[start:stop] for start, stop in pairwise(letters.starts.tolist())]
 
 
 def hashes(texts: Iterable[str]) -> Indices:
@@ -67,19 +41,44 @@ def hashes(texts: Iterable[str]) -> Indices:
 
 
 class Finder:
-    """Where values stand in an array. Of equal values, the last is found."""
+    """Where values stand in an array, counting from `first`; or else which of the `rows` each belongs to."""
 
-    def __init__(self, values: Indices | Items) -> None:
+    def __init__(self, values: NDArray[Any], first: int = 0, rows: Items | None = None) -> None:
         self._sorted = np.sort(values)
         has_repeats = bool((self._sorted[1:] == self._sorted[:-1]).any())
-        self._order = np.argsort(values, stable=has_repeats)  # a stable sort is much slower
+        order = np.argsort(values, stable=has_repeats)  # a stable sort is much slower
+        self._rows = (first + order).astype(np.int32) if rows is None else rows[order]
 
-    def __call__(self, wanted: Indices | Items) -> Indices:
-        """The place of each wanted value, or -1."""
-        if not len(self._order):
+    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        return {f"{name}_sorted": self._sorted, f"{name}_rows": self._rows}
+
+    @classmethod
+    def stored(cls, arrays: Arrays, name: str) -> Finder:
+        """That of an array, which is sorted now if it has none."""
+        if f"{name}_sorted" not in arrays:
+            return cls(arrays[name])
+        finder = cls.__new__(cls)
+        finder._sorted, finder._rows = arrays[f"{name}_sorted"], arrays[f"{name}_rows"]
+        return finder
+
+    def __call__(self, wanted: NDArray[Any]) -> Indices:
+        """The last row of each wanted value, or -1."""
+        if not len(self._rows):
             return np.full(len(wanted), -1, np.int64)
-        places = np.searchsorted(self._sorted, wanted, "right") - 1
-        return np.where(self._sorted[places] == wanted, self._order[places], -1)
+        places = self._places(wanted, "right") - 1
+        return np.where(self._sorted[places] == wanted, self._rows[places], np.int64(-1))
+
+    def count(self, wanted: NDArray[Any]) -> Indices:
+        return self._places(wanted, "right") - self._places(wanted, "left")
+
+    def every(self, wanted: NDArray[Any]) -> Lists:
+        starts = self._places(wanted, "left")
+        places = spans(starts, self._places(wanted, "right") - starts)
+        return Lists(self._rows[places.items], places.starts)
+
+    def _places(self, wanted: NDArray[Any], side: Any) -> Indices:
+        """With values of a wider type, NumPy would convert the whole array."""
+        return self._sorted.searchsorted(wanted.astype(self._sorted.dtype, copy=False), side)
 
 
 def quantise(vectors: Floats) -> tuple[Codes, Floats]:
@@ -90,11 +89,39 @@ def quantise(vectors: Floats) -> tuple[Codes, Floats]:
     return rounded.astype(np.int8), ((lengths > 0) / np.maximum(lengths, 1)).astype(np.float32)
 
 
-def as_query(vector: Floats) -> tuple[Query, float]:
-    """Two bytes for each component, and their unit. A product with a row of codes cannot overflow 32 bits."""
-    sizes = np.abs(vector)
-    step = max(float(sizes.max()) / 32_000, float(sizes.sum()) / 16_000_000, 1e-30)
-    return np.rint(vector / step).astype(np.int16), step
+def products(codes: Codes, vectors: Floats) -> Floats:
+    """`codes @ vectors.T`, with the vectors rounded to a byte a component too. It starts no thread."""
+    if not len(codes) or not len(vectors):
+        return np.zeros((len(codes), len(vectors)), np.float32)
+    steps = np.abs(vectors).max(axis=1, initial=1e-30) / np.float32(127)
+    rounded = np.rint(vectors / steps[:, None]).astype(np.int8)
+    found = np.asarray(numkong.dots_packed(codes, numkong.dots_pack(rounded, dtype="int8")))
+    return np.multiply(found, steps, dtype=np.float32)
+
+
+def sign_words(bits: Flags) -> NDArray[np.uint64]:
+    """Each row's bits, 64 to a number."""
+    padded = np.zeros((len(bits), -(-bits.shape[1] // 64) * 64), np.bool_)
+    padded[:, : bits.shape[1]] = bits
+    return np.packbits(padded, axis=1).view(np.uint64)
+
+
+def rough_cosines(parts: Iterable[NDArray[np.uint64]], direction: Floats) -> Floats:
+    """From how many signs of each column's vector differ from those of a unit vector's larger components.
+
+    The smaller ones would add more noise than they tell. An error is about 0.05 at 384 dimensions.
+    """
+    sizes = np.abs(direction)
+    counts = sizes >= 0.6 * len(sizes) ** -0.5
+    signs, masks = sign_words(np.array([direction > 0, counts]))
+    step = np.float32(2 / max(np.sqrt(2 / np.pi * len(sizes)) * sizes[counts].sum(), 1e-9))
+    found = []
+    for part in parts:
+        differing, scratch = np.zeros(part.shape[1], np.int16), np.empty(part.shape[1], np.uint64)
+        for row, sign, mask in zip(part, signs, masks, strict=True):
+            differing += np.bitwise_count(np.bitwise_and(np.bitwise_xor(row, sign, scratch), mask, scratch))
+        found.append(differing)
+    return np.asarray((np.float32(counts.sum() / 2) - np.concatenate(found)) * step)
 
 
 def best(scores: Floats, count: int) -> Items:

@@ -1,110 +1,172 @@
-"""An index in memory: its stored arrays, and what is quickly derived from them."""
+"""An index in memory: a base and its patch, each as `derived.py` prepares it.
+
+A search asks for some rows of an array, so an edit costs no copy of the base, and a command reads little of a
+mapped file. What needs whole arrays, as patterns and annotation do, joins them when it first asks.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexicon.arrays import Lists, starts_of
+from lexicon.arrays import Lists, spans
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.search import kernels
-from lexicon.search.arrays import Centred, CodeParts, Finder, Flags, Items, as_query, best, lines_of, spelled
+from lexicon.search.arrays import Finder, Flags, Items, Letters, best, hashes, texts_of
 from lexicon.search.filters import Filter
 from lexicon.search.patterns import fitting
-from lexicon.search.rows import pos_names
-from lexicon.search.spelling import Speller
 
-_FEWEST_GENERAL, _DEFINED_SHARE = 2_000, 0.6
-_COMMON_ENOUGH = 30
-"""Uses in glosses past which a word is no likelier to be the answer."""
+Rows = NDArray[Any]
+PRIORS = "common", "phrase", "late_sense", "late_headword"
+"""The columns of the array `priors`: what each pair has for it before any description is given."""
+
+
+class _Joined(dict[str, NDArray[Any]]):
+    def __init__(self, parts: list[Arrays]) -> None:
+        self._parts = parts
+
+    def __missing__(self, name: str) -> NDArray[Any]:
+        found = [part[name] for part in self._parts if name in part]
+        return self.setdefault(name, found[0] if len(found) == 1 else np.concatenate(found))
 
 
 class Index:
-    def __init__(self, base: Arrays, patch: Arrays) -> None:
-        """Either may be empty. `arrays` has the rows of both; what only one of them has stays as it is."""
-        self.parts = base, patch
-        self.arrays = arrays = {**patch, **base}
-        for name in base.keys() & patch.keys() - {"codes", "term_codes"}:
-            arrays[name] = np.concatenate([base[name], patch[name]])
-        self.senses, self.size = len(arrays["numbers"]), len(arrays["term_names"])
-        self.every_sense = np.arange(self.senses, dtype=np.int32)
-        self.is_live = np.ones(self.senses, np.bool_)
-        self.gone = arrays.get("gone", np.empty(0, np.int64))
-        self.is_live[self.gone] = False
-        self.terms, self.used, self.related = (
-            Lists.sized(arrays[name], arrays[f"{name}_sizes"]) for name in ("terms", "used", "related")
-        )
-        self.keys = starts_of(arrays["letter_sizes"]), arrays["letters"]
-        self.headwords = Lists.sized(arrays["pair_terms"], arrays["pair_sizes"])
-        self.pair_senses: Items = np.repeat(self.every_sense, arrays["pair_sizes"])
-        self.pair_terms: Items = arrays["pair_terms"]
+    def __init__(self, base: Arrays, patch: Arrays | None = None) -> None:
+        self.base, self.patch = base, patch or {}
+        self.parts = [base, patch] if patch else [base]
+        self.arrays = _Joined(self.parts)
+        self.senses, self.size = self.length("numbers"), self.length("term_names")
+        self.gone: Indices = self.patch.get("gone", np.empty(0, np.int64))
+        self.has_vectors = "codes" in base
 
-    @cached_property
-    def find_terms(self) -> Finder:
-        return Finder(self.arrays["term_names"])
-
-    @cached_property
-    def speller(self) -> Speller:
-        return Speller(lines_of(self.arrays["forms"]), self.arrays["form_counts"].tolist())
-
-    @cached_property
+    @property
     def is_general(self) -> bool:
         """Whether it is a dictionary of a whole language, which defines most of the words that it uses."""
-        defined = self.uses[self.senses_of.sizes > 0].sum()
-        return bool(self.senses >= _FEWEST_GENERAL and defined >= _DEFINED_SHARE * self.uses.sum())
+        return bool(self.base["is_general"][0])
+
+    def length(self, name: str) -> int:
+        return sum(len(part.get(name, ())) for part in self.parts)
+
+    def at(self, name: str, rows: Rows) -> NDArray[Any]:
+        """Some rows of an array."""
+        old, new = self.base[name], self.patch.get(name)
+        if new is None or not len(new):
+            return old.take(rows, axis=0)
+        if not len(old):
+            return new.take(rows, axis=0)
+        found, places = old.take(rows, axis=0, mode="clip"), (rows >= len(old)).nonzero()[0]
+        found[places] = new.take(rows[places] - len(old), axis=0)
+        return found
+
+    def places(self, name: str, rows: Rows) -> Lists:
+        """Where the items of some rows' lists stand in the array of that name."""
+        return spans(self.at(f"{name}_starts", rows), self.at(f"{name}_sizes", rows))
+
+    def lists(self, name: str, rows: Rows) -> Lists:
+        places = self.places(name, rows)
+        return Lists(self.at(name, places.items), places.starts)
+
+    def find(self, name: str, wanted: Rows) -> Indices:
+        """The last row that has each value in an array, or -1."""
+        found = Finder.stored(self.base, name)(wanted)
+        return np.maximum(found, Finder.stored(self.patch, name)(wanted)) if self.patch else found
+
+    def find_all(self, name: str, wanted: Rows) -> tuple[Items, Indices]:
+        """Every row that has one of some values, with the place of that value."""
+        found = [Finder.stored(part, name).every(wanted) for part in self.parts]
+        return np.concatenate([each.items for each in found]), np.concatenate([each.owners for each in found])
+
+    def count(self, name: str, wanted: Rows) -> Indices:
+        """How many rows have each of some values. The base's count even if they are gone."""
+        return np.asarray(sum(Finder.stored(part, name).count(wanted) for part in self.parts))
+
+    def find_terms(self, names: Indices) -> Indices:
+        return self.find("term_names", names)
+
+    def keys_of(self, terms: Rows) -> list[str]:
+        return texts_of(self.lists("letters", terms))
+
+    def lemmas(self, keys: list[str], unseen: Callable[[list[str]], dict[str, str]]) -> dict[str, str]:
+        """The term of each key that is no stop word. `unseen` gives those of keys that the base never met."""
+        rows = Finder.stored(self.base, "said_names")(hashes(keys))
+        seen = [key for key, row in zip(keys, rows.tolist(), strict=True) if row >= 0]
+        terms = self.base["said_terms"][rows[rows >= 0]]
+        content = (key for key, term in zip(seen, terms.tolist(), strict=True) if term >= 0)
+        found = dict(zip(content, self.keys_of(terms[terms >= 0]), strict=True))
+        new = [key for key, row in zip(keys, rows.tolist(), strict=True) if row < 0]
+        return found | unseen(new) if new else found
+
+    def rarity(self, counts: NDArray[Any]) -> Floats:
+        """The inverse document frequency of what so many senses have."""
+        return np.log1p((np.maximum(self.senses - counts, 0) + 0.5) / (counts + 0.5), dtype=np.float32)
+
+    def named(self, pairs: Items) -> list[tuple[int, int]]:
+        """The sense's number and the headword's place of each pair."""
+        numbers = self.at("numbers", self.at("pair_senses", pairs))
+        return list(zip(numbers.tolist(), self.at("pair_places", pairs).tolist(), strict=True))
+
+    # What follows is made from whole arrays.
+
+    def whole(self, name: str) -> Lists:
+        return Lists(self.arrays[name], np.append(self.arrays[f"{name}_starts"], self.length(name)))
 
     @cached_property
-    def senses_with(self) -> Lists:
-        """By term, the senses whose gloss or headwords have it."""
-        return _inverted(self.terms, self.size)
+    def terms(self) -> Lists:
+        """By sense, the terms of its gloss and its headwords."""
+        return self.whole("terms")
+
+    @cached_property
+    def used(self) -> Lists:
+        """By sense, the terms of its gloss and its examples."""
+        return self.whole("used")
+
+    @cached_property
+    def related(self) -> Lists:
+        return self.whole("related")
+
+    @cached_property
+    def headwords(self) -> Lists:
+        return self.whole("pair_terms")
+
+    @cached_property
+    def keys(self) -> tuple[Indices, Letters]:
+        return self.whole("letters").starts, self.arrays["letters"]
+
+    @property
+    def pair_senses(self) -> Items:
+        return self.arrays["pair_senses"]
+
+    @property
+    def pair_terms(self) -> Items:
+        return self.arrays["pair_terms"]
+
+    @cached_property
+    def every_sense(self) -> Items:
+        return np.arange(self.senses, dtype=np.int32)
+
+    @cached_property
+    def is_live(self) -> Flags:
+        found = np.ones(self.senses, np.bool_)
+        found[self.gone] = False
+        return found
 
     @cached_property
     def senses_of(self) -> Lists:
         """By term, the senses that it is a headword of."""
-        return _inverted(self.headwords, self.size)
-
-    @cached_property
-    def senses_using(self) -> Lists:
-        """By term, the senses whose gloss or examples have it."""
-        return _inverted(self.used, self.size)
-
-    @cached_property
-    def is_phrase(self) -> Flags:
-        found = np.zeros(self.size, np.bool_)
-        found[np.searchsorted(self.keys[0], np.flatnonzero(self.keys[1] == ord(" ")), "right") - 1] = True
-        return found
+        senses = self.pair_senses[np.argsort(self.pair_terms, kind="stable")]
+        return Lists.sized(senses, np.bincount(self.pair_terms, minlength=self.size))
 
     @cached_property
     def uses(self) -> Floats:
         """By term, how many glosses and examples use it."""
-        return self._count(self.used)
+        return self._live_counts("used")
 
     @cached_property
     def idf(self) -> Floats:
-        return self._rarity(self._count(self.terms))
-
-    @cached_property
-    def brevity(self) -> Floats:
-        """BM25's factor for a term that a sense has once."""
-        sizes = self.terms.sizes
-        return np.asarray(2.2 / (1.3 + 0.9 * sizes / max(sizes.sum() / max(self.senses, 1), 1)), np.float32)
-
-    @cached_property
-    def priors(self) -> dict[str, Floats]:
-        """What each pair has for it before any description is given.
-
-        Most words of a general dictionary are rare, and seldom wanted. In a glossary, all are alike.
-        """
-        breadth = np.float32(self.is_general)
-        orders = self.arrays["pair_orders"]
-        middle = (self.senses_of.sizes[self.pair_terms] + 1) / 2  # where the source gives no order
-        return {
-            "common": breadth * np.log1p(np.minimum(self.uses, _COMMON_ENOUGH))[self.pair_terms],
-            "phrase": breadth * self.is_phrase[self.pair_terms],
-            "late_sense": np.log(np.where(orders > 0, orders, middle), dtype=np.float32),
-            "late_headword": breadth * np.log1p(self.arrays["pair_places"], dtype=np.float32),
-        }
+        return self.rarity(self._live_counts("terms"))
 
     @cached_property
     def commonness(self) -> Floats:
@@ -113,26 +175,6 @@ class Index:
         frequencies = np.bincount(self.pair_terms, self.arrays["pair_frequencies"] * is_live, self.size)
         senses = np.bincount(self.pair_terms, is_live, self.size)
         return np.asarray(np.log1p(frequencies) + np.log1p(self.uses) + np.log1p(senses), np.float32)
-
-    @cached_property
-    def sense_vectors(self) -> Centred:
-        """A glossary's keep their mean, which is its subject."""
-        return self._centred("", self.arrays["gloss_mean"] * self.is_general)
-
-    @cached_property
-    def term_vectors(self) -> Centred:
-        return self._centred("term_", self.arrays["word_mean"])
-
-    def vectors(self, prefix: str) -> tuple[CodeParts, Floats]:
-        """The codes and scales of the senses or, with the prefix `term_`, of the terms."""
-        (base, patch), name = self.parts, f"{prefix}codes"
-        return (base[name], patch.get(name, base[name][:0])), self.arrays[f"{prefix}scales"]
-
-    def _centred(self, prefix: str, mean: Floats) -> Centred:
-        (codes, scales), (query, step) = self.vectors(prefix), as_query(mean)
-        along = kernels.dots(codes, scales, np.arange(len(scales), dtype=np.int32), query) * step
-        stretches = (scales > 0) / np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-4))
-        return Centred(codes, scales, mean, stretches.astype(np.float32))
 
     def allowed(self, wanted: Filter) -> Flags:
         """The pairs that pass a filter."""
@@ -144,50 +186,18 @@ class Index:
             pairs &= fitting(*self.keys, wanted.pattern)[self.arrays["pair_spellings"]]
         return pairs
 
-    def named(self, pairs: Items) -> list[tuple[int, int]]:
-        """The sense's number and the headword's place of each pair."""
-        numbers = self.arrays["numbers"][self.pair_senses[pairs]]
-        return list(zip(numbers.tolist(), self.arrays["pair_places"][pairs].tolist(), strict=True))
-
-    def likeness(self, keys: list[str]) -> Floats:
-        """By sense, about the cosine of the TF-IDF of its runs of letters with that of some words.
-
-        A sense's runs are its terms' runs, so the product goes through the terms and stores none by sense.
-        """
-        terms_with, idf, scales = self._grams
-        runs = kernels.grams(*spelled(keys), np.ones(len(keys), np.bool_))[1]
-        runs = np.unique(runs[terms_with.starts[runs] < terms_with.starts[runs + 1]])
-        weights = idf[runs] ** 2
-        by_term = kernels.spread(
-            *terms_with.flat, runs, weights / max(np.sqrt(weights.sum()), 1e-9), self.size
+    def _live_counts(self, name: str) -> Floats:
+        every, gone = (
+            np.bincount(items, minlength=self.size)
+            for items in (self.arrays[name], self.lists(name, self.gone).items)
         )
-        return np.asarray(kernels.sums(*self.terms.flat, self.every_sense, by_term) * scales)
-
-    @cached_property
-    def _grams(self) -> tuple[Lists, Floats, Floats]:
-        """By run of letters, its terms and its weight; by sense, the factor that gives it about length 1."""
-        counts = self._count(self.terms)
-        starts, items = kernels.grams(*self.keys, (counts > 0) & ~self.is_phrase)
-        runs = Lists(items, starts)
-        every_term = np.arange(self.size, dtype=np.int32)
-        seen = kernels.spread(*runs.flat, every_term, counts, kernels.GRAM_BUCKETS)
-        idf = self._rarity(np.minimum(seen, self.senses))
-        squares = kernels.sums(
-            *self.terms.flat, self.every_sense, kernels.sums(*runs.flat, every_term, idf**2)
-        )
-        scales = np.power(np.maximum(squares, 1e-9), -0.5, dtype=np.float32)
-        return _inverted(runs, kernels.GRAM_BUCKETS), idf, scales
-
-    def _count(self, lists: Lists) -> Floats:
-        return kernels.spread(*lists.flat, self.every_sense, self.is_live.astype(np.float32), self.size)
-
-    def _rarity(self, counts: Floats) -> Floats:
-        return np.log1p((self.senses - counts + 0.5) / (counts + 0.5), dtype=np.float32)
+        return (every - gone).astype(np.float32)
 
 
-def _inverted(lists: Lists, size: int) -> Lists:
-    starts, items = kernels.invert(*lists.flat, size)
-    return Lists(items, starts)
+def pos_names(tags: Iterable[str | None]) -> Indices:
+    tags = list(tags)
+    names = dict(zip(distinct := set(tags), hashes((tag or "").lower() for tag in distinct), strict=True))
+    return np.fromiter(map(names.__getitem__, tags), np.int64, len(tags))
 
 
 def first_of_each(names: Indices | Items) -> Indices:
@@ -205,7 +215,7 @@ def commonest(index: Index, wanted: Filter, n: int) -> Items:
         if len(top):  # with all that tie, so that a word has every one of its senses
             top = np.flatnonzero(scores >= scores[top].min()).astype(np.int32)
         chosen = pairs[top]
-        sizes = index.arrays["letter_sizes"][index.pair_terms[chosen]]
+        sizes = index.arrays["letters_sizes"][index.pair_terms[chosen]]
         keys = index.arrays["pair_orders"][chosen], -index.arrays["pair_frequencies"][chosen], sizes
         chosen = chosen[np.lexsort((*keys, -scores[top]))]
         chosen = chosen[first_of_each(index.arrays["pair_words"][chosen])]

@@ -10,7 +10,6 @@ import numpy as np
 from lexicon.arrays import Lists
 from lexicon.encoders import LanguageModel
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.search import kernels
 from lexicon.search.arrays import Finder, Items, best, hashes
 from lexicon.search.index import Index, first_of_each
 
@@ -81,7 +80,7 @@ class Words:
         self._rows = Finder(table["names"])(index.arrays["pair_names"])
         self.firsts: Items = self._tokens.items[self._tokens.starts[:-1]][self._rows]
         uses = np.exp(index.commonness)[index.pair_terms]
-        rivals = np.bincount(self.firsts, uses / index.senses_of.sizes[index.pair_terms])[self.firsts]
+        rivals = np.bincount(self.firsts, uses / np.bincount(index.pair_terms)[index.pair_terms])[self.firsts]
         self.usual_shares: Floats = np.log(np.minimum(uses / rivals, 1), dtype=np.float32)
         """How words that begin with one token divide its probability, by commonness."""
         whole = np.flatnonzero((table["sizes"][self._rows] == 1) & index.is_live[index.pair_senses])
@@ -117,7 +116,7 @@ class Guess:
     def chances(self, pairs: Items, scores: Floats) -> Floats:
         """Words that begin with one token divide its probability as their other signals' scores say."""
         firsts = np.unique(self._words.firsts[pairs], return_inverse=True)[1]
-        words = np.unique(self._words.index.arrays["pair_words"][pairs], return_inverse=True)[1]
+        words = np.unique(self._words.index.at("pair_words", pairs), return_inverse=True)[1]
         worth = np.exp(scores - scores.max(initial=0), dtype=np.float64) + 1e-30
         shares = np.minimum(np.bincount(words, worth)[words] / np.bincount(firsts, worth)[firsts], 1)
         return np.logaddexp(self._firsts[pairs] + np.log(shares), _NEVER).astype(np.float32)
@@ -128,7 +127,7 @@ class Guess:
         It tells `stingy` from `stinginess`. The words are those that would lead if a first token were theirs
         alone, given the `rest` of their signals and this one's `weight`.
         """
-        names = self._words.index.arrays["pair_names"][pairs]
+        names = self._words.index.at("pair_names", pairs)
         order = np.argsort(-rest - weight * self._firsts[pairs], kind="stable")
         chosen: dict[int, list[int]] = {}
         read: set[tuple[int, ...]] = set()
@@ -150,6 +149,5 @@ class Guess:
         by_term = np.zeros(index.size, np.float32)
         np.add.at(by_term, index.pair_terms[favourites], np.exp(0.7 * self._firsts[favourites]))
         by_term[said] = 0
-        return np.sqrt(
-            kernels.sums(*index.terms.flat, senses, by_term) / max(by_term.sum(), np.float32(1e-9))
-        )
+        terms = index.lists("terms", senses)
+        return np.sqrt(terms.sums(by_term[terms.items]) / max(by_term.sum(), np.float32(1e-9)))

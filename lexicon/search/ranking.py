@@ -1,7 +1,7 @@
 """Ranking the words of an index for a description.
 
-Cheap signals score every pair of a sense and a headword. The best then get all the signals, and a word's
-total is the log-sum-exp of its pairs' weighted sums.
+Cheap signals choose among the pairs of a sense and a headword. The best then get all the signals, and a
+word's total is the log-sum-exp of its pairs' weighted sums.
 """
 
 from __future__ import annotations
@@ -13,15 +13,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicon.arrays import distinct
 from lexicon.records import Floats, Indices
-from lexicon.search import kernels, weights
-from lexicon.search.arrays import Items, best
+from lexicon.search import weights
+from lexicon.search.arrays import Flags, Items, best
 from lexicon.search.filters import Filter
-from lexicon.search.index import Index
+from lexicon.search.index import PRIORS, Index
 from lexicon.search.language import Guesser
 from lexicon.search.signals import Description, Signals, Texts, weighted
 
 CANDIDATES = 1_200
+_FAVOURED = 150  # words that the best senses use, whose own senses need not be near
+_DOUBT = 4  # pairs that are compared exactly, for each that is wanted
 _CONTENDERS = 4  # how far below the best sum a pair is still a good answer
 
 
@@ -35,13 +38,9 @@ class Candidates:
 class Ranker:
     def __init__(self, index: Index, gloss_language: str) -> None:
         self.index = index
-        self.kind = weights.kind(gloss_language, "codes" in index.arrays, index.is_general)
+        self.kind = weights.kind(gloss_language, index.has_vectors, index.is_general)
         self._weights = weights.of(self.kind, has_guess=False)[0]
-
-    @cached_property
-    def _prior(self) -> Floats:
-        prior = weighted(self.index.priors, self._weights)
-        return np.where(self.index.is_live[self.index.pair_senses], prior, np.float32(-np.inf))
+        self._of_priors = np.array([self._weights.get(name, 0) for name in PRIORS], np.float32)
 
     def rank(
         self, description: Description, n: int, wanted: Filter, texts: Texts, guesser: Guesser | None
@@ -50,7 +49,7 @@ class Ranker:
         if not (found := self.candidates(description, n, wanted, texts, guesser)):
             return np.empty(0, np.int32), np.empty(0, np.float32)
         of_signals, of_scores = weights.of(self.kind, guesser is not None)
-        words = self.index.arrays["pair_words"][found.pairs]
+        words = self.index.at("pair_words", found.pairs)
         places, totals = pool(words, weighted(found.signals, of_signals))
         facts = {**found.of_description, "base": 1}
         level = sum(of_scores.get(name, 0) * value for name, value in facts.items())
@@ -64,29 +63,51 @@ class Ranker:
         index, signals = self.index, Signals(self.index, description, self._weights, texts)
         if not (wanted or description.encoder or guesser or signals.of_senses.max(initial=0) > 0):
             return None
-        rough = kernels.pair_scores(
-            self._prior, index.pair_senses, signals.of_senses, index.pair_terms, signals.of_terms
-        )
         final = weights.of(self.kind, guesser is not None)[0]
-        if guess := guesser and guesser.guess(description.text):
-            rough += guess.roughly() * np.float32(final["guess"])
-        passing = 1.0
-        if wanted:
-            rough[~(allowed := index.allowed(wanted))] = -np.inf
-            passing = float(allowed.sum() / max(len(allowed), 1))
-        pairs = best(rough, depth := CANDIDATES)
-        while len(pairs) == depth and len(np.unique(index.arrays["pair_words"][pairs])) < n:
-            pairs = best(rough, depth := 4 * depth)
+        guess = guesser.guess(description.text) if guesser else None
+        allowed = index.allowed(wanted) if wanted else None
+        by_guess = guess.roughly() * np.float32(final["guess"]) if guess else None
+        pairs = self._best(signals, depth := CANDIDATES, allowed, by_guess)
+        while len(pairs) == depth and len(np.unique(index.at("pair_words", pairs))) < n:
+            pairs = self._best(signals, depth := 4 * depth, allowed, by_guess)
         if not len(pairs):
             return None
         found = signals.of(pairs)
         if guess:
             chances = guess.chances(pairs, weighted(found, self._weights))
-            found["near_guess"] = guess.near(index.pair_senses[pairs], signals.asked)
+            found["near_guess"] = guess.near(index.at("pair_senses", pairs), signals.asked)
             found["guess"] = guess.spelled_out(pairs, chances, weighted(found, final), final["guess"])
         sums = weighted(found, final)
         found["common_and_far"] = found["common"] * np.maximum(sums.max() - sums - _CONTENDERS, 0)
+        passing = 1 if allowed is None else allowed.mean()
         return Candidates(pairs, found, {**signals.of_description(), "filtered": -np.log(passing)})
+
+    def _best(self, signals: Signals, count: int, allowed: Flags | None, by_guess: Floats | None) -> Items:
+        """By the cheap signals. In a plain search, a good pair has a near sense or a favoured word."""
+        index = self.index
+        if allowed is None and by_guess is None and count == CANDIDATES and index.has_vectors:
+            favoured = signals.favoured[best(signals.of_terms(signals.favoured), _FAVOURED)]
+            of_favoured = index.find_all("pair_terms", favoured)[0]
+            of_near = index.places("pair_terms", signals.near).items
+            pairs = distinct(np.concatenate([of_near, of_favoured]), index.length("pair_terms"))[0]
+            pairs = pairs[signals.of_senses[index.at("pair_senses", pairs)] > -np.inf]
+        else:
+            rough = (
+                self._priors + signals.of_senses.take(index.pair_senses) + signals.of_terms(index.pair_terms)
+            )
+            rough += 0 if by_guess is None else by_guess
+            pairs = best(rough if allowed is None else np.where(allowed, rough, -np.inf), _DOUBT * count)
+        sums = signals.exactly(index.at("pair_senses", pairs)) + signals.of_terms(
+            index.at("pair_terms", pairs)
+        )
+        sums += np.einsum("ij,j->i", index.at("priors", pairs), self._of_priors)
+        return np.sort(pairs[best(sums if by_guess is None else sums + by_guess[pairs], count)]).astype(
+            np.int32
+        )
+
+    @cached_property
+    def _priors(self) -> Floats:
+        return np.asarray(np.einsum("ij,j->i", self.index.arrays["priors"], self._of_priors))
 
 
 def pool(words: Indices, scores: NDArray[Any]) -> tuple[Indices, Floats]:

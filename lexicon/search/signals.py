@@ -1,32 +1,23 @@
-"""What speaks for each word of an index, given one description. docs/ranking.md describes each signal."""
+"""What speaks for each word of an index, given one description. docs/search.md describes each signal."""
 
 from __future__ import annotations
 
+import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 import numpy as np
 
-from lexicon.arrays import unit
+from lexicon.arrays import distinct, unit
 from lexicon.encoders import Encoder
-from lexicon.records import Floats, Indices
-from lexicon.search import kernels
-from lexicon.search.arrays import (
-    Asked,
-    Centred,
-    Codes,
-    Finder,
-    Items,
-    as_query,
-    best,
-    hashes,
-    quantise,
-    spelled,
-)
-from lexicon.search.index import Index, first_of_each
-from lexicon.search.terms import word_spans
+from lexicon.records import Floats
+from lexicon.search.arrays import Codes, Finder, Items, best, hashes, products, quantise, rough_cosines
+from lexicon.search.index import PRIORS, Index, Rows, first_of_each
+from lexicon.search.letters import likeness
+from lexicon.search.terms import OPENING, openings, word_spans
 from lexicon.text.languages import language
 from lexicon.text.spelling import unmarked
 
@@ -34,6 +25,8 @@ Weights = Mapping[str, float]
 Texts = Callable[[Items], list[str]]
 """Gives what an encoder reads for some of an index's senses."""
 
+NEAR = 4_000
+"""So many senses are compared exactly, after all have been compared by the signs of their vectors."""
 _FEEDBACK = 300
 _REFINED = 32
 _READ_CLOSELY = 24
@@ -51,6 +44,8 @@ class Description:
     """Keys, with the stop words."""
     lemmas: Mapping[str, str]
     encoder: Encoder | None
+    is_quick: bool = False
+    """Whether the estimated vectors of a large dictionary will do as they are."""
 
 
 def weighted(signals: Mapping[str, Floats], weights: Weights) -> Floats:
@@ -64,48 +59,67 @@ class Signals:
     def __init__(self, index: Index, description: Description, weights: Weights, texts: Texts) -> None:
         self._index, self._description, self._weights, self._texts = index, description, weights, texts
         self._content = {w: description.lemmas[w] for w in description.words if w in description.lemmas}
-        self.asked, self._shares = self._terms([*self._content.values(), *self._content])
-        words = [word for word in self._content if word not in _ENGLISH_STOP_WORDS]
-        self._unknown = [word for word, term in zip(words, self._terms_of(words), strict=True) if term < 0]
-        by_sense: dict[str, Floats] = {}
+        self._read_terms()
+        self._by_sense: dict[str, Floats] = {}
         if "words" in weights:
-            shared = kernels.spread(*index.senses_with.flat, self.asked, self._shares, index.senses)
-            by_sense["words"] = shared * index.brevity
+            senses, places = index.find_all("terms", self.asked)
+            shared = np.bincount(senses, self._shares[places], index.senses).astype(np.float32)
+            self._by_sense["words"] = shared * index.arrays["brevity"]
         if "letters" in weights:
-            by_sense["letters"] = index.likeness(
-                list(dict.fromkeys(self._content.values())) or description.words
-            )
+            keys = list(dict.fromkeys(self._content.values())) or description.words
+            self._by_sense["letters"] = likeness(index, keys)
+        self._is_exact = np.full(index.senses, not description.encoder)
         if description.encoder:
             [vector] = description.encoder.for_queries.encode([unmarked(description.text)])
-            [self._vector] = unit(vector[None] - index.sense_vectors.mean)
-            by_sense["meaning"] = _cosines(index.sense_vectors, index.every_sense, self._vector)
-            by_sense["crowded"] = index.arrays["crowding"]
-        self._by_sense, self.of_senses = by_sense, weighted(by_sense, weights)
+            [self._vector] = unit(vector[None] - index.base["sense_mean"])
+            self._by_sense["meaning"] = rough_cosines([part["signs"] for part in index.parts], self._vector)
+            self._by_sense["crowded"] = index.arrays["crowding"]
+        self.of_senses = weighted(self._by_sense, weights)
+        """Roughly, but for those that `exactly` was given."""
         self.of_senses[index.gone] = -np.inf
-        self._feedback = self._used_by_best() if index.is_general else np.zeros(index.size, np.float32)
-        self.of_terms = self._feedback * np.float32(weights.get("feedback", 0))
+        self.near = best(self.of_senses, NEAR)
+        self.favoured, self._feedback = self._used_by_best(self.exactly(self.near))
+
+    def exactly(self, senses: Items) -> Floats:
+        """The weighted sum of the cheap signals of some senses that are not gone."""
+        if len(rough := senses[~self._is_exact[senses]]):
+            meaning, exact = self._by_sense["meaning"], self._cosines("", rough, self._vector[None])[:, 0]
+            meaning[rough], self._is_exact[rough] = exact, True
+            signals = {name: values[rough] for name, values in self._by_sense.items()}
+            self.of_senses[rough] = weighted(signals, self._weights)
+        return self.of_senses[senses]
+
+    def of_terms(self, terms: Items) -> Floats:
+        return self._feedback.take(terms) * np.float32(self._weights.get("feedback", 0))
 
     def of(self, pairs: Items) -> dict[str, Floats]:
+        """Their senses must have been given to `exactly`."""
         index, weights = self._index, self._weights
-        senses, terms = index.pair_senses[pairs], index.pair_terms[pairs]
-        found = {name: values[pairs] for name, values in index.priors.items()}
+        senses, terms = index.at("pair_senses", pairs), index.at("pair_terms", pairs)
+        found = dict(zip(PRIORS, index.at("priors", pairs).T, strict=True))
         found |= {name: values[senses] for name, values in self._by_sense.items()}
         found["feedback"] = self._feedback[terms]
-        spoken = list(dict.fromkeys([*self._content.values(), *self._description.words]))
-        said, kindred = kernels.echoes(*index.keys, terms, *spelled(spoken))
+        words, places = distinct(terms, index.size)
+        said, kindred = self._echoes(words)[:, places]
         is_said = said == 1
         found["said"], found["kindred"] = is_said.astype(np.float32), kindred**2 * ~is_said
         if "covered" in weights:
-            found["covered"] = kernels.coverage(
-                *index.senses_of.flat, terms, *index.terms.flat, self.asked, self._shares
-            )
-        if encoder := self._description.encoder:
-            if "aligned" in weights:
-                found |= self._by_words(encoder, senses, terms)
-                found["alike"] *= ~is_said
+            found["covered"] = self._coverage(words)[places]
+        if not (encoder := self._description.encoder):
+            return found
+        if "aligned" in weights:
+            asked, vectors, shares = self._with_vectors(encoder)
+            cosines = self._cosines("term_", words, np.vstack([self._vector, vectors]))
+            found["headword"] = cosines[places, 0]
+            alike = _with_own(cosines[:, 1:], words, asked).max(axis=1, initial=0) ** 2
+            found["alike"] = (alike * ~index.at("is_phrase", words))[places] * ~is_said
+            found["aligned"] = self._alignments(senses, asked, vectors) @ shares
+        is_refined = not (self._description.is_quick or index.at("is_exact", senses).all())
+        if is_refined or "close" in weights:
             ranked = senses[np.argsort(-weighted(found, weights), kind="stable")]
             ranked = ranked[first_of_each(ranked)]
-            found["meaning"] = self._refined(encoder, senses, ranked, found["meaning"])
+            if is_refined:
+                found["meaning"] = self._refined(encoder, senses, ranked, found["meaning"])
             if "close" in weights:
                 found["close"] = self._closely(encoder, senses, ranked[:_READ_CLOSELY])
         return found
@@ -114,65 +128,102 @@ class Signals:
         """What tells, beside a word's total, whether the description fits at all."""
         index, encoder, words = self._index, self._description.encoder, list(self._content)
         unknown = self._unknown
-        if encoder:
+        if encoder and unknown:
             added = len(encoder.network.tokens(""))
             unknown = [
                 w for w in unknown if len(encoder.network.tokens(w)) - added >= max(_FRAGMENTS * len(w), 2)
             ]
+        least, most = _GLOSSARY_SIZES
         return {
             "strange": (len(unknown) / len(words)) ** 2 if words else 1,  # one piece of jargon counts little
             # The more senses there are, the better the best of them fits by chance.
-            "size": float(np.log(np.clip(index.senses, *_GLOSSARY_SIZES))),
+            "size": float(np.log(min(max(index.senses, least), most))),
         }
 
-    def _terms_of(self, words: Sequence[str]) -> Indices:
-        return self._index.find_terms(hashes(self._content[word] for word in words))
+    def _read_terms(self) -> None:
+        """The rarest of the terms that senses have, with the share of each in their summed IDF."""
+        index, keys = self._index, list(dict.fromkeys([*self._content.values(), *self._content]))
+        terms = index.find_terms(hashes(keys)).astype(np.int32)
+        counts = index.count("terms", terms)
+        terms, idf = terms[counts > 0], index.rarity(counts[counts > 0])
+        self._idf = dict(zip((key for key, n in zip(keys, counts, strict=True) if n), idf, strict=True))
+        rarest = np.argsort(-idf, kind="stable")[:_MOST_TERMS]
+        self.asked, self._worth = terms[rarest], idf[rarest]
+        self._shares = self._worth / max(self._worth.sum(), np.float32(1e-9))
+        self._unknown = [
+            word
+            for word, lemma in self._content.items()
+            if lemma not in self._idf and word not in _ENGLISH_STOP_WORDS
+        ]
 
-    def _terms(self, keys: Sequence[str]) -> tuple[Items, Floats]:
-        """The rarest of the terms that senses have, and the share of each in their summed IDF."""
+    def _used_by_best(self, scores: Floats) -> tuple[Items, Floats]:
+        """The terms that the senses that fit best use; and by term, how much they do.
+
+        A word is often in its neighbours' glosses.
+        """
+        index, found = self._index, np.zeros(self._index.size, np.float32)
+        top = best(scores, _FEEDBACK) if index.is_general else self.near[:0]
+        lists = index.lists("terms", self.near[top])
+        shares = np.repeat(np.exp(scores[top] - scores.max(initial=-np.inf)), lists.sizes)
+        terms, places = np.unique(lists.items, return_inverse=True)
+        found[terms] = np.log1p(10 * np.bincount(places, shares) / (index.count("terms", terms) + 3) ** 0.25)
+        return terms, found
+
+    def _echoes(self, terms: Items) -> Floats:
+        """For each of some terms, the shares of its words that were said, and that begin as one that was."""
+        spoken = defaultdict(set)
+        for word in [*self._content.values(), *self._description.words]:
+            spoken[word[:OPENING]].add(word)
+        lists, found = self._index.lists("openings", terms), np.zeros((2, len(terms)), np.float32)
+        places = np.unique(lists.owners[Finder(openings(spoken))(lists.items) >= 0])
+        for place, key in zip(places.tolist(), self._index.keys_of(terms[places]), strict=True):
+            words = [(word, spoken.get(word[:OPENING], ())) for word in key.split(" ")]
+            found[0, place] = sum(word in others for word, others in words) / len(words)
+            found[1, place] = sum(_is_kindred(word, others) for word, others in words) / len(words)
+        return found
+
+    def _coverage(self, words: Items) -> Floats:
+        """For each of some words, the weight of the asked terms that any of its senses has."""
         index = self._index
-        terms = index.find_terms(hashes(dict.fromkeys(keys))).astype(np.int32)
-        terms = terms[terms >= 0]
-        terms = terms[index.senses_with.starts[terms] < index.senses_with.starts[terms + 1]]
-        terms = terms[np.argsort(-index.idf[terms], kind="stable")[:_MOST_TERMS]]
-        return terms, index.idf[terms] / max(index.idf[terms].sum(), np.float32(1e-9))
+        senses, slots = index.find_all("terms", self.asked)
+        has = np.bincount(senses, 2.0**slots, index.senses).astype(np.int64)  # a bit for each asked term
+        pairs, places = index.find_all("pair_terms", words)
+        has[index.gone] = 0
+        np.bitwise_or.at(seen := np.zeros(len(words), np.int64), places, has[index.at("pair_senses", pairs)])
+        return np.asarray((seen[:, None] >> np.arange(len(self.asked)) & 1) @ self._shares, np.float32)
 
-    def _used_by_best(self) -> Floats:
-        """By term, how much the senses that fit best use it: a word is often in its neighbours' glosses."""
-        top = best(self.of_senses, _FEEDBACK)
-        shares = np.exp(self.of_senses[top] - self.of_senses[top].max(initial=-np.inf))
-        used = kernels.spread(*self._index.terms.flat, top, shares, self._index.size)
-        terms = np.flatnonzero(used)
-        used[terms] = np.log1p(10 * used[terms] / (self._index.senses_with.sizes[terms] + 3) ** 0.25)
-        return used
-
-    def _by_words(self, encoder: Encoder, senses: Items, terms: Items) -> dict[str, Floats]:
-        index, asked, vectors = self._index, self._with_vectors(encoder), self._index.term_vectors
-        distinct, places = np.unique(terms, return_inverse=True)
-        alike = kernels.cosines(vectors, distinct, asked).max(axis=1, initial=0)
-        return {
-            "headword": _cosines(vectors, distinct, self._vector)[places],
-            "alike": alike[places] ** 2 * ~index.is_phrase[terms],
-            "aligned": kernels.alignments(*index.used.flat, senses, vectors, asked),
-        }
-
-    def _with_vectors(self, encoder: Encoder) -> Asked:
-        """The asked terms, and the words that the index lacks, which may be of another language."""
+    def _with_vectors(self, encoder: Encoder) -> tuple[Items, Floats, Floats]:
+        """The asked terms, then -1 for each word that the index lacks; their vectors; their shares."""
         index, new = self._index, self._unknown[:_MOST_TERMS]
-        (base, patch), scales, mean, _ = index.term_vectors
-        own = [(base[t] if t < len(base) else patch[t - len(base)]) * scales[t] for t in self.asked]
-        vectors = np.vstack([*own, encoder.encode(new)])
-        vectors = unit(vectors - mean * vectors.any(axis=1, keepdims=True))
-        codes, scales = quantise(vectors)
-        worth = np.r_[index.idf[self.asked], np.full(len(new), np.log1p(index.senses), np.float32)]
-        terms, shares = np.r_[self.asked, np.full(len(new), -1, np.int32)], worth / (worth.sum() or 1)
-        return Asked(terms, shares, codes.astype(np.int16), scales, vectors @ mean)
+        vectors = index.at("term_codes", self.asked) * index.at("term_scales", self.asked)[:, None]
+        terms, worth = self.asked, self._worth
+        if new:  # they may be of another language
+            vectors, terms = np.vstack([vectors, encoder.encode(new)]), np.r_[terms, [-1] * len(new)]
+            worth = np.r_[worth, np.full(len(new), np.log1p(index.senses), np.float32)]
+        vectors = unit(vectors - index.base["word_mean"] * vectors.any(axis=1, keepdims=True))
+        return terms, vectors, worth / (worth.sum() or 1)
+
+    def _alignments(self, senses: Items, asked: Items, vectors: Floats) -> Floats:
+        """For each of some senses and each asked word, the cosine of the nearest term that the sense uses."""
+        senses, rows = distinct(senses, self._index.senses)
+        used = self._index.lists("used", senses)
+        terms, places = distinct(used.items, self._index.size)  # most come again and again
+        cosines = _with_own(self._cosines("term_", terms, vectors), terms, asked).clip(0)
+        return used.maxima(np.ascontiguousarray(cosines.T).take(places, axis=1)).T[rows]
+
+    def _cosines(self, prefix: str, rows: Rows, directions: Floats) -> Floats:
+        """Of some senses or, with the prefix `term_`, terms, without their mean."""
+        index, mean = self._index, self._index.base["word_mean" if prefix else "sense_mean"]
+        found = products(index.at(f"{prefix}codes", rows), directions)
+        found *= index.at(f"{prefix}scales", rows)[:, None]
+        found -= directions @ mean
+        found *= index.at(f"{prefix}stretches", rows)[:, None]
+        return found
 
     def _refined(self, encoder: Encoder, senses: Items, ranked: Items, cosines: Floats) -> Floats:
         """The cosines of the senses, with the encoder's own in place of the most promising estimates."""
-        if not len(chosen := ranked[~self._index.arrays["is_exact"][ranked]][:_REFINED]):
-            return cosines
-        exact = unit(encoder.encode(self._texts(chosen)) - self._index.sense_vectors.mean) @ self._vector
+        chosen = ranked[~self._index.at("is_exact", ranked)][:_REFINED]
+        exact = unit(encoder.encode(self._texts(chosen)) - self._index.base["sense_mean"]) @ self._vector
         places = Finder(chosen)(senses)
         return np.where(places >= 0, exact[places], cosines)
 
@@ -181,29 +232,34 @@ class Signals:
 
         Senses that are not chosen get the least that any gets.
         """
-        index, text = self._index, unmarked(self._description.text)
+        text = unmarked(self._description.text)
         [tokens] = encoder.for_queries.token_vectors([text])
         if not len(chosen) or not len(tokens.vectors):
             return np.zeros(len(senses), np.float32)
-        rarest = np.log1p(2 * index.senses + 1)
+        rarest = np.log1p(2 * self._index.senses + 1)
         worth = np.full(len(tokens.vectors), _STOP_WORD * rarest)
-        spans = [span for span in word_spans(text) if span[0] in self._content]
-        for (_, start, end), term in zip(spans, self._terms_of([span[0] for span in spans]), strict=True):
-            worth[(start < tokens.offsets[:, 1]) & (tokens.offsets[:, 1] <= end)] = (
-                index.idf[term] if term >= 0 else rarest
-            )
+        for word, start, end in word_spans(text):
+            if word in self._content:
+                is_within = (start < tokens.offsets[:, 1]) & (tokens.offsets[:, 1] <= end)
+                worth[is_within] = self._idf.get(self._content[word], rarest)
         asked, read = unit(tokens.vectors), (_token_codes(encoder, text) for text in self._texts(chosen))
         nearest = [
-            (asked @ codes.T.astype(np.float32) * scales).max(axis=1, initial=0) for codes, scales in read
+            (products(codes, asked) * scales[:, None]).max(axis=0, initial=0) for codes, scales in read
         ]
         fits, places = np.average(nearest, 1, worth).astype(np.float32), Finder(chosen)(senses)
         return np.where(places >= 0, fits[places], fits.min())
 
 
-def _cosines(vectors: Centred, rows: Items, direction: Floats) -> Floats:
-    query, step = as_query(direction)
-    products = kernels.dots(vectors.codes, vectors.scales, rows, query) * step
-    return np.asarray((products - vectors.mean @ direction) * vectors.stretches[rows])
+def _with_own(cosines: Floats, terms: Items, asked: Items) -> Floats:
+    """A term is like itself even if it has no vector."""
+    rows = np.flatnonzero(np.isin(terms, asked, kind="sort"))
+    cosines[rows] = np.where(terms[rows, None] == asked, 1, cosines[rows])
+    return cosines
+
+
+def _is_kindred(word: str, others: Iterable[str]) -> bool:
+    """The others have its opening. They must share two thirds of the shorter word."""
+    return any(word.startswith(other[: math.ceil(2 / 3 * min(len(word), len(other)))]) for other in others)
 
 
 @lru_cache(maxsize=1_000)  # some 40 kB each. A glossary soon fits whole.

@@ -6,8 +6,7 @@ import numpy as np
 
 from lexicon.arrays import unit
 from lexicon.records import Floats, Indices
-from lexicon.search import kernels
-from lexicon.search.arrays import as_query
+from lexicon.search.arrays import products
 
 _WIDTH = 64  # rows are padded to a multiple of it, or a row's last components take as long as the rest
 _SLACK = 1e-5  # for float32's own rounding, here and in pgvector
@@ -17,7 +16,7 @@ class Sketch:
     """It codes each unit vector less the mean, since in some spaces all vectors point nearly one way."""
 
     def __init__(self, parts: Iterable[tuple[Indices, Floats]], count: int, mean: Floats) -> None:
-        self._mean, self._rows = mean, np.arange(count, dtype=np.int32)
+        self._mean = mean
         self._names = np.empty(count, np.int64)
         self._codes = np.zeros((count, -(-len(mean) // _WIDTH) * _WIDTH), np.int8)
         self._steps, self._along, self._errors = np.empty((3, count), np.float32)
@@ -37,12 +36,12 @@ class Sketch:
             return self._names
         rest = np.zeros(self._codes.shape[1], np.float32)
         rest[: len(vector)] = unit(vector[None])[0] - self._mean
-        query, step = as_query(rest)
-        cosines = (
-            kernels.dots((self._codes, self._codes[:0]), self._steps, self._rows, query) * step + self._along
-        )
-        # A coded row is shorter than 3.
-        slack = 3 * float(np.linalg.norm(rest - query * np.float32(step))) + _SLACK
+        # Two bytes for each component: the second holds what the first has lost.
+        step = np.abs(rest).max(initial=1e-30) / np.float32(127)
+        first = np.rint(rest / step) * step
+        cosines = products(self._codes, np.array([first, rest - first])) @ np.ones(2, np.float32)
+        cosines = cosines * self._steps + self._along
+        slack = 3 * len(rest) ** 0.5 * float(step) / 500 + _SLACK  # a coded row is shorter than 3
         errors = self._errors * float(np.linalg.norm(rest))
         least = np.partition(cosines - errors, -n)[-n] - 2 * slack
         found: Indices = self._names[cosines + errors >= least]

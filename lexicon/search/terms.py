@@ -1,17 +1,22 @@
 """The terms of texts: their words' keys, each taken back to its headword, without stop words."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
+from zlib import crc32
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from lexicon.text.spelling import normalized_all
 
-Lemmatiser = Callable[[Sequence[str]], Mapping[str, str]]
+Lemmatiser = Callable[[list[str]], dict[str, str]]
 """Gives the term of each of some keys, and leaves out stop words."""
 
 LONGEST_PHRASE = 3
+OPENING = 4
+"""The letters that kindred words begin with."""
 _LONGEST_WORD = 60
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
 _LONGEST_LABEL = 6  # words
@@ -53,8 +58,13 @@ def _paired(key: str) -> list[str]:
     return words
 
 
-def lemmas_of(texts: Sequence[list[str]], lemmatise: Lemmatiser) -> Mapping[str, str]:
-    return lemmatise([key for key in dict.fromkeys(chain.from_iterable(texts)) if len(key) <= _LONGEST_WORD])
+def distinct_keys(texts: Iterable[list[str]]) -> list[str]:
+    return [key for key in dict.fromkeys(chain.from_iterable(texts)) if len(key) <= _LONGEST_WORD]
+
+
+def openings(words: Iterable[str]) -> NDArray[np.uint32]:
+    """A number for how each word begins."""
+    return np.array([crc32(word[:OPENING].encode()) for word in words], np.uint32)
 
 
 def phrases(words: list[str], openers: Collection[str]) -> Iterator[str]:

@@ -35,7 +35,7 @@ _damaged = 0
 
 
 def mapped(dictionary: str, thing: str, version: str, make: Callable[[], Arrays]) -> Arrays:
-    """What `make` gives, which must not be written to. `version` names the content, as a random token does."""
+    """What `make` gives, which must not be written to. `version` names the content, as a token does."""
     path = data_folder() / "arrays" / "-".join(map(_digest, (dictionary, thing, version)))
     with suppress(OSError, ValueError, TypeError):
         return _read(path)

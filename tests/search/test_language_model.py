@@ -2,7 +2,7 @@ import pytest
 
 from lexicon import encoders
 from lexicon.errors import EncoderError, Note, NotFittedError
-from lexicon.search import index
+from lexicon.search.building import derived
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BLANK = "It was raining, so I opened my ____."
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("error::lexicon.errors.Note")
 @pytest.fixture
 def general(english, monkeypatch):
     """A dictionary that counts as one of all English, with a small model as the default."""
-    monkeypatch.setattr(index, "_FEWEST_GENERAL", 0)
+    monkeypatch.setattr(derived, "_FEWEST_GENERAL", 0)
     monkeypatch.setattr(index, "_DEFINED_SHARE", 0)
     monkeypatch.setattr(encoders, "LANGUAGE_MODEL", SMALL)
     return english

@@ -6,7 +6,8 @@ import pytest
 from lexicon.api.search import descriptions as searching
 from lexicon.api.search import index as indexing
 from lexicon.errors import InputError, NotFittedError
-from lexicon.search import meanings, ranking
+from lexicon.search import ranking
+from lexicon.search.building import meanings
 from lexicon.search.terms import numbered_senses
 
 both = pytest.mark.parametrize("encoder", [None, "none"])

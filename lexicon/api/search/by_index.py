@@ -16,8 +16,8 @@ from lexicon.search.arrays import Items
 from lexicon.search.filters import Filter
 from lexicon.search.language import Guesser
 from lexicon.search.signals import Description, Texts
-from lexicon.search.spelling import listed_as
-from lexicon.search.terms import lemmas_of, numbered_senses, words_of
+from lexicon.search.terms import distinct_keys, numbered_senses, words_of
+from lexicon.search.typos import Speller, listed_as
 from lexicon.store.read import search as store
 from lexicon.store.read.query import Snapshot
 from lexicon.text.lemmas import lemma_table
@@ -35,24 +35,24 @@ def corrected(snapshot: Snapshot, searcher: Searcher, text: str) -> str:
             for word, senses in zip(words, found, strict=True)
         ]
 
-    return searcher.ranker.index.speller.corrected(text, are_words)
+    return Speller(searcher.ranker.index).corrected(text, are_words)
 
 
 def describe(
-    handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str]
+    handle: Handle, snapshot: Snapshot, searcher: Searcher, texts: Sequence[str], is_quick: bool = False
 ) -> list[Description]:
     words = words_of(texts)
-    lemmas = lemmas_of(words, lambda keys: searcher.lemmatise(snapshot, keys))
+    lemmas = searcher.lemmatise(snapshot, distinct_keys(words))
     encoder = None if searcher.encoder == NO_ENCODER else encoding.load_encoder(handle, searcher.encoder)
-    return [Description(text, its, lemmas, encoder) for text, its in zip(texts, words, strict=True)]
+    return [Description(text, its, lemmas, encoder, is_quick) for text, its in zip(texts, words, strict=True)]
 
 
 def sense_reader(snapshot: Snapshot, searcher: Searcher) -> Texts:
-    arrays, one_at_a_time = searcher.ranker.index.arrays, threading.Lock()
+    index, one_at_a_time = searcher.ranker.index, threading.Lock()
 
     def texts(rows: Items) -> list[str]:
         with one_at_a_time:  # the threads share a connection
-            numbers, parts = arrays["numbers"][rows].tolist(), arrays["parts"][rows].tolist()
+            numbers, parts = index.at("numbers", rows).tolist(), index.at("parts", rows).tolist()
             return encoding.part_texts(snapshot, numbers, parts, searcher.gloss_language)
 
     return texts
@@ -66,16 +66,17 @@ def by_index(
     n: int,
     wanted: Filter,
     guesser: Guesser | None = None,
+    is_quick: bool = False,
 ) -> list[list[Match]]:
     ranker, index, read = searcher.ranker, searcher.ranker.index, sense_reader(snapshot, searcher)
     ranked = mapped(
         lambda description: ranker.rank(description, n, wanted, read, guesser),
-        describe(handle, snapshot, searcher, texts),
+        describe(handle, snapshot, searcher, texts, is_quick),
         1 if guesser else handle.threads,  # the language model has threads of its own
     )
     scored = [dict(zip(index.named(pairs), scores.tolist(), strict=True)) for pairs, scores in ranked]
     return [
-        list(map(_with_part, matches, index.arrays["parts"][index.pair_senses[pairs]].tolist()))
+        list(map(_with_part, matches, index.at("parts", index.at("pair_senses", pairs)).tolist()))
         for matches, (pairs, _) in zip(store.matches(snapshot.executor, scored), ranked, strict=True)
     ]
 

@@ -9,7 +9,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.search.nearest import nearest_words
 from lexicon.records import Floats, Match
 from lexicon.search.filters import Filter
-from lexicon.search.terms import lemmas_of, words_of
+from lexicon.search.terms import distinct_keys, words_of
 from lexicon.store.read import search as store
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
@@ -41,7 +41,7 @@ def by_prediction(
     wanted: Filter,
 ) -> Iterator[list[Match]]:
     words = words_of(texts)
-    lemmas = lemmas_of(words, lambda keys: store.lemmas(snapshot, snapshot.header.language, keys))
+    lemmas = store.lemmas(snapshot, snapshot.header.language, distinct_keys(words))
     for its_words, vector in zip(words, _predict(handle, snapshot, space, encoder, texts), strict=True):
         if vector is None and not wanted:
             yield []

@@ -87,7 +87,7 @@ def _search(
                 meant, ranked = typed, by_prediction(handle, snapshot, space, encoder, typed, n, wanted)
             else:
                 meant = [corrected(snapshot, searcher, text) for text in typed]
-                ranked = by_index(handle, snapshot, searcher, meant, n, wanted, guesser)
+                ranked = by_index(handle, snapshot, searcher, meant, n, wanted, guesser, options.quick)
             named = snapshot.lookups([t.strip() if len(t) <= _LONGEST_HEADWORD else "" for t in meant])
             for original, text, senses, matches in zip(typed, meant, named, ranked, strict=True):
                 found = distinct([*_named(senses, wanted), *matches])[:n] if text.strip() else []
@@ -142,7 +142,7 @@ def fit(
         guesser = language_model.guesser(handle, snapshot, searcher, chosen, force)
         if chosen is not None:
             language_model.choose(handle, snapshot, chosen)
-        # A search compiles its kernels.
+        # A search compiles the kernels of patterns.
         by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*"), guesser)
     return [
         f"search index ({searcher.encoder})",

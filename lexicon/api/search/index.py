@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from lexicon.api.cache import Slot
 from lexicon.api.encoding import (
@@ -19,7 +20,6 @@ from lexicon.api.handle import Handle
 from lexicon.api.models import may_build
 from lexicon.api.search.index_builder import BASE, Builder
 from lexicon.errors import EncoderError, Note
-from lexicon.search.index import Index
 from lexicon.search.ranking import Ranker
 from lexicon.store import models
 from lexicon.store.read import search
@@ -41,9 +41,12 @@ class Searcher:
     stands_in: bool
     """Whether a better index is missing. `fit` can add it without changing the revision."""
     lemmas: dict[str, str] = field(default_factory=dict)
-    """Of the keys that descriptions have had; empty for a stop word. It spares most searches two queries."""
+    """Of the keys that descriptions have had and the index has not; empty for a stop word."""
 
-    def lemmatise(self, snapshot: Snapshot, keys: Sequence[str]) -> dict[str, str]:
+    def lemmatise(self, snapshot: Snapshot, keys: list[str]) -> dict[str, str]:
+        return self.ranker.index.lemmas(keys, partial(self._unseen, snapshot))
+
+    def _unseen(self, snapshot: Snapshot, keys: Sequence[str]) -> dict[str, str]:
         known = {key: self.lemmas.get(key) for key in keys}
         if new := [key for key in keys if known[key] is None]:
             learned = dict.fromkeys(new, "") | search.lemmas(snapshot, self.gloss_language, new)
@@ -107,11 +110,11 @@ def searcher(
     name = encoder or default_encoder(handle, snapshot)
     stands_in = encoder is None and name != _best_encoder(handle, snapshot)
     builder = Builder(handle, snapshot, name, is_thorough)
-    patch = builder.patch(base := builder.base(force))
-    version = name, fingerprint(handle, name), stands_in, int(base["token"][0])
+    index = builder.index(force)
+    version = name, fingerprint(handle, name), stands_in, int(index.base["token"][0])
 
     def make() -> Searcher:
-        ranker = Ranker(Index(base, patch), builder.language)
+        ranker = Ranker(index, builder.language)
         return Searcher(ranker, name, version[1], version[3], builder.language, stands_in)
 
     return handle.cache.get(slot, revision, make, version)

@@ -1,7 +1,7 @@
 """Building a search index, and keeping it up with edits.
 
 The stored base is built again, with the vectors that it has, once a tenth of the senses have changed. Until
-then the changes are a stored patch. A caller that cannot write makes the patch in memory.
+then the changes are a patch, which each edit continues in memory, and a writer stores now and then.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ import secrets
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexicon import encoders
-from lexicon.api.cache import Slot
 from lexicon.api.encoding import (
     NO_ENCODER,
     embedded_spaces,
@@ -27,19 +28,23 @@ from lexicon.api.encoding import (
     usual_encoder,
 )
 from lexicon.api.handle import Handle
-from lexicon.api.models import Basis, Recipe, model, token_of
+from lexicon.api.models import Basis, Recipe, model
 from lexicon.errors import NotFittedError
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.search import rows
+from lexicon.search.building import rows
+from lexicon.search.building.derived import of_texts, prepared
+from lexicon.search.building.meanings import Sources, vector_rows
 from lexicon.search.index import Index
-from lexicon.search.meanings import Sources, vector_rows
 from lexicon.store import models
 from lexicon.store.read import search, vectors
 from lexicon.store.read.query import Snapshot
 
+T = TypeVar("T")
+
 BASE, PATCH = "search", "search patch"
-_FORMAT = 5
+_FORMAT = 6
+_UNSTORED = 20  # changed senses, which each new process reads and encodes for itself
 
 
 def _array(text: str) -> NDArray[np.uint8]:
@@ -50,8 +55,19 @@ def _text(array: NDArray[np.uint8]) -> str:
     return array.tobytes().decode()
 
 
-def _is_same(then: Basis, now: Basis) -> bool:
-    return all(then[name] == now[name] for name in now)
+@dataclass
+class _Base:
+    arrays: Arrays
+    patch: Arrays = field(default_factory=dict)
+    """The stored form of the last one that this process made."""
+
+
+def _is_recent(then: Basis, now: Basis) -> bool:
+    return bool(then["base"] == now["base"] and abs(now["changes"] - then["changes"]) <= _UNSTORED)
+
+
+def _changes(part: Arrays) -> int:
+    return int(part["changes"][0])
 
 
 class Builder:
@@ -62,13 +78,22 @@ class Builder:
         self._is_thorough = is_thorough or any("finished" in space.settings for space in self._spaces)
         self.language = gloss_language(handle, snapshot)
 
-    def base(self, force: bool) -> Arrays:
+    def index(self, force: bool) -> Index:
+        base = self._base(force)
+        if _text(base.arrays["revision"]) == self._header.revision:
+            return Index(base.arrays)
+        latest = self._latest(base)
+        base.patch = self._patched(base.arrays, latest)
+        return self._with(base.arrays, base.patch)
+
+    def _base(self, force: bool) -> _Base:
         header = self._header
 
         def build(stale: Callable[[], Arrays | None]) -> Arrays:
             earlier = [] if force else [stale(), self._last_patch()]
             arrays = self._rows(search.digests(self._snapshot)[0], None, earlier)
-            return {**arrays, "revision": _array(header.revision), "token": np.array([secrets.randbits(62)])}
+            token = np.array([secrets.randbits(62)])
+            return {**arrays, **self._state(search.changed_since(self._snapshot, "")[1]), "token": token}
 
         basis = {
             "language": header.language,
@@ -77,45 +102,64 @@ class Builder:
             "senses": header.senses,
             "whole": self._is_thorough,
         }
-        return model(self._handle, self._snapshot, self._recipe(BASE, basis, build, is_close), force)
+        recipe = self._recipe(BASE, basis, build, _Base, is_close)
+        recipe = replace(recipe, prepare=lambda arrays: prepared(arrays, None, self.language))
+        return model(self._handle, self._snapshot, recipe, force)
 
-    def patch(self, base: Arrays) -> Arrays:
-        """What has changed since the base was built."""
-        if _text(base["revision"]) == self._header.revision:
-            return {}
-        basis = {"base": str(base["token"][0]), "revision": self._header.revision}
-        recipe = self._recipe(PATCH, basis, lambda stale: self._patch(base, [stale()]), _is_same)
-        stored: Arrays = {}
-        with suppress(NotFittedError):
-            stored = model(self._handle, self._snapshot, recipe)
-        if stored and _text(stored["of"]) == self._patch_name(base):
-            return stored
-        cache, slot = self._handle.cache, Slot[Arrays](PATCH, self._encoder)
-        source = token_of(self._snapshot, BASE, {"encoder": self._encoder}) or self._header.revision
-        return cache.get(
-            slot, source, lambda: self._patch(base, [stored, cache.peek(slot)]), self._patch_name(base)
+    def _latest(self, base: _Base) -> Arrays:
+        """The patch that has least to catch up on: this process's own, or the stored one."""
+        own, token = base.patch, str(base.arrays["token"][0])
+        if abs(self._header.changes - _changes(base.arrays)) <= _UNSTORED:
+            return own
+
+        def newer(stored: Arrays | None) -> Arrays:
+            return stored if stored and (not own or _changes(stored) > _changes(own)) else own
+
+        def build(stale: Callable[[], Arrays | None]) -> Arrays:
+            return self._patched(base.arrays, newer(stale()))
+
+        recipe = self._recipe(
+            PATCH, {"base": token, "changes": self._header.changes}, build, dict, _is_recent
         )
+        recipe = replace(recipe, is_usable=lambda then, _: bool(then["base"] == token))
+        with suppress(NotFittedError):
+            return newer(model(self._handle, self._snapshot, recipe))
+        return own
 
-    def _patch(self, base: Arrays, earlier: Sequence[Arrays | None]) -> Arrays:
-        gone, numbers = rows.differences(base, *search.digests(self._snapshot))
-        name = _array(self._patch_name(base))
-        return {**self._rows(numbers, base, [*earlier, base]), "gone": gone, "of": name}
+    def _patched(self, base: Arrays, patch: Arrays) -> Arrays:
+        """A patch, or nothing, with the changes that it lacks."""
+        if _text((patch or base)["revision"]) == self._header.revision:
+            return patch
+        numbers, mark = search.changed_since(self._snapshot, _text((patch or base)["mark"]))
+        index = of_texts(patch, Index(base)) if patch else Index(base)
+        if numbers is None:  # history was trimmed, or the patch is of edits that were rolled back
+            numbers = rows.differences(index, *search.digests(self._snapshot))
+        more = rows.continued(patch, self._rows(numbers, index, [patch, base]))
+        gone = np.union1d(index.gone, index.find_all("numbers", numbers)[0])
+        return {**more, **self._state(mark), "gone": gone}
 
-    def _patch_name(self, base: Arrays) -> str:
-        return f"{base['token'][0]} {self._header.revision}"
+    def _with(self, base: Arrays, patch: Arrays) -> Index:
+        return Index(base, prepared(patch, Index(base), self.language))
+
+    def _state(self, mark: str) -> Arrays:
+        """What a base or a patch was made from."""
+        encoder, header = fingerprint(self._handle, self._encoder) or "", self._header
+        texts = {"revision": header.revision, "mark": mark, "encoder": encoder}
+        return {"changes": np.array([header.changes]), **{name: _array(text) for name, text in texts.items()}}
 
     def _recipe(
         self,
         kind: str,
         basis: Basis,
         build: Callable[[Callable[[], Arrays | None]], Arrays],
+        load: Callable[[Arrays], T],
         is_fresh: Callable[[Basis, Basis], bool],
-    ) -> Recipe[Arrays]:
+    ) -> Recipe[T]:
         is_default = self._encoder == usual_encoder(self.language)
         options = "" if is_default or self._is_thorough else f"--encoder {shlex.quote(self._encoder)}"
         settings, of_encoder = {"encoder": self._encoder}, partial(fingerprint, self._handle, self._encoder)
         return Recipe(
-            kind, _FORMAT, basis, build, dict, settings, None, is_fresh, options, fingerprint=of_encoder
+            kind, _FORMAT, basis, build, load, settings, None, is_fresh, options, fingerprint=of_encoder
         )
 
     def _last_patch(self) -> Arrays | None:
@@ -127,23 +171,21 @@ class Builder:
             else None
         )
 
-    def _rows(self, numbers: Indices, base: Arrays | None, earlier: Sequence[Arrays | None]) -> Arrays:
+    def _rows(self, numbers: Indices, index: Index | None, earlier: Sequence[Arrays | None]) -> Arrays:
         # First, so that a download fails before any work is done.
         encoder = None if self._encoder == NO_ENCODER else load_encoder(self._handle, self._encoder)
         with track("Indexing", 3 * len(numbers), " steps") as advance:
             senses = search.read_senses(self._snapshot, numbers, advance).apart()
-            arrays, keys = rows.text_rows(senses, base, partial(search.lemmas, self._snapshot, self.language))
+            arrays, keys = rows.text_rows(
+                senses, index, partial(search.lemmas, self._snapshot, self.language)
+            )
             advance(2 * len(numbers))
         if encoder is None:
             return arrays
         known = [arrays for arrays in earlier if arrays and _text(arrays["encoder"]) == encoder.fingerprint]
         sources = Sources(known, partial(self._stored, encoder), encoder, self._is_thorough)
-        text = {name: array for name, array in (base or {}).items() if name in arrays}
-        index = Index(text, arrays)
-        return (
-            arrays
-            | {"encoder": _array(encoder.fingerprint)}
-            | vector_rows(index, senses, keys, base, sources, self.language != self._header.language)
+        return arrays | vector_rows(
+            arrays, senses, keys, index, sources, self.language != self._header.language
         )
 
     def _stored(self, encoder: encoders.Encoder, numbers: Indices) -> tuple[Indices, Floats]:

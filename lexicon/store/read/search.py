@@ -1,5 +1,7 @@
 """What a search index reads of a dictionary."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lexicon.records import Indices, Match
-from lexicon.search.rows import Senses
+from lexicon.search.building.rows import Senses
 from lexicon.store.batches import batched
 from lexicon.store.connection.executor import Executor, Row, number_array
 from lexicon.store.read.catalog import Space
@@ -25,6 +27,14 @@ def digests(snapshot: Snapshot) -> tuple[Indices, Indices]:
     [(packed,)] = snapshot.executor.run("searchable_digests", snapshot.header.number)
     numbers, values = np.frombuffer(packed, ">i8").reshape(-1, 2).T.astype(np.int64)
     return numbers, values
+
+
+def changed_since(snapshot: Snapshot, mark: str) -> tuple[Indices | None, str]:
+    """The numbers of the senses that have changed since a mark, if history can tell; and the present mark."""
+    number, _, token = mark.partition(" ")
+    found = snapshot.executor.run("senses_changed_since", snapshot.header.number, int(number or 0), token)
+    numbers, present = found[0] if found else (None, "")
+    return None if numbers is None else np.array(numbers, np.int64), present
 
 
 def read_texts(

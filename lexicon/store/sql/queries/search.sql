@@ -4,6 +4,15 @@ select coalesce(string_agg(int8send(number) || substr(digest, 1, 8), ''), '') as
 from lexicon.sense
 where dictionary = $1::integer;
 
+-- name: senses_changed_since
+-- A change gets a new token whenever it grows, so one with the same token has been neither continued nor rolled back.
+select (
+        select array(select distinct sense from lexicon._changed_senses where dictionary = $1::integer and change > $2::integer)
+        from lexicon.change where dictionary = $1::integer and number = $2::integer and token::text = $3::text
+    ) as senses,
+    number || ' ' || token as mark
+from lexicon.change where dictionary = $1::integer order by number desc limit 1;
+
 -- name: searchable_senses
 select number, substr(digest, 1, 8) as digest, pos, left(gloss, $2::integer) as gloss
 from lexicon.sense

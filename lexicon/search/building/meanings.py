@@ -12,22 +12,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexicon.arrays import ridge, shrunk_mean, unit
 from lexicon.encoders import Encoder
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
-from lexicon.search.arrays import Finder, hashes, quantise
-from lexicon.search.index import Index
-from lexicon.search.rows import Senses, sense_text
+from lexicon.search.arrays import Finder, Table, hashes, quantise
+from lexicon.search.building.derived import of_texts, sample_of
+from lexicon.search.building.rows import Senses, continued, sense_text
+from lexicon.search.index import PRIORS, Index
 from lexicon.text.spelling import normalized_all, unmarked
 
 SENSES_AT_FIRST = 30_000
 _TERMS_AT_FIRST = 40_000
-_SAMPLE, _NEIGHBOURS = 3_000, 10
+_NEIGHBOURS = 10
 _CHUNK = 8_192
-Table = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Sources:
     """Where vectors come from, in the order in which they are tried."""
 
     earlier: Sequence[Arrays]
-    """Indexes with the same encoder."""
+    """Bases, and the stored arrays of patches, with the same encoder."""
     stored: Callable[[Indices], tuple[Indices, Floats]]
     """Those of some senses that `embed` gave a vector, and those vectors."""
     encoder: Encoder
@@ -44,41 +43,40 @@ class Sources:
 
 
 def vector_rows(
-    index: Index, senses: Senses, keys: list[str], base: Arrays | None, sources: Sources, is_bilingual: bool
+    text: Arrays, senses: Senses, keys: list[str], before: Index | None, sources: Sources, is_bilingual: bool
 ) -> Table:
-    """The vectors of the senses and terms that an index of text has beyond its base's."""
-    first_sense, first_term = index.senses - len(senses.numbers), index.size - len(keys)
+    """The vectors of the senses and new terms of some `text_rows`, which continue an index or are a base."""
     texts = [sense_text(*sense, is_bilingual) for sense in zip(senses.names(), senses.glosses, strict=True)]
     names = hashes(texts)
     of_senses = _Vectors(names, "text_names", "", sources)
-    of_terms = _Vectors(index.arrays["term_names"][first_term:], "term_names", "term_", sources)
+    of_terms = _Vectors(text["term_names"], "term_names", "term_", sources)
     missing = np.flatnonzero(~of_senses.is_exact & (np.array(senses.parts) == 0))
     row_of = Finder(senses.numbers)
     for start in range(0, len(missing), _CHUNK):
         numbers, vectors = sources.stored(senses.numbers[missing[start : start + _CHUNK]])
         of_senses.put(row_of(numbers), vectors)
 
-    by_pair = _likelihood(index)
-    by_sense = np.maximum.reduceat(by_pair, index.headwords.starts[:-1]) if index.senses else by_pair
-    sense_rows = of_senses.wanted(by_sense[first_sense:], None if sources.is_thorough else SENSES_AT_FIRST)
-    term_rows = of_terms.wanted(
-        index.commonness[first_term:], None if sources.is_thorough else _TERMS_AT_FIRST
-    )
+    sense_rows, term_rows = (np.flatnonzero(~each.is_exact) for each in (of_senses, of_terms))
+    index = None
+    if not sources.is_thorough and (len(texts) > SENSES_AT_FIRST or len(keys) > _TERMS_AT_FIRST):
+        index = of_texts(continued(before.patch, text) if before else text, before)
+        by_sense = np.maximum.reduceat(_likelihood(index), index.headwords.starts[:-1])
+        sense_rows = of_senses.wanted(by_sense[index.senses - len(texts) :], SENSES_AT_FIRST)
+        term_rows = of_terms.wanted(index.commonness[index.size - len(keys) :], _TERMS_AT_FIRST)
 
     with track("Encoding", len(sense_rows) + len(term_rows), " texts") as advance:
         of_senses.encode(sense_rows, texts, advance)
         of_terms.encode(term_rows, _spellings(keys, senses.words), advance)
-    means = {} if base else {"gloss_mean": of_senses.mean(), "word_mean": of_terms.mean()}
-    if not of_senses.is_exact.all():
-        _estimate(index, of_senses, of_terms, base)
+    means = {} if before else {"gloss_mean": of_senses.mean(), "word_mean": of_terms.mean()}
+    if index and not of_senses.is_exact.all():
+        _estimate(index, of_senses, of_terms, before)
     table = {"text_names": names, **of_senses.table(""), **of_terms.table("term_"), **means}
-    return table | {"crowding": _crowding(of_senses, base or table)}
+    base = before.base if before else {**table, "sample": sample_of(table)}
+    return table | {"crowding": _crowding(of_senses, base["gloss_mean"], base["sample"])}
 
 
-def _crowding(senses: _Vectors, base: Arrays) -> Floats:
+def _crowding(senses: _Vectors, mean: Floats, sample: Floats) -> Floats:
     """Of each sense, how near its nearest others are. One with many is near any description."""
-    mean, step = base["gloss_mean"], len(base["codes"]) // _SAMPLE + 1
-    sample = unit(base["codes"][::step] * base["scales"][::step, None] - mean)
     found = np.zeros(len(senses.codes), np.float32)
     for start in range(0, len(found) if len(sample) > _NEIGHBOURS else 0, _CHUNK):
         cosines = unit(senses.floats(rows := slice(start, start + _CHUNK)) - mean) @ sample.T
@@ -102,14 +100,14 @@ class _Vectors:
         self.codes = np.zeros((len(names), sources.encoder.dimensions), np.int8)
         self.scales, self.is_exact = np.zeros(len(names), np.float32), np.zeros(len(names), np.bool_)
         for earlier in sources.earlier:
-            exact = np.flatnonzero(earlier[f"{prefix}is_exact"])
-            places = Finder(earlier[named_by][exact])(names)
+            places = Finder.stored(earlier, named_by)(names)
             rows = np.flatnonzero((places >= 0) & ~self.is_exact)
-            self.codes[rows] = earlier[f"{prefix}codes"][exact[places[rows]]]
-            self.scales[rows] = earlier[f"{prefix}scales"][exact[places[rows]]]
+            rows = rows[earlier[f"{prefix}is_exact"][places[rows]]]
+            self.codes[rows] = earlier[f"{prefix}codes"][places[rows]]
+            self.scales[rows] = earlier[f"{prefix}scales"][places[rows]]
             self.is_exact[rows] = True
 
-    def wanted(self, worth: Floats, most: int | None) -> Indices:
+    def wanted(self, worth: Floats, most: int) -> Indices:
         """Those of the worthiest rows that are still to encode."""
         rows = np.sort(np.argsort(-worth, kind="stable")[:most])
         return rows[~self.is_exact[rows]]
@@ -141,18 +139,19 @@ class _Vectors:
 
 def _likelihood(index: Index) -> Floats:
     """How likely each pair is to be looked for: an early sense of a common word."""
-    priors = index.priors
+    priors = dict(zip(PRIORS, index.arrays["priors"].T, strict=True))
     own = np.log1p(index.arrays["pair_frequencies"]) - 2 * priors["late_sense"] - priors["late_headword"]
     return np.asarray(index.commonness[index.pair_terms] + own)
 
 
-def _estimate(index: Index, senses: _Vectors, terms: _Vectors, base: Arrays | None) -> None:
+def _estimate(index: Index, senses: _Vectors, terms: _Vectors, before: Index | None) -> None:
     """Map the weighted mean of each sense's terms to where the encoder would put the sense."""
     from scipy.sparse import csr_array
 
     codes, scales = terms.codes, terms.scales
-    if base:
-        codes, scales = np.vstack([base["term_codes"], codes]), np.hstack([base["term_scales"], scales])
+    if before:
+        codes = np.vstack([before.arrays["term_codes"], codes])
+        scales = np.hstack([before.arrays["term_scales"], scales])
     first = index.senses - len(senses.codes)
 
     def means(rows: Indices) -> Floats:

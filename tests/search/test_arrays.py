@@ -4,8 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexicon.search import kernels
-from lexicon.search.arrays import as_query, best, quantise
+from lexicon.search.arrays import best, products, quantise, rough_cosines, sign_words
 from lexicon.search.spelling import most_edits, near
 
 texts = st.text("abب ", max_size=6)
@@ -44,6 +43,14 @@ def test_quantised_vectors_keep_their_cosines():
     vectors = np.random.default_rng(0).normal(size=(50, 384)).astype(np.float32)
     codes, scales = quantise(vectors)
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    query, step = as_query(units[0])
-    found = kernels.dots((codes[:20], codes[20:]), scales, np.arange(50, dtype=np.int32), query) * step
-    np.testing.assert_allclose(found, units @ units[0], atol=0.003)
+    np.testing.assert_allclose(products(codes, units[:2]) * scales[:, None], units @ units[:2].T, atol=0.003)
+
+
+def test_signs_alone_give_about_the_cosine():
+    random = np.random.default_rng(0)
+    direction, noise = random.normal(size=300), random.normal(size=(500, 300))
+    vectors = np.linspace(-0.7, 0.7, 500)[:, None] * direction + noise
+    units, direction = (v / np.linalg.norm(v, axis=-1, keepdims=True) for v in (vectors, direction))
+    signs = sign_words(units > 0).T
+    errors = rough_cosines([signs[:, :100], signs[:, 100:]], direction) - units @ direction
+    assert errors.std() < 0.07

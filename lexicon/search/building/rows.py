@@ -1,9 +1,9 @@
 """Senses as the stored arrays of an index.
 
 An index is a base and at most one patch, made by the same function. A patch continues each of the base's
-arrays, so the two are joined by concatenation. There are three kinds of row: senses; terms, which are the
-keys of headwords and of the words of glosses; and pairs, each one headword of one sense. A gloss that holds
-numbered senses has a row for each.
+arrays, and the senses of the next edit continue the patch's. There are three kinds of row: senses; terms,
+which are the keys of headwords and of the words of glosses; and pairs, each one headword of one sense. A
+gloss that holds numbered senses has a row for each.
 """
 
 from __future__ import annotations
@@ -16,20 +16,19 @@ from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexicon.arrays import Lists, starts_of
 from lexicon.records import Arrays, Indices
-from lexicon.search.arrays import Finder, hashes, letters_of, lines_array
+from lexicon.search.arrays import Finder, Table, hashes, letters_of
 from lexicon.search.filters import identity, spellings
-from lexicon.search.spelling import count_forms
-from lexicon.search.terms import Lemmatiser, lemmas_of, numbered_senses, phrases, words_of
+from lexicon.search.index import Index, pos_names
+from lexicon.search.terms import Lemmatiser, distinct_keys, numbered_senses, openings, phrases, words_of
+from lexicon.search.typos import count_forms, form_rows
 from lexicon.text.spelling import normalized_all, unmarked
 
 _NAMED_HEADWORDS = 8
 _LATIN = re.compile("[A-Za-z0-9]")
 _OF_PAIRS = "words", "places", "frequencies", "orders"
-_NOTHING = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -80,24 +79,21 @@ def sense_text(headwords: Sequence[str], gloss: str, is_bilingual: bool) -> str:
     return unmarked(named + gloss)
 
 
-def pos_names(tags: Iterable[str | None]) -> Indices:
-    return hashes((tag or "").lower() for tag in tags)
-
-
-def text_rows(
-    senses: Senses, base: Arrays | None, lemmatise: Lemmatiser
-) -> tuple[dict[str, NDArray[Any]], list[str]]:
-    """The arrays that need no encoder, and the keys of the terms that the base lacks."""
+def text_rows(senses: Senses, index: Index | None, lemmatise: Lemmatiser) -> tuple[Table, list[str]]:
+    """The arrays that need no encoder, to continue an index's; and the keys of the terms that it lacks."""
     keys = normalized_all(senses.words)
     spelled = spellings(senses.words, keys)
     headings = [" ".join(words) for words in senses.names()]
     named = words_of(headings)
     glosses, examples = words_of(senses.glosses), words_of(senses.examples)
-    lemmas = lemmas_of([*named, *glosses, *examples], lemmatise)
-    known = {key for key in keys if " " in key and not lemmas.keys().isdisjoint(key.split())}
+    said = distinct_keys(chain(named, glosses, examples))
+    lemmas = index.lemmas(said, lemmatise) if index else lemmatise(said)
+    known = _known_phrases(index, said, [*glosses, *examples]) if index else [k for k in keys if " " in k]
+    known = dict.fromkeys(key for key in known if not lemmas.keys().isdisjoint(key.split()))
     openers = {key.partition(" ")[0] for key in known}
 
-    local = {key: place for place, key in enumerate(dict.fromkeys(chain(keys, lemmas.values(), spelled)))}
+    every = dict.fromkeys(chain(keys, lemmas.values(), spelled, known))
+    local = {key: place for place, key in enumerate(every)}
     term_of = {key: local[lemma] for key, lemma in lemmas.items()}
 
     def terms(words: list[str]) -> set[int]:
@@ -108,53 +104,73 @@ def text_rows(
 
     lists = {name: (array("i"), array("i")) for name in ("terms", "used")}
     for gloss, example, its_names in zip(glosses, examples, named, strict=True):
-        said, own = terms(gloss), {term_of[word] for word in its_names if word in term_of}
-        for (sizes, items), found in zip(lists.values(), (said | own, said | terms(example)), strict=True):
+        stated, own = terms(gloss), {term_of[word] for word in its_names if word in term_of}
+        for (sizes, items), found in zip(
+            lists.values(), (stated | own, stated | terms(example)), strict=True
+        ):
             sizes.append(len(found))
             items.extend(sorted(found))
 
     names = hashes(local)
-    old_names, old_numbers = (base["term_names"], base["numbers"]) if base else (_NOTHING, _NOTHING)
-    ids = Finder(old_names)(names)
+    ids = (index.find_terms(names) if index else np.full(len(names), -1)).astype(np.int32)
     is_new = ids < 0
-    ids[is_new] = len(old_names) + np.arange(is_new.sum())
+    ids[is_new] = (index.size if index else 0) + np.arange(is_new.sum())
     new_keys = [key for key, new in zip(local, is_new.tolist(), strict=True) if new]
-    forms = count_forms(chain(headings, senses.glosses, senses.examples))
-    arrays: dict[str, NDArray[Any]] = {
+    said = [] if index else said  # what a word is a form of may change with the next edit
+    arrays: Table = {
         "numbers": senses.numbers,
         "digests": senses.digests,
         "parts": np.array(senses.parts, np.int8),
         "pos": pos_names(senses.pos),
-        "pair_sizes": np.array(senses.headword_counts, np.int32),
-        "pair_terms": ids[[local[key] for key in keys]].astype(np.int32),
-        "pair_spellings": ids[[local[key] for key in spelled]].astype(np.int32),
+        "pair_terms": ids[[local[key] for key in keys]],
+        "pair_terms_sizes": np.array(senses.headword_counts, np.int32),
+        "pair_spellings": ids[[local[key] for key in spelled]],
         "pair_words": hashes(map(identity, senses.words)),
         "pair_names": hashes(senses.words),
         "pair_places": np.array(senses.places, np.int32),
         "pair_orders": np.array(senses.orders, np.int32),
         "pair_frequencies": np.array(senses.frequencies, np.float64).clip(0, 1e30).astype(np.float32),
         "term_names": names[is_new],
-        "letter_sizes": np.fromiter(map(len, new_keys), np.int32),
         "letters": letters_of(new_keys),
-        "forms": lines_array(forms),
-        "form_counts": np.fromiter(forms.values(), np.int32),
+        "letters_sizes": np.fromiter(map(len, new_keys), np.int32),
+        "openings": openings(word for key in new_keys for word in key.split(" ")),
+        "openings_sizes": np.array([key.count(" ") + 1 for key in new_keys], np.int32),
+        "said_names": hashes(said),
+        "said_terms": np.array([term_of.get(key, -1) for key in said], np.int32),
+        **form_rows(count_forms(chain(headings, senses.glosses, senses.examples))),
     }
     for name, (sizes, items) in lists.items():
-        arrays[f"{name}_sizes"] = np.array(sizes, np.int32)
-        arrays[name] = ids.astype(np.int32)[np.array(items, np.int32)]
-    return arrays | _related(senses, np.concatenate([old_numbers, senses.numbers])), new_keys
+        arrays[f"{name}_sizes"], arrays[name] = np.array(sizes, np.int32), ids[np.array(items, np.int32)]
+    return arrays | _related(senses, index), new_keys
 
 
-def _related(senses: Senses, numbers: Indices) -> dict[str, NDArray[Any]]:
-    rows = Finder(numbers)(np.fromiter(chain.from_iterable(senses.related), np.int64))
+def _known_phrases(index: Index, words: list[str], texts: Iterable[list[str]]) -> list[str]:
+    """The runs of words that are terms of the base."""
+    openers = set(words)
+    runs = list(dict.fromkeys(phrase for text in texts for phrase in phrases(text, openers)))
+    rows = Finder.stored(index.base, "term_names")(hashes(runs)).tolist()
+    return [run for run, row in zip(runs, rows, strict=True) if row >= 0]
+
+
+def _related(senses: Senses, index: Index | None) -> Table:
+    targets = np.fromiter(chain.from_iterable(senses.related), np.int64)
+    rows = Finder(senses.numbers, index.senses if index else 0)(targets)
+    if index:
+        rows = np.maximum(rows, index.find("numbers", targets))
     owners = np.repeat(np.arange(len(senses.numbers)), list(map(len, senses.related)))[rows >= 0]
     sizes = np.bincount(owners, minlength=len(senses.numbers))
     return {"related_sizes": sizes.astype(np.int32), "related": rows[rows >= 0].astype(np.int32)}
 
 
-def differences(base: Arrays, numbers: Indices, digests: Indices) -> tuple[Indices, Indices]:
-    """The base's rows that no longer hold, and the numbers of the senses that it lacks as they are now."""
-    rows = Finder(base["numbers"])(numbers)
+def continued(patch: Arrays, more: Arrays) -> Table:
+    """The stored arrays of a patch, with more rows."""
+    return {name: np.concatenate([patch[name], rows]) if patch else rows for name, rows in more.items()}
+
+
+def differences(index: Index, numbers: Indices, digests: Indices) -> Indices:
+    """Given every sense's number and digest, the numbers of those that an index does not have as they are."""
+    held, its_digests = (index.arrays[name][index.is_live] for name in ("numbers", "digests"))
+    rows = Finder(held)(numbers)
     holds = rows >= 0
-    holds[holds] = base["digests"][rows[holds]] == digests[holds]
-    return np.flatnonzero(~np.isin(base["numbers"], numbers[holds])), numbers[~holds]
+    holds[holds] = its_digests[rows[holds]] == digests[holds]
+    return np.union1d(numbers[~holds], np.setdiff1d(held, numbers))

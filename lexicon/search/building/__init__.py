@@ -1,0 +1,1 @@
+"""From senses to the arrays of an index."""
