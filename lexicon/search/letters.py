@@ -2,36 +2,29 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexicon.arrays import Lists
-from lexicon.records import Floats, Indices
-from lexicon.search.arrays import Finder, Items, spelled
+from lexicon.records import Arrays, Floats, Indices
+from lexicon.search.arrays import Finder, Items, Table, spelled
 from lexicon.search.index import Index
 
 _SPACE = ord(" ")
 
 
-def runs(index: Index, terms: Lists) -> dict[str, NDArray[Any]]:
-    """The arrays of the last part of an index, whose senses have these terms.
-
-    A sense's runs are its terms' runs, so they are kept by term. Their weights are those of the base.
-    """
-    part, first = index.parts[-1], len(index.base["term_names"]) if index.patch else 0
-    names, owners = _runs(Lists.sized(part["letters"], part["letters_sizes"]))
-    names, owners = (each[~part["is_phrase"][owners]] for each in (names, owners))
-    found = Finder(names, rows=(first + owners).astype(np.int32)).arrays("runs")
-    if not index.patch:
-        distinct, places = np.unique(names, return_inverse=True)
-        counts = np.bincount(places, np.bincount(terms.items, minlength=index.size)[owners])
-        found |= Finder(distinct).arrays("run_names") | {"run_counts": np.append(counts, 1)}
-    weights = _weights(Index({**index.base, **found}) if not index.patch else index, names)
-    found["run_squares"] = np.bincount(owners, weights, len(part["term_names"])).astype(np.float32)
-    joined = Index(index.base, {**part, **found}) if index.patch else Index({**part, **found})
-    squares = terms.sums(joined.at("run_squares", terms.items))
+def runs(index: Index) -> Table:
+    """The arrays of an index's last part. A sense's runs are its terms' runs, so they are kept by term."""
+    terms = _terms(part := index.parts[-1])
+    used, places, counts = np.unique(terms.items, return_inverse=True, return_counts=True)
+    words = np.flatnonzero(~index.at("is_phrase", used))
+    names, owners = _runs(index.lists("letters", used[words]))
+    distinct, kinds = np.unique(names, return_inverse=True)
+    found = Finder(names, rows=used[words][owners]).arrays("runs") | Finder(distinct).arrays("run_names")
+    found["run_counts"] = np.append(np.bincount(kinds, counts[words][owners]), 0)  # for the row -1
+    weights = index.rarity(_counts([*index.parts[:-1], {**part, **found}], distinct)) ** 2
+    squares = terms.sums(np.bincount(words[owners], weights[kinds], len(used))[places])
     return found | {"run_scales": np.power(np.maximum(squares, 1e-9), -0.5, dtype=np.float32)}
 
 
@@ -39,16 +32,23 @@ def likeness(index: Index, keys: list[str]) -> Floats:
     """By sense, about the cosine of the TF-IDF of its runs with that of some words."""
     starts, letters = spelled(keys)
     names = np.unique(_runs(Lists(letters.view(np.int32), starts))[0])
-    names = names[index.count("runs", names) > 0]
-    weights, (terms, places) = _weights(index, names), index.find_all("runs", names)
+    counts = _counts(index.parts, names)
+    names, weights, found = names[counts > 0], index.rarity(counts[counts > 0]) ** 2, []
     weights /= max(np.sqrt(weights.sum()), 1e-9)
-    by_term = np.bincount(terms, weights[places], index.size).astype(np.float32)
-    return np.asarray(index.terms.sums(by_term.take(index.terms.items)) * index.arrays["run_scales"])
+    for part in index.parts:
+        having = Finder.stored(part, "runs").every(names)
+        by_term = np.bincount(having.items, weights.repeat(having.sizes), index.size).astype(np.float32)
+        found.append(_terms(part).sums(by_term.take(part["terms"])) * part["run_scales"])
+    return np.concatenate(found)
 
 
-def _weights(index: Index, names: Items) -> Floats:
-    """The last count is for a run that the base lacks."""
-    return index.rarity(index.base["run_counts"][Finder.stored(index.base, "run_names")(names)]) ** 2
+def _terms(part: Arrays) -> Lists:
+    return Lists.sized(part["terms"], part["terms_sizes"])
+
+
+def _counts(parts: Iterable[Arrays], names: Items) -> Floats:
+    """About how many senses have each run."""
+    return np.asarray(sum(part["run_counts"][Finder.stored(part, "run_names")(names)] for part in parts))
 
 
 def _runs(keys: Lists) -> tuple[Items, Indices]:

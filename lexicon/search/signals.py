@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
@@ -165,9 +165,9 @@ class Signals:
         top = best(scores, _FEEDBACK) if index.is_general else self.near[:0]
         lists = index.lists("terms", self.near[top])
         shares = np.repeat(np.exp(scores[top] - scores.max(initial=-np.inf)), lists.sizes)
-        terms, places = np.unique(lists.items, return_inverse=True)
-        found[terms] = np.log1p(10 * np.bincount(places, shares) / (index.count("terms", terms) + 3) ** 0.25)
-        return terms, found
+        terms, places = distinct(lists.items, index.size)
+        found[terms] = np.log1p(10 * np.bincount(places, shares) / index.at("spread", terms))
+        return np.sort(terms), found
 
     def _echoes(self, terms: Items) -> Floats:
         """For each of some terms, the shares of its words that were said, and that begin as one that was."""
@@ -175,11 +175,9 @@ class Signals:
         for word in [*self._content.values(), *self._description.words]:
             spoken[word[:OPENING]].add(word)
         lists, found = self._index.lists("openings", terms), np.zeros((2, len(terms)), np.float32)
-        places = np.unique(lists.owners[Finder(openings(spoken))(lists.items) >= 0])
-        for place, key in zip(places.tolist(), self._index.keys_of(terms[places]), strict=True):
-            words = [(word, spoken.get(word[:OPENING], ())) for word in key.split(" ")]
-            found[0, place] = sum(word in others for word, others in words) / len(words)
-            found[1, place] = sum(_is_kindred(word, others) for word, others in words) / len(words)
+        places = np.unique(lists.owners[np.isin(lists.items, openings(spoken), kind="sort")])
+        shares = [_echo(key.split(" "), spoken) for key in self._index.keys_of(terms[places])]
+        found[:, places] = np.reshape(shares, (-1, 2)).T
         return found
 
     def _coverage(self, words: Items) -> Floats:
@@ -257,9 +255,15 @@ def _with_own(cosines: Floats, terms: Items, asked: Items) -> Floats:
     return cosines
 
 
-def _is_kindred(word: str, others: Iterable[str]) -> bool:
-    """The others have its opening. They must share two thirds of the shorter word."""
-    return any(word.startswith(other[: math.ceil(2 / 3 * min(len(word), len(other)))]) for other in others)
+def _echo(words: list[str], spoken: Mapping[str, set[str]]) -> tuple[float, float]:
+    """Kindred words have the same opening, and share two thirds of the shorter one."""
+    said = kindred = 0
+    for word in words:
+        if word in (others := spoken.get(word[:OPENING], ())):
+            said += 1
+        elif others:
+            kindred += any(word.startswith(o[: math.ceil(2 * min(len(word), len(o)) / 3)]) for o in others)
+    return said / len(words), (said + kindred) / len(words)
 
 
 @lru_cache(maxsize=1_000)  # some 40 kB each. A glossary soon fits whole.

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.arrays import Lists, starts_of, unit
+from lexicon.arrays import starts_of, unit
 from lexicon.records import Arrays, Floats
 from lexicon.search import letters, weights
 from lexicon.search.arrays import Finder, Table, products, sign_words
@@ -49,6 +49,8 @@ def of_texts(stored: Arrays, base: Index | None) -> Index:
     usual_size = max(len(index.base["terms"]) / max(len(index.base["numbers"]), 1), 1)
     # BM25's factor for a term that a sense has once.
     part["brevity"] = (2.2 / (1.3 + 0.9 * part["terms_sizes"] / usual_size)).astype(np.float32)
+    new_terms = first("term_names") + np.arange(len(part["term_names"]))
+    part["spread"] = ((index.count("terms", new_terms) + 3) ** 0.25).astype(np.float32)
     part["priors"] = _priors(index, part)
     return index
 
@@ -66,7 +68,7 @@ def prepared(stored: Arrays, base: Index | None, gloss_language: str) -> Arrays:
             part |= Finder(part["text_names"]).arrays("text_names")
             part["sense_mean"], part["sample"] = means[""], sample_of(part)
     if "letters" in weights.of(weights.kind(gloss_language, index.has_vectors, index.is_general), False)[0]:
-        part |= letters.runs(index, Lists.sized(part["terms"], part["terms_sizes"]))
+        part |= letters.runs(index)
     return part
 
 
