@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("error::lexicon.errors.Note")
 def general(english, monkeypatch):
     """A dictionary that counts as one of all English, with a small model as the default."""
     monkeypatch.setattr(derived, "_FEWEST_GENERAL", 0)
-    monkeypatch.setattr(index, "_DEFINED_SHARE", 0)
+    monkeypatch.setattr(derived, "_DEFINED_SHARE", 0)
     monkeypatch.setattr(encoders, "LANGUAGE_MODEL", SMALL)
     return english
 

@@ -44,7 +44,7 @@ T = TypeVar("T")
 
 BASE, PATCH = "search", "search patch"
 _FORMAT = 6
-_UNSTORED = 20  # changed senses, which each new process reads and encodes for itself
+_UNSTORED = 20  # changed senses, by which a running process lets the stored patch fall behind
 
 
 def _array(text: str) -> NDArray[np.uint8]:
@@ -60,10 +60,6 @@ class _Base:
     arrays: Arrays
     patch: Arrays = field(default_factory=dict)
     """The stored form of the last one that this process made."""
-
-
-def _is_recent(then: Basis, now: Basis) -> bool:
-    return bool(then["base"] == now["base"] and abs(now["changes"] - then["changes"]) <= _UNSTORED)
 
 
 def _changes(part: Arrays) -> int:
@@ -109,8 +105,12 @@ class Builder:
     def _latest(self, base: _Base) -> Arrays:
         """The patch that has least to catch up on: this process's own, or the stored one."""
         own, token = base.patch, str(base.arrays["token"][0])
-        if abs(self._header.changes - _changes(base.arrays)) <= _UNSTORED:
+        slack = _UNSTORED if own else 0  # a command stores it at once, for the next command
+        if abs(self._header.changes - _changes(base.arrays)) <= slack:
             return own
+
+        def is_recent(then: Basis, now: Basis) -> bool:
+            return bool(abs(now["changes"] - then["changes"]) <= slack)
 
         def newer(stored: Arrays | None) -> Arrays:
             return stored if stored and (not own or _changes(stored) > _changes(own)) else own
@@ -118,9 +118,7 @@ class Builder:
         def build(stale: Callable[[], Arrays | None]) -> Arrays:
             return self._patched(base.arrays, newer(stale()))
 
-        recipe = self._recipe(
-            PATCH, {"base": token, "changes": self._header.changes}, build, dict, _is_recent
-        )
+        recipe = self._recipe(PATCH, {"base": token, "changes": self._header.changes}, build, dict, is_recent)
         recipe = replace(recipe, is_usable=lambda then, _: bool(then["base"] == token))
         with suppress(NotFittedError):
             return newer(model(self._handle, self._snapshot, recipe))
