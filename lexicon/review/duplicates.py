@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
@@ -12,6 +13,7 @@ from rapidfuzz.distance import OSA, LCSseq
 from lexicon.review.entries import lacks_gloss
 from lexicon.review.references import only_refers
 from lexicon.review.subject import Fault, Subject, quoted
+from lexicon.text.spelling import normalized
 from lexicon.text.tokens import tokenize
 
 _LEAST_OVERLAP = 0.6
@@ -21,11 +23,13 @@ _LEAST_WORDS = 3
 _NEIGHBOURS = 20
 """How many earlier glosses with a word a gloss is compared with. It keeps the time linear."""
 _STEM_LETTERS = 6
+_MOST_QUOTED = 6
 # Words that turn a meaning round.
 _CONTRASTS = frozenset(
     """no not non without never cannot before after above below over under up down into out from to toward
     towards off more less most least he she his her behind beside male female left right north south east west
     increase decrease one two three four five six seven eight nine ten first last positive negative
+    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen
     large small twenty thirty forty fifty sixty seventy eighty ninety hundred thousand high low upper lower
     لا غير عدم ليس لم بلا دون قبل بعد فوق تحت
     ne pas sans nicht ohne kein sin senza не без""".split()
@@ -78,7 +82,14 @@ def nearly_repeated(subject: Subject) -> Iterator[Fault]:
         if place not in reported and _say_the_same(subject, place, other, stems[place], stems[other]):
             reported.add(place)
             ours, theirs = (quoted(subject.senses[each].gloss) for each in (place, other))
-            yield Fault(place, f"{ours} is nearly the gloss of {subject.named(other)}: {theirs}")
+            differing = [
+                quoted(subject.as_written(each, word))
+                for each, rival in ((place, other), (other, place))
+                for word in dict.fromkeys(subject.gloss_keys[each].split())
+                if word not in idle and _stem(word) not in stems[rival]
+            ]
+            apart = f". They differ in {', '.join(differing[:_MOST_QUOTED])}." if differing else ""
+            yield Fault(place, f"{ours} is nearly the gloss of {subject.named(other)}: {theirs}{apart}")
 
 
 def _stem(word: str) -> str:
@@ -112,27 +123,45 @@ def _say_the_same(subject: Subject, place: int, other: int, ours: list[str], the
         return False
     only_ours, only_theirs = set(ours) - set(theirs), set(theirs) - set(ours)
     differing, both = only_ours | only_theirs, len(set(ours) & set(theirs))
-    if not _CONTRASTING_STEMS.isdisjoint(differing) or not all(map(str.isalpha, differing)):
-        return False
-    if not set(subject.word_keys[place]).isdisjoint(subject.word_keys[other]):
-        return both >= _LEAST_WORDS + bool(only_ours and only_theirs) or not differing
-    if both < _LEAST_WORDS or LCSseq.similarity(ours, theirs) < both or _has_own_point(subject, place, other):
-        return False
+    contrasts = (Counter(stem for stem in each if stem in _CONTRASTING_STEMS) for each in (ours, theirs))
     if (
+        operator.ne(*contrasts)
+        or not all(map(str.isalpha, differing))
+        or _differ_in_a_name(subject, place, other)
+    ):
+        return False
+    our_kinds, their_kinds = (
+        {r.target for r in each.relations if "hypernym" in r.kind} for each in (sense, rival)
+    )
+    if differing and our_kinds and their_kinds and our_kinds.isdisjoint(their_kinds):
+        return False  # as an act and its result are
+    is_slip = (
         len(only_ours) == len(only_theirs) == 1
         and min(map(len, differing)) > 4
         and OSA.distance(*differing) < 2
-    ):
-        return True  # a slip of the pen
-    return both >= _OVERLAP_OF_TWO_WORDS * (both + len(differing))
+    )
+    # What differs between two of a kind is what tells them apart.
+    are_sisters = bool(our_kinds & their_kinds) and not is_slip
+    if not subject.spellings(place).isdisjoint(subject.spellings(other)):
+        if only_ours and only_theirs:
+            return both > _LEAST_WORDS and not are_sisters
+        return both >= _LEAST_WORDS or not differing
+    if (differing and are_sisters) or any(subject.is_name(subject.word(each)) for each in (place, other)):
+        return False
+    if both < _LEAST_WORDS or LCSseq.similarity(ours, theirs) < both or _has_own_point(subject, place, other):
+        return False
+    return is_slip or both >= _OVERLAP_OF_TWO_WORDS * (both + len(differing))
+
+
+def _differ_in_a_name(subject: Subject, place: int, other: int) -> bool:
+    ours, theirs = (tokenize(subject.senses[each].gloss) for each in (place, other))
+    differing = set(subject.gloss_keys[place].split()) ^ set(subject.gloss_keys[other].split())
+    names = (normalized(token) for token in (*ours[1:], *theirs[1:]) if token[0].isupper())
+    return not (differing - subject.stop_words).isdisjoint(names)
 
 
 def _has_own_point(subject: Subject, place: int, other: int) -> bool:
-    """Whether the glosses differ in a name, or in a word that is akin to one of their headwords."""
-    ours, theirs = (tokenize(subject.senses[each].gloss) for each in (place, other))
-    names = set(ours[1:]).difference(theirs) | set(theirs[1:]).difference(ours)
+    """Whether the glosses differ in a word that is akin to one of their headwords."""
     differing = set(subject.gloss_keys[place].split()) ^ set(subject.gloss_keys[other].split())
     own = {word[:4] for key in (*subject.word_keys[place], *subject.word_keys[other]) for word in key.split()}
-    return any(name[0].isupper() for name in names) or any(
-        w[:4] in own for w in differing - subject.stop_words
-    )
+    return any(word[:4] in own for word in differing - subject.stop_words)

@@ -54,7 +54,8 @@ def broken_references(subject: Subject) -> Iterator[Fault]:
             is_title = len(words) > 1 and subject.is_name(target)
             if not found[target] and not is_title and normalized(target) not in subject.senses_by_key:
                 # After a definition, it may mean another book.
-                message = f"The gloss refers to {quoted(target)}, which has no entry."
+                written = target if target.isascii() else subject.as_written(place, normalized(target))
+                message = f"The gloss refers to {quoted(written)}, which has no entry."
                 yield Fault(place, message, is_doubtful=not only_refers(subject.senses[place].gloss))
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lexicon.records import Entry, Sense
 from lexicon.text.languages import language
 from lexicon.text.spelling import normalized, normalized_all
+from lexicon.text.tokens import spans
 
 LookUp = Callable[[Sequence[str]], list[list[Sense]]]
 
@@ -23,6 +24,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[^\W\d]{3})[.!?](?:\s|$)|(?<=[\u0621-\u0652]{3})\.|\n|[;,] (?:see|e\.g\.|as in) "
 )
 _OPENING = re.compile(r"[-–—: ]*+([^-–—:،\[(\n]{1,60}+)(?=[-–—:،\[(\n])")
+_HEAD = re.compile(r"(?:[^\s\[]++\s++){1,4}(?=\[)")  # the forms before a root or a pronunciation
 _LONGEST_PHRASE = 5
 
 
@@ -48,6 +50,13 @@ class Subject:
     def named(self, sense: int) -> str:
         return f"{self.word(sense) or 'the sense'} ({self.ids[sense]})"
 
+    def as_written(self, sense: int, key: str) -> str:
+        """The first words of a sense's gloss that have this key, or its plural."""
+        gloss, size = self.senses[sense].gloss, key.count(" ") + 1
+        places = spans(gloss)
+        runs = (gloss[first[0] : last[1]] for first, last in zip(places, places[size - 1 :], strict=False))
+        return next((run for run in runs if normalized(run) in (key, f"{key}s")), key)
+
     @cached_property
     def _is_capitalised(self) -> bool:
         return 2 * sum(words[0][0].isupper() for words in self.words if words) > len(self.words)
@@ -55,6 +64,13 @@ class Subject:
     def is_name(self, text: str) -> bool:
         """A capital marks a name or a title, unless the dictionary gives most headwords one."""
         return text[:1].isupper() and not self._is_capitalised
+
+    def spellings(self, sense: int) -> set[tuple[str, int]]:
+        """Each headword's key and its number of capitals, which tell `Polish` from `polish`."""
+        words = (word[self._is_capitalised :] for word in self.words[sense])
+        return {
+            (key, sum(map(str.isupper, word))) for key, word in zip(self.word_keys[sense], words, strict=True)
+        }
 
     @cached_property
     def gloss_keys(self) -> list[str]:
@@ -97,9 +113,9 @@ class Reading:
         glosses = map(_without_echo, (sense.gloss for sense in subject.senses), subject.word_keys)
         texts = [_ASIDE.sub(" ", gloss) for gloss in glosses]
         firsts = [_SENTENCE_END.split(text.strip(), maxsplit=1) for text in texts]
-        self.sentences = keys_of(first[0] for first in firsts)
+        self.sentences = [first[0] for first in firsts]
         """The first sentence of each gloss, which is what defines."""
-        self.defining = list(map(self._units, self.sentences))
+        self.defining = list(map(self._units, keys_of(self.sentences)))
         self.rest = list(map(self._units, keys_of("".join(first[1:]) for first in firsts)))
         units = {unit for gloss in (*self.defining, *self.rest) for unit in gloss}
         found = subject.look_up(sorted(unit for unit in units if unit not in self._known and len(unit) < 100))
@@ -126,6 +142,8 @@ class Reading:
 
 def _without_echo(gloss: str, keys: list[str]) -> str:
     """A printed entry repeats its headword, or a form of it, as in "axe: a tool" or "axes [aks] a tool"."""
+    if (head := _HEAD.match(gloss)) and any(key in normalized(head[0]) for key in keys if key):
+        gloss = gloss[head.end() :]
     for _ in range(2):
         if found := _OPENING.match(gloss):
             opening = normalized(found[1])

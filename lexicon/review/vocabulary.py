@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
+
+from rapidfuzz.distance import Indel
 
 from lexicon.review.subject import Fault, Subject, quoted
-from lexicon.text.spelling import normalized, unmarked
-from lexicon.text.tokens import tokenize
+from lexicon.text.marks import VOWELS, letters
+from lexicon.text.spelling import normalized
 
 # A glossary's entry often opens with its term: "A pod is…".
-_COPULAS = frozenset("is are was refers refer means mean describes denotes stands هو هي est ist es".split())
+_COPULAS = frozenset(
+    """is are was can refers refer means mean describes denotes stands equal equals
+    هو هي est ist es""".split()
+)
+_RELATIVES = frozenset("that which who whose where when الذي التي qui que".split())
+_WITHOUT_VOWELS = ("ARABIC", "HEBREW")
 _IDLE = frozenset("all called example like many refer refers see use used using".split())
 _LONGEST_DEFINITION = 15
 """Words and phrases. A longer gloss is an article, and an article names its subject."""
@@ -27,23 +36,47 @@ def own_words(subject: Subject) -> Iterator[Fault]:
     """A gloss may well use another sense of its word, as that of the verb "water" does."""
     reading = subject.reading
     using = {
-        place: unit
+        place: (unit, word)
         for place, units in enumerate(reading.defining)
         if len(units) + len(reading.rest[place]) <= _LONGEST_DEFINITION
-        for unit in units
-        if place in reading.senses[unit] and _is_own(unit, subject.word_keys[place])
+        for unit in reversed(units[:_SHORT_DEFINITION])
+        if place in reading.senses[unit] and (word := _own_word(subject, place, unit))
     }
-    for place, unit in using.items():
-        before, _, after = f" {reading.sentences[place]} ".partition(f" {unit}")
-        is_subject = not _COPULAS.isdisjoint(after.split()[:2]) and _COPULAS.isdisjoint(before.split())
-        if not is_subject and all(other in using for other in reading.senses[unit]):
-            gloss = quoted(subject.senses[place].gloss)
-            yield Fault(place, f"The gloss uses its own word, {quoted(unit)}: {gloss}")
+    for place, (unit, word) in using.items():
+        if all(other in using for other in reading.senses[unit]) and _defines(subject, place, unit):
+            written, gloss = quoted(subject.as_written(place, unit)), quoted(subject.senses[place].gloss)
+            yield Fault(place, f"The gloss uses its own word, {written}: {gloss}", word)
 
 
-def _is_own(unit: str, keys: list[str]) -> bool:
-    """A further headword that is a phrase, such as "capital of Malawi", is itself a description."""
-    return not unit.isdecimal() and (" " not in unit or unit == keys[0])
+def _own_word(subject: Subject, place: int, unit: str) -> str | None:
+    """The headword that a word of its gloss is a form of. A name is often that of something else too."""
+    keys = subject.word_keys[place]
+    # A further headword that is a phrase, such as "capital of Malawi", is itself a description.
+    if unit.isdecimal() or (" " in unit and unit != keys[0]):
+        return None
+    at = max(range(len(keys)), key=lambda at: Indel.normalized_similarity(keys[at], unit))
+    word = subject.words[place][at]
+    if _script(unit[0]) in _WITHOUT_VOWELS and not _spells(subject.as_written(place, unit), word, keys[at]):
+        return None
+    return None if subject.is_name(word) else word
+
+
+def _spells(token: str, word: str, key: str) -> bool:
+    """Whether a token has a word's letters, and no other vowels. If not, it may be any word of that root."""
+    if (start := normalized(token).find(key)) < 0:
+        return False
+    pairs = zip(letters(token)[start + 1 :], letters(word)[1:-1], strict=False)
+    return all(ours & theirs & VOWELS or not (ours & VOWELS and theirs & VOWELS) for ours, theirs in pairs)
+
+
+def _defines(subject: Subject, place: int, unit: str) -> bool:
+    """Whether a word is in the first clause of a gloss, and is not what a whole sentence is about."""
+    clause = normalized(re.split("[;؛]", subject.reading.sentences[place], maxsplit=1)[0])
+    before, found, after = f" {clause} ".partition(f" {unit}")
+    following = list(takewhile(lambda word: word not in _RELATIVES, after.split()))
+    opens = all(word in subject.stop_words or word.isdecimal() for word in before.split())
+    is_subject = not _COPULAS.isdisjoint(following if opens else following[:2])
+    return bool(found) and not (is_subject and _COPULAS.isdisjoint(before.split()))
 
 
 def circles(subject: Subject) -> Iterator[Fault]:
@@ -108,8 +141,7 @@ def undefined(subject: Subject) -> Iterator[Fault]:
     frequent = [w for w in users if len(users[w]) >= _LEAST_USES and _script(w[0]) in dict(scripts)]
     for word in sorted(frequent, key=lambda word: (-len(users[word]), word))[:_MOST_UNDEFINED]:
         first = min(users[word])
-        tokens = (token for token in tokenize(subject.senses[first].gloss) if normalized(token) == word)
-        example, written = subject.named(first), word if word.isascii() else unmarked(next(tokens, word))
+        example, written = subject.named(first), word if word.isascii() else subject.as_written(first, word)
         yield Fault(
             None,
             f"It has no entry, and {len(users[word]):,} glosses use it, such as that of {example}.",

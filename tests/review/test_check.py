@@ -68,6 +68,49 @@ def test_each_planted_fault_is_found_and_nothing_else(dictionary):
             assert (finding.id, finding.word) == (sense["id"], sense.get("word", "")), name
 
 
+def kind_of(target):
+    return {"relations": [{"kind": "hypernym", "target": target}]}
+
+
+def test_what_an_editor_meant_is_no_near_duplicate_and_no_own_word(dictionary):
+    coin, plate = "the basic unit of money and trade in {}", "a curved steel armour plate that guards the {}"
+    senses = [
+        *(
+            {"id": word, "word": word, "gloss": gloss}
+            for word, gloss in [("act", "a deed"), ("sum", "a total")]
+        ),
+        *({"word": [f"{at} rupee", "rupee"], "gloss": coin.format(at)} for at in ("india", "Nepal")),
+        {"word": "Hibbing", "gloss": "a small mining town near the great lakes"},
+        {"word": "Eveleth", "gloss": "a small old mining town near the great lakes"},
+        {"word": "cuisse", "gloss": plate.format("thigh"), **kind_of("sum")},
+        {"word": "tuille", "gloss": plate.format("hip and thigh"), **kind_of("sum")},
+        {"word": "count", "gloss": "the number of red cells in a sample", **kind_of("sum")},
+        {"word": "count", "gloss": "finding the number of red cells in a sample", **kind_of("act")},
+        {"word": "Armagnac", "gloss": "brandy from Armagnac"},
+        {"word": "tonnage", "gloss": "a tax on ships; set by their tonnage"},
+        {"word": "mutable", "gloss": "Mutable objects in a program can change."},
+        {"word": "nova", "gloss": "a sudden vast bright stellar blast in which the nova outshines all"},
+        {"word": "تَمَّارٌ", "gloss": "بائِعُ التَّمْرِ"},
+        {"word": "تَعِبٌ", "gloss": "أَصَابَهُ التَّعَبُ"},
+    ]
+    kinds = ["near-duplicate", "uses-own-word"]
+    assert dictionary(senses[:-2]).check(kinds) == []
+    assert dictionary(senses[-2:], name="ar", lang="ar").check(kinds) == []
+
+
+def test_a_finding_quotes_words_as_they_are_written(dictionary):
+    reel = "آلة صغيرة يُلَفُّ عليها الغزل"
+    senses = [
+        {"word": ["مُقْتَرَحٌ", "رَأْيٌ"], "gloss": "رَأْيٌ يقدمه خبير"},
+        {"word": "هر", "gloss": "اُنْظُرْ: سِنَّوْر"},
+        *({"word": "مسلكة", "gloss": gloss} for gloss in (reel, f"{reel} أو الأَسْلاك")),
+    ]
+    reference, duplicate, own = dictionary(senses, lang="ar").check()
+    assert 'refers to "سِنَّوْر"' in reference.message
+    assert duplicate.message.endswith('They differ in "الأَسْلاك".')
+    assert own.word == "رَأْيٌ" and 'own word, "رَأْيٌ"' in own.message
+
+
 def test_many_senses_with_one_gloss_are_one_finding(dictionary):
     terms = dictionary([{"word": f"w{n}", "gloss": "noun"} for n in range(300)])
     [finding] = terms.check()
