@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import io
+import random
 import re
 import sys
 import tarfile
@@ -145,6 +146,17 @@ def run(targets, data):
             TARGETS[targets[data[0] % len(targets)]]()
 
 
+def mutated(data, most, seed):
+    """Few changes of bytes leave XML or YAML well-formed, so every other change moves a whole piece."""
+    chance = random.Random(seed)
+    pattern, known = chance.choice(PIECES)
+    if seed % 2 or not (found := list(pattern.finditer(data, 1))):
+        return atheris.Mutate(data, most)
+    old = chance.choice(found)
+    new = chance.choice((b"", old[0] * 2, chance.choice(found)[0], chance.choice(known)))
+    return (data[: old.start()] + new + data[chance.choice((old.start(), old.end())) :])[:most]
+
+
 def seeds():
     """Every parser gets each of these; libFuzzer keeps those that reach new code."""
     files = [path.read_bytes() for path in sorted(SEEDS.rglob("*.*"))]
@@ -164,6 +176,22 @@ def seeds():
     return [*files, rb"w?#*[a]\*,*@-xy+ater", b"//aw?//er", b"".join(framed([[b"rows"]]))]
 
 
+FILES = seeds()
+# A line, an element, an attribute, a text or a value, and a word; each with those that the seeds have.
+PIECES = [
+    (pattern, sorted({found[0] for seed in FILES for found in pattern.finditer(seed)}))
+    for pattern in map(
+        re.compile,
+        (
+            rb".*\n",
+            rb"(?s)<([\w:-]+)(?:[^<>]*/>|.*?</\1>)",
+            rb' [\w:-]+="[^"]*"',
+            rb'(?<=[>"])[^<>"]+',
+            rb"\w+",
+        ),
+    )
+]
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Any other argument is libFuzzer's.", allow_abbrev=False)
     parser.add_argument("--only", action="append", choices=TARGETS, help="a parser; may be repeated")
@@ -172,10 +200,14 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)
     Filter.of(None, "a*").allows("a", None)  # compiles its kernels, which would pass for a hang
     (corpus := Path(FOLDER.name) / "corpus").mkdir()
-    for number, seed in enumerate(seeds()):
+    for number, seed in enumerate(FILES):
         for target in range(len(targets)):
             (corpus / f"{number}-{target}").write_bytes(bytes([target]) + seed)
     if all(argument.startswith("-") for argument in arguments):  # no file to run again
         arguments.append(str(corpus))
-    atheris.Setup([sys.argv[0], "-timeout=10", "-rss_limit_mb=1500", *arguments], partial(run, targets))
+    atheris.Setup(
+        [sys.argv[0], "-timeout=10", "-rss_limit_mb=1500", *arguments],
+        partial(run, targets),
+        custom_mutator=mutated,
+    )
     atheris.Fuzz()

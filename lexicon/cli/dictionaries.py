@@ -97,7 +97,7 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
         ]
         if summary.aliases:
             lines.insert(
-                3, f"  aliases   {summary.aliases:,} written (synonyms, and other forms of the words)"
+                3, f"  aliases   {summary.aliases:,} added (synonyms, and forms that are given or guessed)"
             )
         if is_update:
             changes = ("added", "changed", "removed", "unchanged")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 _GLOSSARY = "Convert it with PyGlossary, as in `pyglossary FILE out.txt`, and import out.txt"
 _WORKBOOK = "Open it in a spreadsheet, save it as .xlsx, and import that"
 _TABLE = "with the columns Term and Definition, and import that"
-XML_ROOT = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>?|\]>)*+<"  # up to the name of the root element
+XML_ROOT = rb"(?:\s|<!--.*?-->|<[?!](?!--)[^<>]*>?|\]>)*+<"  # up to the name of the root element
 
 
 class Unread(NamedTuple):

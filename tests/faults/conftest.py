@@ -158,7 +158,7 @@ class Bench:
     """An embedded server whose database can be put back as it was, in a folder of small input files."""
 
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.template = folder, "before"
         self._runs = itertools.count()
         (folder / "notes").mkdir()
 
@@ -173,13 +173,23 @@ class Bench:
         self.do("import old.jsonl --name kept --lang en")
         self.do("import new.jsonl --name kept --replace")
         self.do("edit 59 -d kept --add-alias kitten")
+        self.do("export -d kept -o kept.tbx")
+        (export := self.folder / "kept.tbx").write_text(export.read_text().replace("milk", "cream"))
         with self.connect("postgres") as admin:
             admin.execute("create database before template lexicon")
+
+    def prepare(self, lines):
+        """From now on, the database is put back as these commands leave it."""
+        for line in lines:
+            self.do(line)
+        self.template = f"prepared_{next(self._runs)}"
+        with self.connect("postgres") as admin:
+            admin.execute(f"create database {self.template} template lexicon")
 
     def reset(self):
         with self.connect("postgres") as admin:
             admin.execute("drop database lexicon with (force)")
-            admin.execute("create database lexicon template before strategy file_copy")
+            admin.execute(f"create database lexicon template {self.template} strategy file_copy")
 
     def connect(self, database="lexicon"):
         return psycopg.connect(embedded.start(), dbname=database, autocommit=True)
@@ -257,6 +267,7 @@ def bench(shared_bench, inputs, monkeypatch):
     # Small inputs then take several batches, as large ones do.
     monkeypatch.setattr(importer, "BATCH", 16)
     monkeypatch.setattr(embedding, "_BATCH", 16)
+    shared_bench.template = "before"
     shared_bench.reset()
     return shared_bench
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from itertools import count
 
 import openpyxl
 import pytest
@@ -87,7 +88,13 @@ def use_up_the_log(bench, folder, but):
 
 
 @pytest.mark.parametrize(
-    "line", ["export -d d -o {}", "db backup {} --replace", "predict new.jsonl -d d -o {}"]
+    "line",
+    [
+        "export -d d -o {}",
+        "export -d d --format xlsx -o {}",
+        "db backup {} --replace",
+        "predict new.jsonl -d d -o {}",
+    ],
 )
 def test_an_output_that_does_not_fit_leaves_the_earlier_one(bench, disk, line):
     (out := disk / "out.json").write_text("earlier")
@@ -110,6 +117,20 @@ def test_a_full_temporary_folder_is_named(bench, disk, tmp_path, monkeypatch):
         refused(bench.run(f"import {tmp_path}/kept.xlsx --name book --lang en"), "TMPDIR")
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["kept.xlsx"]
     assert bench.state() == before
+
+
+@pytest.mark.parametrize("format", ["xlsx", "wn-lmf"])
+def test_an_export_may_fill_the_temporary_folder_at_any_stage(bench, disk, tmp_path, monkeypatch, format):
+    monkeypatch.setattr(tempfile, "tempdir", str(disk))
+    for room in count(0, 12_288):
+        with full(disk, room):
+            ending = bench.run(f"export -d d --format {format} -o {tmp_path}/out")
+        assert not list(disk.iterdir())
+        if ending.status == 0:
+            break
+        refused(ending, "TMPDIR")
+        assert not (tmp_path / "out").exists()
+    assert room
 
 
 def test_standard_output_on_a_full_disk_is_an_error(bench):

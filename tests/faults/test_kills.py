@@ -6,8 +6,9 @@ import signal
 import pytest
 
 import lexicon
-from lexicon import embedded
+from lexicon import embedded, formats
 from lexicon.embedded.cluster import Cluster
+from lexicon.records import Entry
 
 WRITES = {
     "import": "import other.jsonl --name fresh --lang en",
@@ -25,13 +26,24 @@ WRITES = {
     "revert": "revert 2 -d kept --id 20",
     "revert-import": "revert 1 -d d",
     "trim": "trim --before 3 -d kept",
+    "edited-export": "import kept.tbx --name kept --replace",
+    "refit": "import new.jsonl --name d --replace",
 }
+PREPARED = {
+    "refit": [
+        "edit 20 -d d --add-alias pup",
+        WRITES["train"],
+        WRITES["fit"],
+        "fit -d d --search --encoder none",
+    ],
+}
+EXPORTS = ("xlsx", "tbx", "tei", "wn-lmf")
 STATUSES = {"client": {-signal.SIGKILL}, "ctrl-c": {-signal.SIGINT}, "postmaster": {0, 1}, "backend": {0, 1}}
 
 
 def check_whole(work, before, found, after):
-    """Each model is stored on its own, and `embed` keeps the batches that it finished."""
-    growing = {"models", "spaces", "vectors"} if work == "embed" else {"models"}
+    """Each model is stored on its own, and `embed` keeps the batches that it finished. A refit is one."""
+    growing = {"embed": {"models", "spaces", "vectors"}, "refit": set()}.get(work, {"models"})
     rest = [{name: rows for name, rows in s.items() if name not in growing} for s in (before, found, after)]
     assert rest[1] in (rest[0], rest[2])
     for name in growing:
@@ -40,6 +52,8 @@ def check_whole(work, before, found, after):
 
 @pytest.mark.parametrize("work", WRITES)
 def test_a_struck_command_loses_nothing_and_can_be_run_again(bench, chance, rounds, work):
+    if work in PREPARED:
+        bench.prepare(PREPARED[work])
     line, before = WRITES[work], bench.state()
     bench.do(line)
     after = bench.state()
@@ -66,6 +80,23 @@ def test_a_struck_command_loses_nothing_and_can_be_run_again(bench, chance, roun
                 found = bench.state()
             assert found == after
     assert undone
+
+
+def test_a_struck_export_is_whole_or_leaves_the_earlier_file(bench, chance, rounds, tmp_path):
+    def senses():
+        return [record for record in formats.read([out]) if isinstance(record, Entry)]
+
+    for first, format in enumerate(EXPORTS):
+        line = f"export -d kept --format {format} -o {(out := tmp_path / format)}"
+        bench.do(line)
+        whole, events = senses(), bench.run(line).events
+        assert len(whole) == 50
+        for turn in rounds:
+            out.write_text("earlier")
+            fault = ("ctrl-c", "client", "ctrl-c", "postmaster")[(first + turn) % 4]
+            ending = bench.run(line, fault, at := chance.randrange(events))
+            assert ending.status in STATUSES[fault], (line, fault, at, ending)
+            assert (ending.status and out.read_bytes() == b"earlier") or senses() == whole
 
 
 def test_an_unfinished_embed_changes_no_answer(bench):

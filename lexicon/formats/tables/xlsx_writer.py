@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
+from openpyxl.writer.excel import ExcelWriter
 
 from lexicon.errors import InputError, option
 from lexicon.formats.stamps import MARK
@@ -47,12 +51,25 @@ def write(entries: Iterable[Entry], metadata: Metadata) -> Iterator[bytes]:
         styles = [_style(sheet, name, number) for number, name in enumerate(table.names, 1)]
         heading = WriteOnlyCell(sheet)
         heading.font = Font(bold=True)
-        sheet.append([_cell(sheet, _written(name), heading) for name in table.names])
-        for row in table.rows:
-            sheet.append([_cell(sheet, text, style) for text, style in zip(row, styles, strict=True)])
-        book.save(file)
+        try:
+            sheet.append([_cell(sheet, _written(name), heading) for name in table.names])
+            for row in table.rows:
+                sheet.append([_cell(sheet, text, style) for text, style in zip(row, styles, strict=True)])
+            with ZipFile(file, "w", ZIP_DEFLATED) as archive:  # `book.save` would leave it open on a fault
+                ExcelWriter(book, archive).write_data()
+        finally:
+            _discard_draft(sheet)
         file.seek(0)
         yield from iter(partial(file.read, 1 << 20), b"")
+
+
+def _discard_draft(sheet: Any) -> None:
+    """openpyxl keeps the rows in a file, which after a fault it closes and removes only at a normal exit."""
+    if writer := sheet._writer:
+        for generator in filter(None, (sheet._rows, writer.xf)):
+            with suppress(Exception):  # the fault again, or what follows from it
+                generator.close()
+        Path(writer.out).unlink(missing_ok=True)
 
 
 def _style(sheet: Any, name: str, number: int) -> Any:
