@@ -1,11 +1,12 @@
-"""Simplemma's tables, turned round: from a lemma to its forms."""
+"""Simplemma's tables: from a form to its lemma, and back."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from lexicon.text.language import ANY, BARE, INFLECTED, Affix, Form
 from lexicon.text.spelling import unmarked
+from lexicon.text.word_table import Rows, WordTable, cached
 
 _MOST_FORMS = 80
 _OPEN, _SHORTEST_OPEN = 2, 4
@@ -13,32 +14,51 @@ OPEN_ENDINGS = (BARE, *(Affix(ANY * size, _OPEN, 20 * size, "", "", _SHORTEST_OP
 """The suffixes of a language whose words may have too many forms to store."""
 
 
-def lemma_table(code: str) -> Mapping[str, str]:
-    """The lemma of each form of a language; empty where Simplemma has no table for it."""
+class LemmaTable:
+    """Holds the forms of a language. A word's row has its lemma, or an empty text, and then its own forms."""
+
+    def __init__(self, rows: WordTable) -> None:
+        self._row = rows.get
+
+    def __contains__(self, form: str) -> bool:
+        return bool(self.lemma(form))
+
+    def lemma(self, form: str) -> str:
+        return row[0] if (row := self._row(form)) else ""
+
+    def forms(self, lemma: str) -> list[str]:
+        return self._row(lemma)[1:]
+
+
+@lru_cache(maxsize=16)
+def lemma_table(code: str) -> LemmaTable:
+    """It is empty where Simplemma has no table for the language."""
+    import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import (
-        DEFAULT_DICTIONARY_FACTORY,
         SUPPORTED_LANGUAGES,
+        DefaultDictionaryFactory,
     )
 
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+    def rows() -> Rows:
+        lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
+        forms = defaultdict(list)
+        for form in lemmas:
+            if (lemma := lemmas[form]) != form:
+                forms[lemma].append(form)
+        yield from ((form, [lemmas[form], *forms.pop(form, ())]) for form in lemmas)
+        yield from ((lemma, ["", *its]) for lemma, its in forms.items())
 
-
-@lru_cache(maxsize=2)
-def _forms_by_lemma(code: str) -> Mapping[str, list[str]]:
-    forms = defaultdict(list)
-    table = lemma_table(code)
-    for form in table:
-        if (lemma := table[form]) != form:
-            forms[lemma].append(form)
-    return dict(forms)
+    if code not in SUPPORTED_LANGUAGES:
+        return LemmaTable(WordTable.of(()))
+    return LemmaTable(cached(f"lemmas-{code}-{simplemma.__version__}", rows))
 
 
 def listed_forms(word: str, code: str) -> Sequence[str]:
     """None for a single letter: the tables have `us` for *u*."""
     if len(lemma := unmarked(word)) < 2:
         return ()
-    table = _forms_by_lemma(code)
-    return table.get(lemma) or table.get(lemma.lower(), ())
+    table = lemma_table(code)
+    return table.forms(lemma) or (() if lemma.islower() else table.forms(lemma.lower()))
 
 
 def bounded(forms: Sequence[Form]) -> Sequence[Form]:

@@ -109,7 +109,7 @@ def _singular(phrase: str, pos: str | None) -> Iterator[Form]:
     """Glossaries often have `Containers` for *container*."""
     if pos in ("noun", None) and phrase.endswith("s") and (plural := _LAST_PLURAL.search(phrase)):
         word = plural[0]
-        lemma = lemma_table("en").get(word.lower()) or re.sub("ies$", "y", word.lower()).removesuffix("s")
+        lemma = lemma_table("en").lemma(word.lower()) or re.sub("ies$", "y", word.lower()).removesuffix("s")
         if len(lemma) > 2 and _is_plural(lemma, word.lower()):
             kept = len(lemma) if word.lower().startswith(lemma) else len(lemma) - 2
             yield Form(phrase[: plural.start() + kept] + lemma[kept:], cost=FALLBACK)
