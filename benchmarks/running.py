@@ -61,8 +61,8 @@ def median_ms(function, items):
     return 1000 * statistics.median(seconds(function, item) for item in items)
 
 
-def usual_seconds(function, items, patience=2):
-    """The median over as many items as fit in some seconds, after one to warm up.
+def call_seconds(function, items, patience=2):
+    """The time of each of as many items as fit in some seconds, after one to warm up.
 
     Single calls are many, and get at least 21 runs, since the first few may fill caches.
     """
@@ -72,11 +72,12 @@ def usual_seconds(function, items, patience=2):
         times.append(seconds(function, item))
         if len(times) >= (21 if len(items) > 100 else 3) and time.perf_counter() > end:
             break
-    return statistics.median(times)
+    return times
 
 
-def peak_megabytes(pid="self"):
-    [line] = [line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if "VmHWM" in line]
+def megabytes(pid="self", kind="VmHWM"):
+    """The peak, or with `RssAnon` what no other process shares."""
+    [line] = [line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if kind in line]
     return int(line.split()[1]) / 1024
 
 

@@ -38,10 +38,8 @@ def cell(value: object) -> str:
 
 def text_table(columns: Sequence[str], rows: Sequence[Sequence[object]], isolate: bool = False) -> str:
     """Aligned columns. `isolate` keeps a terminal from running neighbouring right-to-left cells together."""
-    from wcwidth import wcswidth
-
     lines = [[cell(value) for value in row] for row in [columns, *rows]]
-    sizes = [[len(text) if text.isascii() else wcswidth(text) for text in line] for line in lines]
+    sizes = [list(map(_width, line)) for line in lines]
     widths = [min(max(column), _WIDEST_PADDING) for column in zip(*sizes, strict=True)]
     numeric = [any(type(row[i]) in (int, float) for row in rows) for i in range(len(columns))]
 
@@ -54,6 +52,14 @@ def text_table(columns: Sequence[str], rows: Sequence[Sequence[object]], isolate
         "  ".join(map(padded, *line, widths, numeric)).rstrip() for line in zip(lines, sizes, strict=True)
     ]
     return "\n".join([text[0], "  ".join("─" * width for width in widths), *text[1:]])
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # which takes a sixth of a lookup's time to load
+
+    return wcswidth(text)
 
 
 def html_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -8,6 +8,8 @@ Each figure goes to the matrix as soon as it is measured. The peer `wn` gets an 
 
 import json
 import os
+import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -23,7 +25,7 @@ from urllib.parse import quote, urlsplit
 import psycopg
 
 from benchmarks.data import CACHE, kept
-from benchmarks.running import LEXICON, command, parser, peak_megabytes, scratch_database, usual_seconds
+from benchmarks.running import LEXICON, call_seconds, command, megabytes, parser, scratch_database
 from benchmarks.search import descriptions
 from benchmarks.speed import corpora, matrix
 from benchmarks.speed.features import BY_NAME, FEATURES, with_needs
@@ -44,41 +46,69 @@ def by_command(feature):
         return command(LEXICON, *(item if word == "{}" else word for word in feature.command.split()))
 
     runs = list(map(run, feature.items()[:3] if feature.inputs else [None]))
-    return statistics.median(took for took, _ in runs), max(memory for _, memory in runs)
+    return [took for took, _ in runs], max(memory for _, memory in runs)
 
 
 def by_program(python, module, *arguments):
     paths = os.pathsep.join(filter(None, [str(HERE.parents[1]), os.environ.get("PYTHONPATH")]))
     call = [python, "-m", f"benchmarks.speed.{module}", *arguments]
-    printed = subprocess.check_output(call, env={**os.environ, "PYTHONPATH": paths})
-    return tuple(map(float, printed.split()[-2:]))
+    return json.loads(subprocess.check_output(call, env={**os.environ, "PYTHONPATH": paths}).splitlines()[-1])
 
 
 def by_sql(feature):
     with psycopg.connect(embedded.url(), autocommit=True) as connection:
-        took = usual_seconds(lambda item: connection.execute(feature.sql, [item]).fetchall(), feature.items())
-        return took, peak_megabytes(connection.info.backend_pid)
+        items = feature.items()[::-1]  # where it writes, Python has had the first ones
+        times = call_seconds(lambda item: connection.execute(feature.sql, [item]).fetchall(), items)
+        return times, megabytes(connection.info.backend_pid, "RssAnon")
+
+
+@contextmanager
+def running(*arguments):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([LEXICON, *arguments, "--no-fit"], text=True, **pipes) as server:
+        try:
+            yield server
+        finally:
+            server.terminate()
 
 
 def by_http(feature):
-    path, _, method = feature.http.partition(" ")
-    arguments = [LEXICON, "serve", "--port=0", "--no-fit", "--token="]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            with closing(HTTPConnection(urlsplit(server.stdout.readline().strip()).netloc)) as connection:
+    with (
+        running("serve", "--port=0", "--token=") as server,
+        closing(HTTPConnection(urlsplit(server.stdout.readline().strip()).netloc)) as connection,
+    ):
 
-                def request(item):
-                    if method:
-                        body = json.dumps({"gloss": item, "method": method}).encode()
-                        connection.request("POST", path, body, {"Content-Type": "application/json"})
-                    else:
-                        connection.request("GET", path.format(quote(item)))
-                    answer = (response := connection.getresponse()).read()
-                    assert response.status == 200, answer
+        def request(item):
+            if feature.body:
+                body = json.dumps(feature.body(item)).encode()
+                connection.request("POST", feature.http, body, {"Content-Type": "application/json"})
+            else:
+                connection.request("GET", feature.http.format(quote(item)))
+            answer = (response := connection.getresponse()).read()
+            assert response.status == 200, answer
 
-                return usual_seconds(request, feature.items()), peak_megabytes(server.pid)
-        finally:
-            server.terminate()
+        return call_seconds(request, feature.items()), megabytes(server.pid)
+
+
+def by_mcp(feature):
+    with running("mcp") as server:
+
+        def send(method, **message):
+            print(json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin, flush=True)
+
+        def ask(method, **params):
+            send(method, id=1, params=params)
+            answer = json.loads(server.stdout.readline())
+            assert not answer["result"].get("isError"), answer
+
+        def call(item):
+            name, arguments = feature.mcp(item)
+            ask("tools/call", name=name, arguments=arguments)
+
+        client = {"name": "benchmark", "version": "1"}
+        ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        send("notifications/initialized")
+        return call_seconds(call, feature.items()), megabytes(server.pid)
 
 
 def settle():
@@ -89,11 +119,11 @@ def settle():
 
 
 def measure(db, feature):
-    """Seconds and peak megabytes, for each way."""
+    """The times and the megabytes, for each way."""
     took = 0
     if feature.command:
         yield "command", (figures := by_command(feature))
-        took = 0 if feature.inputs else figures[0]
+        took = 0 if feature.inputs else figures[0][0]
         settle()
     if feature.python and took < _LONG_JOB:
         if feature.before:
@@ -105,6 +135,8 @@ def measure(db, feature):
         yield "SQL", by_sql(feature)
     if feature.http:
         yield "HTTP", by_http(feature)
+    if feature.mcp:
+        yield "MCP", by_mcp(feature)
 
 
 def cells(db, feature):
@@ -114,8 +146,8 @@ def cells(db, feature):
     for peer in feature.peers:
         program, (ours, _) = peer.split()[0], figures.get("Python") or figures["command"]
         python = wn_python() if program == "wn" else sys.executable
-        took, megabytes = by_program(python, "peers", peer, feature.name)
-        found[program] = matrix.cell(took, megabytes, took / ours)
+        theirs, memory = by_program(python, "peers", peer, feature.name)
+        found[program] = matrix.cell(theirs, memory, statistics.median(theirs) / statistics.median(ours))
     return found
 
 
@@ -134,7 +166,12 @@ def working_folder(size, data):
     corpus = kept(f"speed/{size}", partial(corpora.write, size=size, data=data))
     inputs = json.loads((corpus / "inputs.json").read_bytes())
     inputs["descriptions"] = [text for queries in descriptions.english(data).values() for text, _ in queries]
+    # The senses that are edited, and passages of about a thousand words.
+    ids = re.findall('<Synset id="([^"]+)"', (corpus / "senses.xml").read_text())
+    inputs["ids"] = random.Random(0).sample(ids, min(len(ids), 4_000))
+    inputs["passages"] = [". ".join(inputs["glosses"][at : at + 90]) for at in range(0, 5_400, 90)]
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("edition.xml").write_text(corpora.next_edition((corpus / "senses.xml").read_text()))
         Path("inputs.json").write_text(json.dumps(inputs))
         for path in corpus.iterdir():
             if path.name != "inputs.json":

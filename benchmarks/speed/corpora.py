@@ -6,6 +6,7 @@ invented headwords, so that its glosses, polysemy and vocabulary grow as a real 
 
 import json
 import random
+import re
 from collections import defaultdict
 from dataclasses import replace
 from xml.sax.saxutils import escape, quoteattr
@@ -63,6 +64,12 @@ def write(folder, size, data):
         "glosses": unseen,
     }
     (folder / "inputs.json").write_text(json.dumps(inputs))
+
+
+def next_edition(text):
+    """Of a file that `write` made, with one gloss in a hundred reworded."""
+    chance = random.Random(0)
+    return re.sub("</Definition>", lambda end: ", as a rule" * (chance.random() < 0.01) + end[0], text)
 
 
 def _spliced(chance, senses):

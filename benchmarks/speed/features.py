@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks.running import peak_megabytes, seconds, usual_seconds
+from benchmarks.running import seconds
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class Feature:
     """Takes the dictionary and an input or, for a job, the database."""
     sql: str | None = None
     http: str | None = None
+    body: Callable | None = None
+    """Makes the JSON that is posted for an input."""
+    mcp: Callable | None = None
+    """Gives a tool's name and its arguments for an input."""
     peers: tuple[str, ...] = ()
     """Each is a program and a task, as in `PEERS` of peers.py."""
     inputs: str | None = None
@@ -50,21 +54,27 @@ def _edit(dictionary, gloss):
 
 def _edit_and_search(dictionary, gloss):
     dictionary.add("newcomer", gloss)
-    dictionary.search(gloss)
+    dictionary.search(gloss, quick=True)
 
 
-_ENCODERS = ("sentence-transformers encode", "onnxruntime encode")
+def _edit_and_revert(dictionary, id):
+    dictionary.edit(id, gloss="a wording that will not last")
+    dictionary.revert(dictionary.log(n=1)[0])
+
+
+_ENCODERS = ("onnxruntime encode",)
 _INDEX, _VECTORS, _MODEL = ("fit search",), ("import binary vectors",), ("fit learned",)
 _SEARCH = Feature(
     "search, after embed",
-    "search -- {}",
-    lambda d, text: d.search(text),
-    "select * from search('d', %s)",
-    "/api/search?q={}",
-    ("sentence-transformers search", "onnxruntime search"),
-    "descriptions",
+    "search --quick -- {}",
+    lambda d, text: d.search(text, quick=True),
+    "select * from search('d', %s, quick => true)",
+    "/api/search?quick=true&q={}",
+    peers=("onnxruntime search",),
+    inputs="descriptions",
     needs=("embed",),
 )
+_EXCHANGED = {"xlsx": "xlsx", "tbx": "tbx", "tei": "tei", "wn-lmf": "xml"}
 
 FEATURES = [
     Feature(
@@ -85,8 +95,9 @@ FEATURES = [
         lambda d, word: d.lookup(word),
         "select * from lookup('d', %s)",
         "/api/lookup?word={}",
-        ("wn lookup",),
-        "words",
+        mcp=lambda word: ("lookup", {"word": word}),
+        peers=("wn lookup",),
+        inputs="words",
     ),
     Feature(
         "lookup, 1,000 words",
@@ -96,16 +107,38 @@ FEATURES = [
         inputs="words",
         batch=1_000,
     ),
+    Feature("show", "show -- {}", lambda d, word: d.show(word), http="/api/article?word={}", inputs="words"),
     Feature("near spellings", "lookup -- {}", lambda d, word: d.suggest(word), inputs="misspellings"),
     Feature("gloss_words", sql="select * from gloss_words('d', %s)", inputs="glosses"),
     Feature("export", "export -o out.jsonl", lambda db: db["d"].export("out.jsonl")),
+    *(
+        feature
+        for format, ending in _EXCHANGED.items()
+        for feature in (
+            Feature(f"export {format}", f"export --format {format} -o out.{ending}"),
+            Feature(
+                f"import {format} again",
+                f"import out.{ending} --name d --replace",
+                needs=(f"export {format}",),
+            ),
+        )
+    ),
     Feature(
         "fit search",
-        "fit --force",
+        "fit --force --language-model none",
         lambda db: db["d"].fit(force=True),
         peers=_ENCODERS,
     ),
-    replace(_SEARCH, name="search, before embed", peers=(), needs=_INDEX),
+    replace(_SEARCH, name="search, before embed", needs=_INDEX),
+    replace(
+        _SEARCH,
+        name="search, 100 descriptions",
+        command="search --quick --batch batch.txt",
+        batch=100,
+        sql=None,
+        http=None,
+        needs=_INDEX,
+    ),
     Feature(
         "words by pattern",
         python=lambda d, pattern: d.words(pattern),
@@ -134,8 +167,9 @@ FEATURES = [
         lambda d, word: d.similar(word, "v"),
         "select * from similar_words('d', %s, 'v')",
         "/api/similar?space=v&word={}",
-        ("gensim neighbours",),
-        "words with vectors",
+        mcp=lambda word: ("similar", {"word": word, "space": "v"}),
+        peers=("gensim neighbours",),
+        inputs="words with vectors",
         needs=_VECTORS,
     ),
     Feature("fit learned", "fit --space v --force", lambda db: db["d"].fit("v", force=True), needs=_VECTORS),
@@ -144,7 +178,8 @@ FEATURES = [
             f"predict, {method}",
             python=lambda d, gloss, method=method: d.predict(gloss, "v", method=method),
             sql=f"select predict('d', %s::text, 'v', method => '{method}')",
-            http=f"/api/predict?space=v {method}",
+            http="/api/predict?space=v",
+            body=lambda gloss, method=method: {"gloss": gloss, "method": method},
             inputs="glosses",
             needs=_MODEL,
         )
@@ -155,7 +190,8 @@ FEATURES = [
         "predict batch.json --space v -o out.json",
         lambda d, glosses: d.predict(glosses, "v"),
         "select predict('d', %s::text[], 'v')",
-        "/api/predict?space=v learned",
+        "/api/predict?space=v",
+        lambda glosses: {"gloss": glosses, "method": "learned"},
         inputs="glosses",
         needs=_MODEL,
         batch=1_000,
@@ -196,13 +232,45 @@ FEATURES = [
         needs=_INDEX,
     ),
     _SEARCH,
-    replace(
-        _SEARCH,
-        name="search, 100 descriptions",
-        command="search --batch batch.txt",
-        batch=100,
-        sql=None,
-        http=None,
+    Feature(
+        "annotate, 1,000 words",
+        "annotate --json batch.txt",
+        lambda d, texts: d.annotate(texts[0]),
+        "select * from annotate('d', (%s::text[])[1])",
+        "/api/annotate",
+        lambda texts: {"text": texts[0]},
+        lambda texts: ("annotate", {"text": texts[0]}),
+        inputs="passages",
+        batch=1,
+        needs=("first annotation",),
+    ),
+    Feature("fit the language model", f"fit --search --language-model {_LANGUAGE_MODEL}", needs=_INDEX),
+    Feature(
+        "search with the language model",
+        "search -- {}",
+        lambda d, text: d.search(text),
+        "select * from search('d', %s)",
+        "/api/search?q={}",
+        mcp=lambda text: ("search", {"text": text}),
+        inputs="descriptions",
+        needs=("fit the language model",),
+    ),
+    Feature("add, then search", python=_edit_and_search, inputs="glosses", needs=_INDEX),
+    Feature("import --replace, 1% changed", "import edition.xml --name d --replace"),
+    Feature(
+        "edit",
+        "edit --gloss reworded -- {}",
+        lambda d, id: d.edit(id, gloss="a new wording"),
+        "select edit_sense('d', %s, gloss => 'another wording')",
+        inputs="ids",
+    ),
+    Feature("edit and revert", python=_edit_and_revert, inputs="ids"),
+    Feature(
+        "log of a sense",
+        "log --id {}",
+        lambda d, id: d.log(id),
+        "select * from sense_history where dictionary = 'd' and id = %s",
+        inputs="ids",
     ),
     Feature(
         "add and remove",

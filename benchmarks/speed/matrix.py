@@ -1,6 +1,7 @@
 """The file of all times. A run replaces the cells that it measures, and keeps the others."""
 
 from collections import defaultdict
+from statistics import median
 
 from benchmarks.speed.corpora import SIZES
 from benchmarks.speed.features import FEATURES
@@ -8,17 +9,22 @@ from benchmarks.speed.features import FEATURES
 _HEAD = f"""# Every time and its memory
 
 `python -m benchmarks.speed` writes this file, by [this method](../README.md#speed).
-A cell has a time and the peak megabytes. A peer's cell adds its time over Lexicon's: under 1 is a loss.
+A cell has the median time, the slowest in brackets, and megabytes. A peer's cell adds its time over Lexicon's:
+under 1 is a loss. An empty cell was not measured.
 
 | Feature | Through | {" | ".join(SIZES)} |
 |{"---|" * (2 + len(SIZES))}
 """
 
 
-def cell(took, megabytes, ratio=None):
-    number, unit = (took, "s") if took >= 0.9995 else (1000 * took, "ms")
-    text = f"{_rounded(number)} {unit} / {megabytes:,.0f}"
-    return text if ratio is None else f"{text} (**{_rounded(ratio)}×**)"
+def cell(times, megabytes, ratio=None):
+    slowest = f" ({_time(max(times))})" if len(times) > 1 else ""
+    text = f"{_time(median(times))}{slowest} / {megabytes:,.0f}"
+    return text if ratio is None else f"{text} **{_rounded(ratio)}×**"
+
+
+def _time(took):
+    return f"{_rounded(took)} s" if took >= 0.9995 else f"{_rounded(1000 * took)} ms"
 
 
 def _rounded(number):

@@ -3,13 +3,13 @@
 Imports and the loading of a model are left out of a peer's time.
 """
 
+import json
 import random
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 
-from benchmarks.running import peak_megabytes, seconds, usual_seconds
+from benchmarks.running import call_seconds, megabytes, seconds
 from benchmarks.speed.features import BY_NAME
 
 _ENCODED, _BATCH, _DIMENSIONS = 3_000, 32, 384
@@ -25,7 +25,7 @@ def _wn():
 
 def wn_import(feature):
     shutil.rmtree("wn", ignore_errors=True)
-    return seconds(_wn().add, "senses.xml", progress_handler=None)
+    return [seconds(_wn().add, "senses.xml", progress_handler=None)]
 
 
 def wn_lookup(feature):
@@ -37,7 +37,7 @@ def wn_lookup(feature):
     def lookup(word):
         return [(synset.id, synset.pos, synset.definition()) for synset in wordnet.synsets(word)]
 
-    return usual_seconds(
+    return call_seconds(
         (lambda words: list(map(lookup, words))) if feature.batch else lookup, feature.items()
     )
 
@@ -49,25 +49,19 @@ def _loader():
 
 
 def gensim_text(feature):
-    return seconds(_loader(), "vectors.txt")
+    return [seconds(_loader(), "vectors.txt")]
 
 
 def gensim_binary(feature):
-    return seconds(_loader(), "vectors.bin", binary=True)
+    return [seconds(_loader(), "vectors.bin", binary=True)]
 
 
 def gensim_neighbours(feature):
-    return usual_seconds(_loader()("vectors.bin", binary=True).most_similar, feature.items())
-
-
-def _torch_encoder():
-    from sentence_transformers import SentenceTransformer
-
-    return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu").encode
+    return call_seconds(_loader()("vectors.bin", binary=True).most_similar, feature.items())
 
 
 def _onnx_encoder():
-    """The same model in 32-bit floats, under ONNX Runtime on every core, in batches of like length."""
+    """all-MiniLM-L6-v2 in 32-bit floats, under ONNX Runtime on every core, in batches of like length."""
     import numpy as np
     import onnxruntime
     from huggingface_hub import hf_hub_download
@@ -96,19 +90,19 @@ def _texts():
     return Path("texts.txt").read_text(encoding="utf-8").splitlines()
 
 
-def _encode(encoder, feature):
+def onnx_encode(feature):
     """The time of a random sample of the senses, scaled to all of them."""
-    encode, texts = encoder(), _texts()
+    encode, texts = _onnx_encoder(), _texts()
     sample = random.Random(0).sample(texts, min(_ENCODED, len(texts)))
     encode(sample[:_BATCH])
-    return seconds(encode, sample) * len(texts) / len(sample)
+    return [seconds(encode, sample) * len(texts) / len(sample)]
 
 
-def _search(encoder, feature):
+def onnx_search(feature):
     """A product takes as long whatever the numbers are, so the matrix is random."""
     import numpy as np
 
-    encode, texts = encoder(), _texts()
+    encode, texts = _onnx_encoder(), _texts()
     matrix = np.random.default_rng(0).standard_normal((len(texts), _DIMENSIONS), np.float32)
 
     def search(descriptions):
@@ -116,7 +110,7 @@ def _search(encoder, feature):
             best = np.argpartition(cosines, -10)[-10:]
             yield [texts[row] for row in best[np.argsort(-cosines[best])]]
 
-    return usual_seconds(lambda descriptions: list(search(descriptions)), feature.items())
+    return call_seconds(lambda descriptions: list(search(descriptions)), feature.items())
 
 
 PEERS = {
@@ -125,12 +119,10 @@ PEERS = {
     "gensim text": gensim_text,
     "gensim binary": gensim_binary,
     "gensim neighbours": gensim_neighbours,
-    "sentence-transformers encode": partial(_encode, _torch_encoder),
-    "sentence-transformers search": partial(_search, _torch_encoder),
-    "onnxruntime encode": partial(_encode, _onnx_encoder),
-    "onnxruntime search": partial(_search, _onnx_encoder),
+    "onnxruntime encode": onnx_encode,
+    "onnxruntime search": onnx_search,
 }
 
 if __name__ == "__main__":
     peer, name = sys.argv[1:]
-    print(PEERS[peer](BY_NAME[name]), peak_megabytes())
+    print(json.dumps([PEERS[peer](BY_NAME[name]), megabytes()]))

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 import textwrap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -34,7 +34,7 @@ Try next:
   lexicon search "the smell of rain on dry ground" -d wordnet --pos noun
   lexicon lookup mice -d wordnet
   lexicon similar happy -d wordnet --space graph
-  lexicon embed -d wordnet                    # a few minutes, once: better and faster searches
+  lexicon embed -d wordnet                    # a few minutes, once: better searches for rare words
   lexicon serve                               # the same in a browser
   lexicon import glossary.xlsx --name terms   # a dictionary of your own"""
 
@@ -51,7 +51,7 @@ def demo(encoder: str | None, language_model: str | None) -> None:
       lexicon demo
     """
     database = open_database()
-    if NAME not in database:
+    if is_new := NAME not in database:
         from lexicon.api.demo import wordnet_folder
 
         with wordnet_folder() as folder:
@@ -65,17 +65,21 @@ def demo(encoder: str | None, language_model: str | None) -> None:
             " Use another database, or export that dictionary and drop it."
         )
 
+    if is_new and encoder is None:
+        _search(wordnet, _SEARCHES[0][0], encoder="none")
+        note("\nThat went by shared words alone. Now the pretrained models read the dictionary, once.")
     if language_model:
         wordnet.fit(search=True, encoder=encoder, language_model=language_model)
     for text, filters in _SEARCHES:
-        options = {**filters, **({"encoder": encoder} if encoder else {})}
-        matches = wordnet.search(
-            text, 3, pos=filters.get("pos"), pattern=filters.get("pattern"), encoder=encoder
-        )
-        _command("search", text, **options)
-        _show(matches)
+        _search(wordnet, text, **filters, **({"encoder": encoder} if encoder else {}))
     _compose(wordnet)
     click.echo(_NEXT)
+
+
+def _search(wordnet: Dictionary, text: str, **options: Any) -> None:
+    matches = wordnet.search(text, 3, **options)
+    _command("search", text, **options)
+    _show(matches)
 
 
 def _compose(wordnet: Dictionary) -> None:

@@ -57,6 +57,8 @@ class Encoder:
     prompts: Prompts
     threads: int
     reads_queries: bool = False
+    may_mix: bool = False
+    """Whether to use batches even where a text's vector then depends a little on the others."""
 
     @property
     def dimensions(self) -> int:
@@ -104,7 +106,8 @@ class Encoder:
             if advance:
                 advance(len(places))
 
-        work = batches(tokens) if self.network.takes_batches else [[place] for place in range(len(texts))]
+        is_batched = self.network.takes_batches or self.may_mix
+        work = batches(tokens) if is_batched else [[place] for place in range(len(texts))]
         mapped(fill, work, self.threads if len(texts) >= _WORTH_THREADS else 1)
 
 

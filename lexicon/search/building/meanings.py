@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from lexicon.text.spelling import normalized_all, unmarked
 SENSES_AT_FIRST = 30_000
 _TERMS_AT_FIRST = 40_000
 _NEIGHBOURS = 10
-_CHUNK = 8_192
+_CHUNK, _BULK = 8_192, 2_000
 
 
 @dataclass(frozen=True)
@@ -113,9 +113,11 @@ class _Vectors:
         return rows[~self.is_exact[rows]]
 
     def encode(self, rows: Indices, texts: Sequence[str], advance: Callable[[int], object]) -> None:
+        # A few texts are encoded by each process that keeps a patch, and must give the same in all.
+        encoder = replace(self._encoder, may_mix=len(rows) >= _BULK)
         for start in range(0, len(rows), _CHUNK):
             chunk = rows[start : start + _CHUNK]
-            self.put(chunk, self._encoder.encode([texts[row] for row in chunk], advance))
+            self.put(chunk, encoder.encode([texts[row] for row in chunk], advance))
 
     def put(self, rows: Indices, vectors: Floats, is_exact: bool = True) -> None:
         if len(rows):
