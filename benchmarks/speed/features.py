@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks.running import seconds
+from benchmarks.running import call_seconds, megabytes, seconds
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _edit_and_revert(dictionary, id):
 
 
 _ENCODERS = ("onnxruntime encode",)
-_INDEX, _VECTORS, _MODEL = ("fit search",), ("import binary vectors",), ("fit learned",)
+_INDEX, _VECTORS, _MODEL = ("first search",), ("import binary vectors",), ("fit learned",)
 _SEARCH = Feature(
     "search, after embed",
     "search --quick -- {}",
@@ -74,6 +74,7 @@ _SEARCH = Feature(
     inputs="descriptions",
     needs=("embed",),
 )
+_LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _EXCHANGED = {"xlsx": "xlsx", "tbx": "tbx", "tei": "tei", "wn-lmf": "xml"}
 
 FEATURES = [
@@ -123,12 +124,7 @@ FEATURES = [
             ),
         )
     ),
-    Feature(
-        "fit search",
-        "fit --force --language-model none",
-        lambda db: db["d"].fit(force=True),
-        peers=_ENCODERS,
-    ),
+    Feature("first search", "search --quick dog", peers=_ENCODERS),
     replace(_SEARCH, name="search, before embed", needs=_INDEX),
     replace(
         _SEARCH,
@@ -232,6 +228,7 @@ FEATURES = [
         needs=_INDEX,
     ),
     _SEARCH,
+    Feature("first annotation", "annotate pairs.txt", needs=_INDEX),
     Feature(
         "annotate, 1,000 words",
         "annotate --json batch.txt",
@@ -278,7 +275,6 @@ FEATURES = [
         sql="select remove_sense('d', add_sense('d', 'newcomer', %s))",
         inputs="glosses",
     ),
-    Feature("add, then search", python=_edit_and_search, inputs="glosses", needs=("embed",)),
     Feature(
         "train graph", "train graph --space g", lambda db: db["d"].train("graph", "g"), before=_drop("g")
     ),
@@ -301,7 +297,7 @@ if __name__ == "__main__":
     feature = BY_NAME[sys.argv[1]]
     with lexicon.connect() as db:
         if feature.inputs:
-            took = usual_seconds(partial(feature.python, db["d"]), feature.items())
+            times = call_seconds(partial(feature.python, db["d"]), feature.items())
         else:
-            took = seconds(feature.python, db)
-    print(took, peak_megabytes())
+            times = [seconds(feature.python, db)]
+    print(json.dumps([times, megabytes()]))

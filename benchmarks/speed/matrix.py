@@ -9,8 +9,8 @@ from benchmarks.speed.features import FEATURES
 _HEAD = f"""# Every time and its memory
 
 `python -m benchmarks.speed` writes this file, by [this method](../README.md#speed).
-A cell has the median time, the slowest in brackets, and megabytes. A peer's cell adds its time over Lexicon's:
-under 1 is a loss. An empty cell was not measured.
+A cell has the median time, the slowest in brackets, and megabytes. A peer's cell adds its time over
+Lexicon's: under 1 is a loss. An empty cell was not measured.
 
 | Feature | Through | {" | ".join(SIZES)} |
 |{"---|" * (2 + len(SIZES))}

@@ -96,7 +96,7 @@ def products(codes: Codes, vectors: Floats) -> Floats:
     steps = np.abs(vectors).max(axis=1, initial=1e-30) / np.float32(127)
     rounded = np.rint(vectors / steps[:, None]).astype(np.int8)
     found = np.asarray(numkong.dots_packed(codes, numkong.dots_pack(rounded, dtype="int8")))
-    return np.multiply(found, steps, dtype=np.float32)
+    return np.asarray(np.multiply(found, steps, dtype=np.float32))
 
 
 def sign_words(bits: Flags) -> NDArray[np.uint64]:

@@ -40,6 +40,8 @@ class Index:
         self.arrays = _Joined(self.parts)
         self.senses, self.size = self.length("numbers"), self.length("term_names")
         self.gone: Indices = self.patch.get("gone", np.empty(0, np.int64))
+        self.counted = self.senses - int((self.gone >= len(base["numbers"])).sum())
+        """The senses that statistics count: all of the base, and those of the patch that are not gone."""
         self.has_vectors = "codes" in base
 
     @property
@@ -101,7 +103,8 @@ class Index:
 
     def rarity(self, counts: NDArray[Any]) -> Floats:
         """The inverse document frequency of what so many senses have."""
-        return np.log1p((np.maximum(self.senses - counts, 0) + 0.5) / (counts + 0.5), dtype=np.float32)
+        odds = (np.maximum(self.counted - counts, 0) + 0.5) / (counts + 0.5)
+        return np.asarray(np.log1p(odds), np.float32)
 
     def named(self, pairs: Items) -> list[tuple[int, int]]:
         """The sense's number and the headword's place of each pair."""

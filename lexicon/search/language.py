@@ -150,4 +150,5 @@ class Guess:
         np.add.at(by_term, index.pair_terms[favourites], np.exp(0.7 * self._firsts[favourites]))
         by_term[said] = 0
         terms = index.lists("terms", senses)
-        return np.sqrt(terms.sums(by_term[terms.items]) / max(by_term.sum(), np.float32(1e-9)))
+        shares = terms.sums(by_term[terms.items]) / max(by_term.sum(), np.float32(1e-9))
+        return np.asarray(np.sqrt(shares))

@@ -17,7 +17,8 @@ _SPACE = ord(" ")
 def runs(index: Index) -> Table:
     """The arrays of an index's last part. A sense's runs are its terms' runs, so they are kept by term."""
     terms = _terms(part := index.parts[-1])
-    used, places, counts = np.unique(terms.items, return_inverse=True, return_counts=True)
+    used, places = np.unique(terms.items, return_inverse=True)
+    counts = np.bincount(places, part["is_live"].repeat(terms.sizes))
     words = np.flatnonzero(~index.at("is_phrase", used))
     names, owners = _runs(index.lists("letters", used[words]))
     distinct, kinds = np.unique(names, return_inverse=True)

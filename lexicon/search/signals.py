@@ -137,7 +137,7 @@ class Signals:
         return {
             "strange": (len(unknown) / len(words)) ** 2 if words else 1,  # one piece of jargon counts little
             # The more senses there are, the better the best of them fits by chance.
-            "size": float(np.log(min(max(index.senses, least), most))),
+            "size": float(np.log(min(max(index.counted, least), most))),
         }
 
     def _read_terms(self) -> None:
@@ -197,7 +197,7 @@ class Signals:
         terms, worth = self.asked, self._worth
         if new:  # they may be of another language
             vectors, terms = np.vstack([vectors, encoder.encode(new)]), np.r_[terms, [-1] * len(new)]
-            worth = np.r_[worth, np.full(len(new), np.log1p(index.senses), np.float32)]
+            worth = np.r_[worth, np.full(len(new), np.log1p(index.counted), np.float32)]
         vectors = unit(vectors - index.base["word_mean"] * vectors.any(axis=1, keepdims=True))
         return terms, vectors, worth / (worth.sum() or 1)
 
@@ -234,7 +234,7 @@ class Signals:
         [tokens] = encoder.for_queries.token_vectors([text])
         if not len(chosen) or not len(tokens.vectors):
             return np.zeros(len(senses), np.float32)
-        rarest = np.log1p(2 * self._index.senses + 1)
+        rarest = np.log1p(2 * self._index.counted + 1)
         worth = np.full(len(tokens.vectors), _STOP_WORD * rarest)
         for word, start, end in word_spans(text):
             if word in self._content:

@@ -289,3 +289,33 @@ def test_a_misspelled_synonym_is_suggested(db, tmp_path):
         "term,definition,synonyms\nrevenue,money from sales,turnover\n"
     )
     assert db.import_file(path, lang="en").suggest("turnovr") == ["turnover"]
+
+
+@both
+def test_a_process_that_saw_each_edit_answers_as_one_that_saw_none(dictionary, entries, fresh, encoder):
+    """Edits are added, repeated, undone, rolled back and trimmed from history, all within one base."""
+    filler = [{"id": f"f{n}", "word": f"zq{n}", "gloss": f"thing number {n}"} for n in range(200)]
+    found = dictionary([*entries, *filler])
+    found.search("pet", encoder=encoder)
+    watcher = fresh(found, True)
+
+    def agree():
+        for text in "a pet that purrs", "scent of rain", "a brass horn":
+            seen, anew = (each.search(text, 3, encoder=encoder) for each in (watcher, fresh(found, True)))
+            assert [(m.id, m.gloss) for m in seen] == [(m.id, m.gloss) for m in anew]
+            assert [m.score for m in seen] == pytest.approx([m.score for m in anew], abs=1e-3)
+        return seen[0].word
+
+    added = found.add("bugle", "a brass horn without valves")
+    assert agree() == "bugle"
+    found.edit(added.id, gloss="a plant with blue flowers")
+    found.remove("0")
+    agree()
+    with pytest.raises(ZeroDivisionError), found.change():
+        found.add("tuba", "a large brass horn")
+        assert found.search("a brass horn", encoder=encoder)[0].word == "tuba"
+        1 / 0  # noqa: B018
+    found.edit("1", word="cornet", gloss="a small brass horn")
+    assert "tuba" not in words(found.search("a brass horn", 100, encoder=encoder))
+    found.trim(found.log()[0])
+    assert agree() == "cornet"

@@ -18,7 +18,7 @@ _FEWEST_GENERAL, _DEFINED_SHARE = 2_000, 0.6
 _COMMON_ENOUGH = 30
 """Uses in glosses past which a word is no likelier to be the answer."""
 _LISTS = "terms", "used", "related", "pair_terms", "letters", "openings", "forms"
-_FOUND_BY_VALUE = "numbers", "pair_terms", "term_names", "said_names", "form_names", "form_shapes"
+_FOUND_BY_VALUE = "numbers", "term_names", "said_names", "form_names", "form_shapes"
 _CHUNK = 8_192
 
 
@@ -35,9 +35,11 @@ def of_texts(stored: Arrays, base: Index | None) -> Index:
     part["pair_senses"] = np.repeat(rows, part["pair_terms_sizes"])
     for name in _FOUND_BY_VALUE:
         part |= Finder(part[name], first(name)).arrays(name)
-    is_live = ~np.isin(rows, part.get("gone", ()))
-    for name in ("terms", "used"):  # by term, the senses that have it
-        has, is_kept = (np.repeat(each, part[f"{name}_sizes"]) for each in (rows, is_live))
+    part["is_live"] = ~np.isin(rows, part.get("gone", ()))
+    pairs = first("pair_terms") + np.arange(len(part["pair_terms"]), dtype=np.int32)
+    for name in ("terms", "used", "pair_terms"):  # by term, the senses or the pairs that have it
+        is_kept = part["is_live"].repeat(sizes := part[f"{name}_sizes"])
+        has = pairs if name == "pair_terms" else rows.repeat(sizes)
         part |= Finder(part[name][is_kept], rows=has[is_kept]).arrays(name)
     part["is_phrase"] = part["openings_sizes"] > 1
 
@@ -95,7 +97,7 @@ def _priors(index: Index, part: Arrays) -> Floats:
 def _stretches(codes: NDArray[np.int8], scales: Floats, mean: Floats) -> Floats:
     """What gives a row length 1 once it has lost the mean; 0 where there is no vector."""
     along = products(codes, mean[None])[:, 0] * scales
-    return ((scales > 0) / np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-4))).astype(np.float32)
+    return np.asarray((scales > 0) / np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-4)), np.float32)
 
 
 def _signs(codes: NDArray[np.int8], scales: Floats, mean: Floats) -> NDArray[np.uint64]:

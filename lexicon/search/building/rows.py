@@ -88,8 +88,8 @@ def text_rows(senses: Senses, index: Index | None, lemmatise: Lemmatiser) -> tup
     glosses, examples = words_of(senses.glosses), words_of(senses.examples)
     said = distinct_keys(chain(named, glosses, examples))
     lemmas = index.lemmas(said, lemmatise) if index else lemmatise(said)
-    known = _known_phrases(index, said, [*glosses, *examples]) if index else [k for k in keys if " " in k]
-    known = dict.fromkeys(key for key in known if not lemmas.keys().isdisjoint(key.split()))
+    runs = _known_phrases(index, said, [*glosses, *examples]) if index else [k for k in keys if " " in k]
+    known = dict.fromkeys(key for key in runs if not lemmas.keys().isdisjoint(key.split()))
     openers = {key.partition(" ")[0] for key in known}
 
     every = dict.fromkeys(chain(keys, lemmas.values(), spelled, known))
