@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 import lexicon
 from benchmarks.running import parser, report
 from benchmarks.search import descriptions
-from lexicon.api.search import by_index, correcting, index, language_model
+from lexicon.api.search import by_index, index, language_model
 from lexicon.search import weights
 from lexicon.search.arrays import hashes
 from lexicon.search.filters import Filter
@@ -65,7 +65,7 @@ def cases(dictionary, queries, encoder=None, model="none"):
     with handle.snapshot() as snapshot:
         searcher = index.searcher(handle, snapshot, encoder)
         ranker, guesser = searcher.ranker, language_model.guesser(handle, snapshot, searcher, model)
-        texts = [correcting.corrected(handle, snapshot, searcher, text) for text, _ in queries]
+        texts = [by_index.corrected(snapshot, searcher, text) for text, _ in queries]
         read = by_index.sense_reader(snapshot, searcher)
         for text, (_, answers) in zip(
             by_index.describe(handle, snapshot, searcher, texts), queries, strict=True

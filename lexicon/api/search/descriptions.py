@@ -11,9 +11,8 @@ from lexicon.api.encoding import NO_ENCODER, encoder_name, load_encoder
 from lexicon.api.handle import Handle
 from lexicon.api.search import index as indexing
 from lexicon.api.search import language_model
-from lexicon.api.search.by_index import by_index
+from lexicon.api.search.by_index import by_index, corrected
 from lexicon.api.search.by_prediction import by_prediction
-from lexicon.api.search.correcting import corrected, word_lists
 from lexicon.checks import check_count, check_description, check_name, check_pos, check_score, one_or_many
 from lexicon.errors import InputError, option
 from lexicon.progress import track
@@ -87,7 +86,7 @@ def _search(
             if space:
                 meant, ranked = typed, by_prediction(handle, snapshot, space, encoder, typed, n, wanted)
             else:
-                meant = [corrected(handle, snapshot, searcher, text) for text in typed]
+                meant = [corrected(snapshot, searcher, text) for text in typed]
                 ranked = by_index(handle, snapshot, searcher, meant, n, wanted, guesser, options.quick)
             named = snapshot.lookups([t.strip() if len(t) <= _LONGEST_HEADWORD else "" for t in meant])
             for original, text, senses, matches in zip(typed, meant, named, ranked, strict=True):
@@ -143,7 +142,6 @@ def fit(
         guesser = language_model.guesser(handle, snapshot, searcher, chosen, force)
         if chosen is not None:
             language_model.choose(handle, snapshot, chosen)
-        word_lists(handle, snapshot, searcher)
         # A search compiles the kernels of patterns.
         by_index(handle, snapshot, searcher, ["a"], 1, Filter(pattern="*"), guesser)
     return [
