@@ -1,16 +1,18 @@
 """The store's executor inside a backend: PL/Python's SPI, in the caller's transaction."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import plpy
 
 from lexicon import progress
 from lexicon.store.connection.executor import Row, queries
 from lexicon.store.write import inserts
+
+T = TypeVar("T")
 
 
 @cache
@@ -36,6 +38,9 @@ class Backend:
         yield self
 
     glancing = writing = reading
+
+    def run_beside(self, work: Callable[[], T], name: str, *parameters: object) -> tuple[T, list[Row]]:
+        return work(), self.run(name, *parameters)
 
 
 # The server acts on a cancel or a timeout only while it runs a query.

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import psycopg
 
 from lexicon import embedded
 from lexicon.errors import DatabaseError, InputError, UnavailableError
 from lexicon.store.connection import waits
+from lexicon.store.connection.executor import Row
 from lexicon.store.connection.pool import EnginePool, OwnPool
 from lexicon.store.connection.session import Connection, Session
 from lexicon.store.connection.urls import libpq_url, url_of
@@ -22,6 +23,7 @@ from lexicon.store.connection.urls import libpq_url, url_of
 if TYPE_CHECKING:
     import sqlalchemy
 
+T = TypeVar("T")
 _CONNECT_SECONDS = 10
 # Without these, a server that vanishes in a failover holds its callers for a quarter of an hour or more.
 _KEEPALIVES = {
@@ -78,6 +80,10 @@ class Client:
         with _translated_errors(), self._pool.lend() as session:
             yield session
 
+    def run_beside(self, work: Callable[[], T], name: str, *parameters: object) -> tuple[T, list[Row]]:
+        with _translated_errors(), self._pool.lend() as session:
+            return session.run_beside(work, name, *parameters)
+
     def reading(self) -> AbstractContextManager[Session]:
         return self._begin(_BEGIN_READING)
 
@@ -108,7 +114,7 @@ class Client:
             for is_retry in (False, True):
                 with self._pool.lend() as session:
                     try:
-                        session.connection.execute(statement, prepare=False)
+                        session.command(statement)
                     except psycopg.OperationalError:
                         if is_retry or not session.connection.broken:
                             raise
@@ -156,10 +162,10 @@ def _connect_to(identity: str | None, url: str, home: Path | None) -> Connection
 
 def _connect(url: str, home: Path | None) -> Connection:
     options: dict[str, Any] = {"client_encoding": "utf8", "fallback_application_name": "lexicon"}
+    options["prepare_threshold"] = None  # a session prepares its own
     if "connect_timeout" not in url and "PGCONNECT_TIMEOUT" not in os.environ:
         options["connect_timeout"] = _CONNECT_SECONDS
     if home is None:
-        options["prepare_threshold"] = None
         given = psycopg.conninfo.conninfo_to_dict(url)
         options |= {name: value for name, value in _KEEPALIVES.items() if name not in given}
         return psycopg.connect(url, **options)

@@ -1,15 +1,16 @@
 """Named queries, and what it takes to run them: psycopg in a client, SPI in a procedure."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import orjson
 
 SQL = Path(__file__).parents[1] / "sql"
+T = TypeVar("T")
 Row = tuple[Any, ...]
 
 
@@ -32,6 +33,9 @@ class Database(Protocol):
 
     def glancing(self) -> AbstractContextManager[Executor]:
         """A snapshot for each statement, which spares two round trips. It may find the server gone."""
+
+    def run_beside(self, work: Callable[[], T], name: str, *parameters: object) -> tuple[T, list[Row]]:
+        """What some work gives, and the rows of a glance that a client's server takes meanwhile."""
 
     def reading(self) -> AbstractContextManager[Executor]:
         """One snapshot."""

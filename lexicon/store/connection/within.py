@@ -1,9 +1,13 @@
 """One open transaction, in the place of a database."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from typing import TypeVar
 
-from lexicon.store.connection.executor import Writer
+from lexicon.store.connection.executor import Row, Writer
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -17,3 +21,6 @@ class Within:
         return nullcontext(self.writer)
 
     reading = glancing = writing
+
+    def run_beside(self, work: Callable[[], T], name: str, *parameters: object) -> tuple[T, list[Row]]:
+        return work(), self.writer.run(name, *parameters)
