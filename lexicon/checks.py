@@ -42,7 +42,7 @@ def refusal(place: str, cause: str) -> InputError:
 
 def one_or_many(given: object) -> tuple[list[Any], bool]:
     """The items, still to be checked, and whether one was given bare."""
-    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+    if not isinstance(given, str | bytes) and isinstance(given, Iterable):
         return list(given), False
     return [given], True
 

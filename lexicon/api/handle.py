@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from lexicon.api.cache import Cache
-from lexicon.errors import UnavailableError
+from lexicon.api.cache import Cache, Slot
+from lexicon.errors import DatabaseError, UnavailableError
 from lexicon.records import Sense
 from lexicon.store.connection.executor import Database
 from lexicon.store.connection.within import Within
 from lexicon.store.read import catalog
-from lexicon.store.read.query import Outdated, Snapshot
+from lexicon.store.read.query import MOST_PACKED, Outdated, Snapshot, look_up
 
 if TYPE_CHECKING:
+    from lexicon.store.read.forms import Forms
     from lexicon.store.write.changes import Changes
     from lexicon.text.glosses import Source
+
+K = TypeVar("K")
+T = TypeVar("T")
+_FORMS: Slot[Forms | None] = Slot("forms")
+# What a copy of the wordforms is worth, in words that the server looks up.
+_SENSES_PER_WORD, _LEAST_SENSES, _WORDS_PER_CALL = 20, 40_000, 2
+_PATIENCE = 20  # a later copy waits this many times as long, since edits may keep outdating it
 
 
 class OpenChange(NamedTuple):
@@ -42,6 +50,7 @@ class Handle:
         self.cache = Cache()
         self._header: catalog.Header | None = None
         self._wordforms: dict[str, dict[int | None, Source]] = {}
+        self._looked_up = 0
 
     def __reduce__(self) -> tuple[type[Handle], tuple[Database, str, bool]]:
         return Handle, (self._database, self.name, self.is_passive)
@@ -76,13 +85,45 @@ class Handle:
                     self.cache.keep_only({header.revision, *catalog.model_tokens(executor, header)})
             yield Snapshot(executor, header, self._wordforms.setdefault(header.revision, {}))
 
+    def recall(self, slot: Slot[K], answer: Callable[[catalog.Header, K], T | None]) -> T | None:
+        """An answer from a value that is kept, if that is of the present revision.
+
+        The server is asked for the revision while the answer is worked out, so the call hardly waits.
+        """
+        if (header := self._header) is None or self.cache.peek(slot, header.revision) is None:
+            return None
+
+        def work() -> T | None:
+            self.cache.drop_damaged()
+            kept = self.cache.peek(slot, header.revision)
+            return None if kept is None else answer(header, kept)
+
+        try:
+            found, revision = self.database.run_beside(work, "revision", self.name)
+        except UnavailableError:  # a snapshot tries a new connection
+            return None
+        return found if revision == [(header.revision,)] else None
+
     def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
         """Mostly one round trip: a lookup's statements check the revision, and need no transaction."""
+        found = self.recall(_FORMS, lambda header, forms: look_up(words, header.language, forms.described))
+        if found is not None:
+            return found
         if header := self._header:
+            self._count_lookups(header, len(words))
             with suppress(Outdated, UnavailableError), self.database.glancing() as executor:
                 return Snapshot(executor, header).lookups(words)
         with self.snapshot() as snapshot:
             return snapshot.lookups(words)
+
+    def _count_lookups(self, header: catalog.Header, words: int) -> None:
+        """A handle that keeps looking words up takes a copy of the wordforms, which changes no answer."""
+        price = max(header.senses, _LEAST_SENSES) // _SENSES_PER_WORD
+        if self._looked_up >= price and header.senses <= MOST_PACKED and not self.open_change:
+            self._looked_up = -_PATIENCE * price
+            with suppress(DatabaseError), self.snapshot() as snapshot:  # such as a statement's timeout
+                self.cache.put(_FORMS, snapshot.header.revision, snapshot.forms())
+        self._looked_up += _WORDS_PER_CALL + words
 
     def of_roots(self, roots: Sequence[str]) -> list[list[Sense]]:
         with self.snapshot() as snapshot:

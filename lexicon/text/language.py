@@ -171,10 +171,10 @@ class Language:
         """The other ways to write some texts, each with its text's place, and its cost."""
         found = []
         decomposed = unicodedata.normalize("NFKD", "\0".join(texts))
-        for changes, cost in self.respellings:
+        for changes, cost in self._compiled_respellings:
             changed = decomposed
             for pattern, replacement in changes:
-                changed = re.sub(pattern, replacement, changed)
+                changed = pattern.sub(replacement, changed)
             if changed != decomposed:
                 pairs = enumerate(zip(decomposed.split("\0"), changed.split("\0"), strict=True))
                 found += [(place, new, cost) for place, (old, new) in pairs if new != old]
@@ -200,6 +200,12 @@ class Language:
             for key in ends
             for s in suffixes.get(key, ())
             if p.kinds & s.kinds
+        ]
+
+    @cached_property
+    def _compiled_respellings(self) -> list[tuple[list[tuple[re.Pattern[str], str]], int]]:
+        return [
+            ([(re.compile(old), new) for old, new in changes], cost) for changes, cost in self.respellings
         ]
 
     @cached_property

@@ -4,9 +4,9 @@
 their rules from here and from the languages, and property tests hold the three in step.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from lexicon.text.aliases import FORM_STEP
@@ -85,6 +85,8 @@ Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
 """Gives the hits that have one of some keys, or one of some openings."""
 _Guess = tuple[str, int, list[tuple[str, Cut]]]
 """A spelling of a text, its cost, and its stems."""
+_COST, _PLACE = attrgetter("cost"), attrgetter("hit.sense", "hit.headword")
+_ORDER = attrgetter("rank", "cost", "hit.sense", "hit.headword", "hit.step", "apart", "via")
 
 
 class Analyser:
@@ -103,19 +105,22 @@ class Analyser:
     def fetch(self, texts: Sequence[str], openings: Collection[str]) -> None:
         """Get what some texts need and, in the same round trip, the phrases that have some openings."""
         new = [text for text in dict.fromkeys(texts) if text not in self._read]
-        stems_of = self.language.stems
+        stems_of, guesses = self.language.stems, []
         for text, key in zip(new, normalized_all(new), strict=True):
-            self._read[text] = key, [(text, 0, stems_of(key))]
+            guesses.append(guess := (text, 0, stems_of(key)))
+            self._read[text] = key, [guess]
         for place, other, cost in self.language.respelled_all(new):
-            key, guesses = self._read[new[place]]
+            key, own = self._read[new[place]]
             if key:
-                guesses.append((other, cost, stems_of(normalized(other))))
-        stems = {stem for text in new for guess in self._read[text][1] for stem, _ in guess[2]}
-        if (wanted := stems.difference(self.hits)) or openings:
-            fetched = defaultdict(list)
-            for hit in self._fetch(wanted, openings):
-                fetched[hit.key].append(hit)
-            self.hits |= dict.fromkeys(wanted, ()) | fetched
+                guesses.append(guess := (other, cost, stems_of(normalized(other))))
+                own.append(guess)
+        fetched: dict[str, list[Hit]] = {
+            stem: [] for guess in guesses for stem, _ in guess[2] if stem not in self.hits
+        }
+        if fetched or openings:
+            for hit in self._fetch(list(fetched), openings):
+                fetched.setdefault(hit.key, []).append(hit)
+            self.hits |= fetched
 
     def _word(self, text: str, in_gloss: bool) -> Word:
         key, guesses = self._read[text]
@@ -129,29 +134,31 @@ class Analyser:
         ]
         if not found:
             return Word(text, key, found)
-        limit = min([reading.cost for reading in found]) + (GLOSS_MARGIN if in_gloss else MARGIN)
+        limit = min(map(_COST, found)) + (GLOSS_MARGIN if in_gloss else MARGIN)
         if in_gloss:
             nearest = min([r.apart + r.rank for r in found if r.is_spelling], default=0)
             found = [r for r in found if not r.is_spelling or r.apart + r.rank == nearest]
-        best: dict[tuple[int, int], Reading] = {}
-        for reading in sorted(found, key=_order):
-            is_sure = reading.rank < OTHER or (not in_gloss and reading.is_spelling)
-            if reading.apart < NEVER and (is_sure or reading.cost < limit):
-                best.setdefault(reading.hit.place, reading)
-        return Word(text, key, list(best.values()))
-
-
-def _order(reading: Reading) -> tuple[int | str, ...]:
-    hit = reading.hit
-    return reading.rank, reading.cost, hit.sense, hit.headword, hit.step, reading.apart, reading.via
+        kept = [
+            r
+            for r in found
+            if r.apart < NEVER and (r.cost < limit or r.rank < OTHER or (r.is_spelling and not in_gloss))
+        ]
+        if len(kept) > 1:
+            best: dict[tuple[int, int], Reading] = {}
+            for reading in sorted(kept, key=_ORDER):
+                best.setdefault(_PLACE(reading), reading)
+            kept = list(best.values())
+        return Word(text, key, kept)
 
 
 def _reading(text: str, spelling_cost: int, cut: Cut, hit: Hit) -> Reading:
-    typed, written = letters(text), letters(hit.form)
     is_whole = not (cut.start or cut.end)
-    stem = written[: max(len(written) - len(cut.replaced), 1)]
-    is_same = is_whole and typed == written
-    apart = 0 if is_same else disagreement(typed, cut.before, stem, cut.after)
+    is_same = is_whole and (text == hit.form or letters(text) == letters(hit.form))
+    apart = 0
+    if not is_same:
+        written = letters(hit.form)
+        stem = written[: max(len(written) - len(cut.replaced), 1)]
+        apart = disagreement(letters(text), cut.before, stem, cut.after)
     rank = OTHER
     if is_whole and spelling_cost <= 0 and apart < SLIGHT and hit.via in ("", "spelling"):
         rank = EXACT if is_same and not hit.step else AS_TYPED

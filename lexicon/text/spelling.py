@@ -90,9 +90,8 @@ def normalized(text: str) -> str:
 
 def normalized_all(texts: Sequence[str]) -> list[str]:
     """The key of each text, several times faster than one by one."""
-    lines = _folded("\n".join(texts), _KEY_LINES).split("\n")
-    if len(lines) != len(texts):
-        return [normalized(text) for text in texts]
+    if len(texts) < 2 or len(lines := _folded("\n".join(texts), _KEY_LINES).split("\n")) != len(texts):
+        return list(map(normalized, texts))
     return [line if line.isalnum() else " ".join(KEY_WORD.findall(line)) for line in lines]
 
 

@@ -1,8 +1,8 @@
 """Cancelling, from another thread, the statements of a call whose answer is no longer wanted."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -20,7 +20,7 @@ class Call:
 
     def __init__(self) -> None:
         self.connections: list[Connection] = []
-        self.lock = threading.Lock()
+        self._lock = threading.Lock()
         self._ended = threading.Event()
 
     def run(self, function: Callable[[], T]) -> T:
@@ -34,21 +34,18 @@ class Call:
     def cancel(self) -> None:
         """Return once the run has ended. The server ignores a cancel between statements, hence the loop."""
         while not self._ended.is_set():
-            with self.lock, suppress(psycopg.Error):
+            with self._lock, suppress(psycopg.Error):
                 for connection in self.connections:
                     connection.cancel_safe(timeout=5)
             self._ended.wait(_AGAIN_SECONDS)
 
+    def leave(self, connection: Connection) -> None:
+        with self._lock:  # a cancel that is on its way must not strike the connection's next user
+            self.connections.remove(connection)
 
-@contextmanager
-def cancellable(connection: Connection) -> Iterator[None]:
-    """Count a connection as the current call's for the length of the block."""
-    if (call := _current.get()) is None:
-        yield
-        return
-    call.connections.append(connection)
-    try:
-        yield
-    finally:
-        with call.lock:  # a cancel that is on its way must not strike the connection's next user
-            call.connections.remove(connection)
+
+def join(connection: Connection) -> Call | None:
+    """Count a connection as the current call's, if there is one, until it leaves."""
+    if call := _current.get():
+        call.connections.append(connection)
+    return call

@@ -81,8 +81,12 @@ class Client:
             yield session
 
     def run_beside(self, work: Callable[[], T], name: str, *parameters: object) -> tuple[T, list[Row]]:
-        with _translated_errors(), self._pool.lend() as session:
-            return session.run_beside(work, name, *parameters)
+        try:
+            with self._pool.lend() as session:
+                return session.run_beside(work, name, *parameters)
+        except Exception:
+            with _translated_errors():
+                raise
 
     def reading(self) -> AbstractContextManager[Session]:
         return self._begin(_BEGIN_READING)

@@ -11,18 +11,20 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from lexicon.store.connection.cancel import cancellable
+from lexicon.store.connection import cancel
 from lexicon.store.connection.session import Connection, Session
 
 if TYPE_CHECKING:
     import sqlalchemy
 
 _MOST_THREADS = 16
+_IN_TRANSACTION = TransactionStatus.INTRANS, TransactionStatus.INERROR
 _pools: weakref.WeakSet[OwnPool | EnginePool] = weakref.WeakSet()
 
 
@@ -46,7 +48,9 @@ class OwnPool:
 
     def forget(self) -> None:
         self._idle: deque[Session] = deque()
-        self._turns = threading.Semaphore(_MOST_THREADS)
+        self._turns: SimpleQueue[None] = SimpleQueue()  # a semaphore that is not written in Python
+        for _ in range(_MOST_THREADS):
+            self._turns.put(None)
         self._holders: set[int] = set()
 
     def clear(self) -> None:
@@ -57,32 +61,34 @@ class OwnPool:
     @contextmanager
     def lend(self) -> Iterator[Session]:
         """In autocommit mode."""
-        with self._turn():
+        turns, thread = self._turns, threading.get_ident()
+        if is_first := thread not in self._holders:
+            turns.get()
+        try:
+            self._holders.add(thread)
+            session = self._take()
+            call = cancel.join(session.connection)
             try:
-                session = self._idle.pop()
-            except IndexError:
-                session = Session(self._connect(), self._prepare)
-                session.connection.autocommit = True
-            try:
-                with cancellable(session.connection):
-                    yield session
+                yield session
             finally:
+                if call:
+                    call.leave(session.connection)
                 if _reset(session.connection) and len(self._idle) < _MOST_THREADS:
                     self._idle.append(session)
                 else:
                     session.connection.close()
-
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        if (thread := threading.get_ident()) in self._holders:
-            yield
-            return
-        with self._turns:
-            try:
-                self._holders.add(thread)
-                yield
-            finally:
+        finally:
+            if is_first:
                 self._holders.discard(thread)
+                turns.put(None)
+
+    def _take(self) -> Session:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            session = Session(self._connect(), self._prepare)
+            session.connection.autocommit = True
+            return session
 
     def engine(self) -> sqlalchemy.Engine:
         import sqlalchemy
@@ -146,7 +152,7 @@ class EnginePool:
 
 def _reset(connection: Connection) -> bool:
     """End any transaction, and say whether the connection can serve again. One left in a COPY cannot."""
-    if connection.pgconn.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+    if connection.pgconn.transaction_status in _IN_TRANSACTION:
         with suppress(psycopg.Error):
             connection.rollback()
     return connection.pgconn.transaction_status == TransactionStatus.IDLE

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import itemgetter
@@ -21,6 +21,7 @@ from lexicon.text.matching import Analyser, Fetch, Hit, Word
 from lexicon.text.spelling import root_key
 
 if TYPE_CHECKING:
+    from lexicon.store.read.forms import Forms
     from lexicon.text.glosses import Glosses, Source
 
 _FIELDS = len(Hit._fields)
@@ -29,6 +30,10 @@ LEAST_PACKED = 20_000
 """The characters of the least batch for which all of a dictionary's wordforms are loaded."""
 MOST_PACKED = 300_000
 """The senses of the largest dictionary whose wordforms are."""
+Details = dict[tuple[int, int], Row]
+"""By a headword's sense and place: its id, word, part of speech and gloss, then what orders it."""
+Described = Callable[[Collection[str], Details], list[Hit]]
+"""Gives the hits that have one of some keys, and adds their details to those given."""
 
 
 class Outdated(Exception):
@@ -60,24 +65,21 @@ class Snapshot:
 
     def words(self, texts: Sequence[str], space: Space | None = None) -> list[Word]:
         """Each text, taken whole, with all its readings, in one round trip."""
-        return self._whole(texts, partial(self._hits, space))
+        return _whole(texts, self.header.language, partial(self._hits, space))
 
     def lookups(self, texts: Sequence[str]) -> list[list[Sense]]:
         """This needs no transaction: it raises `Outdated` if a statement meets another revision."""
-        details: dict[tuple[int, int], Row] = {}
-
-        def fetch(keys: Collection[str], _: object) -> list[Hit]:
-            asked = self.header.number, self.header.revision, key_array(keys)
-            if not (rows := self.executor.run("described_hits", *asked)):
-                raise Outdated
-            self._check_rules()
-            details.update((row[4:6], row[_FIELDS:]) for row in rows)
-            return [] if rows[0][0] is None else [Hit(*row[:_FIELDS]) for row in rows]
-
-        return [list(_senses(word, details).values()) for word in self._whole(texts, fetch)]
+        return look_up(texts, self.header.language, self._described)
 
     def lookup(self, text: str) -> list[Sense]:
         return self.lookups([text])[0]
+
+    def forms(self) -> Forms | None:
+        """A copy from which `look_up` can answer without the server."""
+        from lexicon.store.read.forms import Forms  # it brings NumPy, which a few lookups do without
+
+        self._check_rules()
+        return Forms.of(self.executor, self.header)
 
     def of_root(self, root: str) -> list[Sense]:
         """A root of two letters may be one whose second is doubled."""
@@ -108,8 +110,8 @@ class Snapshot:
             ]
         return self.senses(words)
 
-    def details(self, senses: Iterable[int]) -> dict[tuple[int, int], Row]:
-        """For each headword of some senses: its id, word, part of speech and gloss, then what orders it."""
+    def details(self, senses: Iterable[int]) -> Details:
+        """Those of each headword of some senses."""
         return {row[:2]: row[2:] for row in self.executor.run("senses", number_array(set(senses)))}
 
     def word_hits(self, space: Space, keys: Collection[str]) -> list[Hit]:
@@ -120,12 +122,13 @@ class Snapshot:
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
         return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
 
-    def _whole(self, texts: Sequence[str], fetch: Fetch) -> list[Word]:
-        by_rules: dict[Language, list[str]] = defaultdict(list)
-        for text in dict.fromkeys(texts):
-            by_rules[language_of_word(text, self.header.language)].append(text)
-        found = {w.token: w for rules, each in by_rules.items() for w in Analyser(rules, fetch).words(each)}
-        return [found[text] for text in texts]
+    def _described(self, keys: Collection[str], details: Details) -> list[Hit]:
+        asked = self.header.number, self.header.revision, key_array(keys)
+        if not (rows := self.executor.run("described_hits", *asked)):
+            raise Outdated
+        self._check_rules()
+        details.update((row[4:6], row[_FIELDS:]) for row in rows)
+        return [] if rows[0][0] is None else [Hit._make(row[:_FIELDS]) for row in rows]
 
     def _rules(self, space: Space | None) -> Language:
         return language(self.header.language).loosely if space else language(self.header.language)
@@ -176,11 +179,31 @@ class Snapshot:
         return [hit._replace(vector=names[by]) for hit, by in zip(hits, asked, strict=True) if by in names]
 
 
-def _senses(word: Word, details: Mapping[tuple[int, int], Row]) -> dict[int, Sense]:
+def look_up(texts: Sequence[str], code: str, described: Described) -> list[list[Sense]]:
+    """The senses of each text, in a dictionary of some language."""
+    details: Details = {}
+    words = _whole(texts, code, lambda keys, _: described(keys, details))
+    return [list(_senses(word, details).values()) for word in words]
+
+
+def _whole(texts: Sequence[str], code: str, fetch: Fetch) -> list[Word]:
+    if len(texts) == 1:
+        return Analyser(language_of_word(texts[0], code), fetch).words(texts)
+    by_rules: dict[Language, list[str]] = defaultdict(list)
+    for text in dict.fromkeys(texts):
+        by_rules[language_of_word(text, code)].append(text)
+    found = {w.token: w for rules, each in by_rules.items() for w in Analyser(rules, fetch).words(each)}
+    return [found[text] for text in texts]
+
+
+def _senses(word: Word, details: Details) -> dict[int, Sense]:
     """Of equal readings, the sense that is most used comes first, and then the source's order holds."""
+    described = []
+    for place, (rank, cost, hit, via, *_) in enumerate(word.readings):
+        row = details[hit.sense, hit.headword]
+        described.append((rank, cost, row[4:], place, hit.sense, row, via))
     found = {}
-    for reading in sorted(word.readings, key=lambda r: (r.rank, r.cost, details[r.hit.place][4:])):
-        if (hit := reading.hit).sense not in found:
-            id, headword, pos, gloss = details[hit.place][:4]
-            found[hit.sense] = Sense(id, headword, pos, gloss, reading.via)
+    for _, _, _, _, sense, row, via in sorted(described):
+        if sense not in found:
+            found[sense] = Sense(row[0], row[1], row[2], row[3], via)
     return found

@@ -27,6 +27,38 @@ left join (
 ) found on true
 where d.number = $1::integer and d.revision = $2::text::uuid;
 
+-- name: can_hold_forms
+-- `textsend`, which is the quickest way from text to bytes, writes the client's encoding.
+select coalesce(sum(octet_length(gloss)), 0) <= $2::bigint and pg_client_encoding() = 'UTF8'
+from lexicon.sense
+where dictionary = $1::integer;
+
+-- name: all_wordforms
+-- This and the next have all that `described_hits` reads: the numbers of each row, and its texts.
+select
+    coalesce(string_agg(
+        int8send(sense) || int4send(headword) || int4send(kinds) || int2send(cost) || int2send(step), ''
+    ), '') as numbers,
+    coalesce(string_agg(textsend(key) || '\x00' || textsend(form) || '\x00' || textsend(via) || '\x00', ''), '') as texts
+from lexicon.wordform
+where dictionary = $1::integer and kinds <> 0;
+
+-- name: all_headwords
+select
+    coalesce(string_agg(
+        int8send(h.sense) || int4send(h.position) || float8send(-coalesce(h.frequency, 0))
+            || int4send(coalesce(h.sense_order, 0)) || int8send(s.position) || boolsend(s.pos is not null),
+        ''
+    ), '') as numbers,
+    coalesce(string_agg(
+        textsend(s.id) || '\x00' || textsend(h.word) || '\x00' || textsend(coalesce(s.pos, '')) || '\x00'
+            || textsend(s.gloss) || '\x00',
+        ''
+    ), '') as texts
+from lexicon.headword h
+join lexicon.sense s on s.number = h.sense
+where s.dictionary = $1::integer;
+
 -- name: senses_of_root
 -- A row for each sense with a headword whose root has one of some keys. The headwords come in the source's order.
 select id, word, pos, gloss, case when is_derived then 'derived root' else 'root' end as via
