@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 from lexicon.records import Floats, Indices
 
+ROUNDING = 1e-5
+"""More than float32's own rounding moves a cosine, here or in pgvector."""
+
 
 def unit(vectors: Floats) -> Floats:
     """Each row at length 1; zeros stay zeros. Lengths are doubles, which hold the square of any float32."""

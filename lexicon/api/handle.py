@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar
 
 from lexicon.api.cache import Cache, Slot
-from lexicon.errors import DatabaseError, UnavailableError
+from lexicon.errors import DatabaseError, Error, UnavailableError
 from lexicon.records import Sense
 from lexicon.store.connection.executor import Database
 from lexicon.store.connection.within import Within
@@ -26,6 +26,15 @@ _FORMS: Slot[Forms | None] = Slot("forms")
 # What a copy of the wordforms is worth, in words that the server looks up.
 _SENSES_PER_WORD, _LEAST_SENSES, _WORDS_PER_CALL = 20, 40_000, 2
 _PATIENCE = 20  # a later copy waits this many times as long, since edits may keep outdating it
+
+
+class _NeedsServer(Exception):
+    pass
+
+
+class _NoServer:
+    def run(self, name: str, *parameters: object) -> NoReturn:
+        raise _NeedsServer
 
 
 class OpenChange(NamedTuple):
@@ -85,10 +94,11 @@ class Handle:
                     self.cache.keep_only({header.revision, *catalog.model_tokens(executor, header)})
             yield Snapshot(executor, header, self._wordforms.setdefault(header.revision, {}))
 
-    def recall(self, slot: Slot[K], answer: Callable[[catalog.Header, K], T | None]) -> T | None:
+    def recall(self, slot: Slot[K], answer: Callable[[Snapshot, K], T | None]) -> T | None:
         """An answer from a value that is kept, if that is of the present revision.
 
         The server is asked for the revision while the answer is worked out, so the call hardly waits.
+        An answer that needs a query, or that fails, is left to a snapshot.
         """
         if (header := self._header) is None or self.cache.peek(slot, header.revision) is None:
             return None
@@ -96,17 +106,17 @@ class Handle:
         def work() -> T | None:
             self.cache.drop_damaged()
             kept = self.cache.peek(slot, header.revision)
-            return None if kept is None else answer(header, kept)
+            return None if kept is None else answer(Snapshot(_NoServer(), header), kept)
 
         try:
             found, revision = self.database.run_beside(work, "revision", self.name)
-        except UnavailableError:  # a snapshot tries a new connection
+        except (Error, _NeedsServer):
             return None
         return found if revision == [(header.revision,)] else None
 
     def lookups(self, words: Sequence[str]) -> list[list[Sense]]:
         """Mostly one round trip: a lookup's statements check the revision, and need no transaction."""
-        found = self.recall(_FORMS, lambda header, forms: look_up(words, header.language, forms.described))
+        found = self.recall(_FORMS, lambda at, forms: look_up(words, at.header.language, forms.described))
         if found is not None:
             return found
         if header := self._header:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lexicon.api.handle import Handle
-from lexicon.api.search.nearest import nearest_words
+from lexicon.api.search.nearest import neighbours
 from lexicon.records import Floats, Match
 from lexicon.search.filters import Filter
 from lexicon.search.terms import distinct_keys, words_of
@@ -48,7 +48,7 @@ def by_prediction(
             continue
         said = {*its_words, *(lemmas[word] for word in its_words if word in lemmas)}
         vector = space.mean_direction if vector is None else vector
-        near = nearest_words(handle, snapshot, space, vector, n + len(said), wanted, only_headwords=True)
+        near = neighbours(handle, snapshot, space).words(vector, n + len(said), wanted, only_headwords=True)
         scored = [
             replace(match, score=match.score - _SAID_PENALTY) if normalized(match.word) in said else match
             for match in near

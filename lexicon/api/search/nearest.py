@@ -1,55 +1,45 @@
 """The words nearest to a vector, exactly; and the index through which SQL's `nearest` finds them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from __future__ import annotations
 
-import numpy as np
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
 from lexicon.progress import track
-from lexicon.records import Floats, Match
-from lexicon.search.filters import Filter
-from lexicon.store.read import nearest, vectors
+from lexicon.store.read import nearest
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
 
-_MOST_COMPONENTS = 500_000_000
-_SCANS_WORTH_A_SKETCH = 10
+if TYPE_CHECKING:
+    from lexicon.store.read.held import Held
+
+_MOST_COMPONENTS = 1_000_000_000
+_SCANS_WORTH_A_COPY = 10
 
 
 @dataclass
-class _Demand:
+class Demand:
     scans: int = 0
-    shortlist: nearest.Shortlist | None = None
+    held: Held | None = None
 
 
-def nearest_words(
-    handle: Handle,
-    snapshot: Snapshot,
-    space: Space,
-    vector: Floats,
-    n: int,
-    allowed: Filter,
-    only_headwords: bool,
-    unstored: Mapping[int, float] | None = None,
-) -> list[Match]:
-    """See `store.nearest.nearest_words`."""
-    shortlist = _shortlist(handle, snapshot, space)
-    return nearest.nearest_words(snapshot, space, vector, n, allowed, only_headwords, unstored, shortlist)
+DEMANDS: Slot[dict[str, Demand]] = Slot("spaces")
 
 
-def _shortlist(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Shortlist | None:
-    """A handle that keeps asking reads the space into memory. That spares scans, and changes no answer."""
-    demand = handle.cache.get(Slot("sketch", space.name), snapshot.header.revision, _Demand)
+def neighbours(handle: Handle, snapshot: Snapshot, space: Space) -> nearest.Neighbours:
+    """A handle that keeps asking takes a copy of the space. That spares scans, and changes no answer."""
+    demand = handle.cache.get(DEMANDS, snapshot.header.revision, lambda: defaultdict(Demand))[space.name]
     size = space.senses + space.words
-    demand.scans += 1
-    if demand.scans == _SCANS_WORTH_A_SKETCH and 0 < size * space.dimensions <= _MOST_COMPONENTS:
-        from lexicon.search.sketch import Sketch
+    if not demand.held and 0 < size * space.dimensions <= _MOST_COMPONENTS:
+        demand.scans += 1
+        if demand.scans == _SCANS_WORTH_A_COPY:
+            from lexicon.store.read.held import Held
 
-        mean = (np.array(space.total) / size).astype(np.float32)
-        demand.shortlist = Sketch(vectors.in_parts(snapshot.executor, space), size, mean).shortlist
-    return demand.shortlist
+            demand.held = Held(snapshot, space)
+    return nearest.Neighbours(snapshot, space, demand.held)
 
 
 def index_spaces(handle: Handle) -> list[str]:

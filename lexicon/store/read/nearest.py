@@ -1,20 +1,27 @@
 """The words nearest to a vector, and the pgvector index that finds them in a large space."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 import orjson
 
-from lexicon.arrays import unit
+from lexicon.arrays import ROUNDING, unit
 from lexicon.records import Floats, Indices, Match
 from lexicon.search.filters import Filter, identity
-from lexicon.search.patterns.syntax import SYMBOL
-from lexicon.store.connection.executor import Executor, Row, number_array
+from lexicon.store.connection.executor import Executor, Row
 from lexicon.store.models import to_json
 from lexicon.store.read import vectors
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
+
+if TYPE_CHECKING:
+    from lexicon.store.read.held import Held
 
 LARGE = 50_000
 """Vectors from which a space is indexed. Fewer are scanned in about 25 ms."""
@@ -23,54 +30,84 @@ _RECALL = 0.985
 _TRIALS = 24
 _DEEPEST_SHORTLIST = 1_000  # past it, a filter is narrow enough to be applied first
 
-Shortlist = Callable[[Floats, int], Indices]
-"""Gives names among which are those of some number of the vectors nearest to a vector."""
 
+@dataclass(frozen=True)
+class Neighbours:
+    """A space at one revision, with the handle's copy of it if there is one."""
 
-def nearest_words(
-    snapshot: Snapshot,
-    space: Space,
-    vector: Floats,
-    n: int,
-    allowed: Filter,
-    only_headwords: bool,
-    unstored: Mapping[int, float] | None,
-    shortlist: Shortlist | None,
-) -> list[Match]:
-    """At least `n` words, if there are as many, each once and with its cosine; the nearest first.
+    snapshot: Snapshot
+    space: Space
+    held: Held | None
 
-    `unstored` has the cosines of senses whose vectors the space lacks.
-    """
-    run, query = snapshot.executor.run, _text(vector)
-    filters = snapshot.header.number, allowed.pos, allowed.sieves, not only_headwords, SYMBOL.pattern
+    def directions(self, names: Sequence[int] | Indices) -> Floats:
+        """The unit vector of each of some names."""
+        asked, executor = np.asarray(names, np.int64), self.snapshot.executor
+        return (
+            self.held.directions(executor, asked)
+            if self.held
+            else vectors.directions(executor, self.space, asked)
+        )
 
-    def among_shortlist(depth: int) -> list[Row]:
-        assert shortlist
-        names = shortlist(vector, depth)
-        senses, words = (number_array(part.tolist()) for part in (names[names >= 0], ~names[names < 0]))
-        return run("nearest_among", space.number, query, depth, senses, words)
+    def words(
+        self,
+        vector: Floats,
+        n: int,
+        allowed: Filter,
+        only_headwords: bool,
+        unstored: Mapping[int, float] | None = None,
+    ) -> list[Match]:
+        """At least `n` words, if there are as many, each once and with its cosine; the nearest first.
 
-    if shortlist:
-        found = among_shortlist(depth := (4 if allowed else 1) * n + 4)
-    else:
-        depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
-        found = run("probe_space", space.number, query, depth, 0)
-    while True:
-        cosines = {name: 1 - distance for name, distance in found}
-        least = min(cosines.values()) if len(found) == depth else -math.inf
-        cosines |= {name: cosine for name, cosine in (unstored or {}).items() if cosine >= least}
-        rows = run("named_words", space.number, number_array(cosines), *filters)
-        words: dict[str, Match] = {}
-        for name, _, word, id, pos, gloss in sorted(rows, key=lambda row: (-cosines[row[0]], *row[:2])):
-            if allowed.allows(word, pos):
-                words.setdefault(identity(word), Match(word, id, pos, gloss, cosines[name]))
-        if len(words) >= n or len(found) < depth:
-            return list(words.values())
-        depth *= 4
-        if shortlist and depth <= _DEEPEST_SHORTLIST:
-            found = among_shortlist(depth)
+        `unstored` has the cosines of senses whose vectors the space lacks.
+        """
+        header, executor = self.snapshot.header, self.snapshot.executor
+        direction = unit(vector[None].astype(np.float32))[0]
+        filters = vectors.word_filters(header, allowed, only_headwords)
+        for cosines, least in self._deepening(direction, n, allowed, filters):
+            if unstored:
+                cosines |= {name: cosine for name, cosine in unstored.items() if cosine >= least}
+            if self.held and self.held.has_words and not allowed and not unstored:
+                rows = [row for row in self.held.words(cosines) if row[3] is not None or not only_headwords]
+            else:
+                rows = vectors.words(executor, self.space, cosines, filters)
+            words: dict[str, Match] = {}
+            for name, _, word, id, pos, gloss in sorted(rows, key=lambda row: (-cosines[row[0]], *row[:2])):
+                if (key := identity(word)) not in words and allowed.allows(word, pos):
+                    words[key] = Match(word, id, pos, gloss, cosines[name], header.name)
+            if len(words) >= n:
+                break
+        return list(words.values())
+
+    def _deepening(
+        self, direction: Floats, n: int, allowed: Filter, filters: Row
+    ) -> Iterator[tuple[dict[int, float], float]]:
+        """Ever more of the nearest vectors, by name with their cosines; and the least cosine covered."""
+        executor, number = self.snapshot.executor, self.space.number
+        if self.held:
+            depth = (4 if allowed else 1) * n + 4
         else:
-            found = run("nearest_allowed", space.number, query, depth, *filters)
+            depth = max(2 * n, _DEPTH if allowed else min(4 * n, _DEPTH))
+        for turn in count():
+            held = None if turn and depth > _DEEPEST_SHORTLIST else self.held
+            names = held.shortlist(executor, direction, depth) if held else None
+            if names is not None:
+                cosines = self._cosines(names, direction)
+                least = sorted(cosines.values())[-depth] if len(cosines) >= depth else -math.inf
+            else:
+                query, last = ("nearest_allowed", filters) if turn else ("probe_space", (0,))
+                found = executor.run(query, number, _text(direction), depth, *last)
+                cosines = self._cosines([name for name, _ in found], direction)
+                # The server's rounding may have left out a vector that is as near as its last.
+                least = min(cosines.values()) + ROUNDING if len(found) == depth else -math.inf
+            yield {name: cosine for name, cosine in cosines.items() if cosine >= least}, least
+            if least == -math.inf:
+                return
+            depth *= 4
+
+    def _cosines(self, names: Sequence[int] | Indices, direction: Floats) -> dict[int, float]:
+        """Every answer's score comes from here, and a vector's is the same to the bit in any company."""
+        products = (self.directions(names) * direction.astype(np.float64)).sum(axis=1)
+        return dict(zip(np.asarray(names).tolist(), products.clip(-1, 1).tolist(), strict=True))
 
 
 def build_indexes(writer: Executor, space: Space) -> bool:

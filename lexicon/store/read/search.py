@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,8 @@ from lexicon.records import Indices, Match
 from lexicon.search.building.rows import Senses
 from lexicon.store.batches import batched
 from lexicon.store.connection.executor import Executor, Row, number_array
-from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
 from lexicon.text.languages import language
-from lexicon.text.matching import Word
 
 LONGEST_GLOSS = 4_000
 _BATCH = 20_000
@@ -120,12 +117,6 @@ def lemmas(snapshot: Snapshot, gloss_language: str, keys: Sequence[str]) -> dict
 
 def parts_of_speech(snapshot: Snapshot) -> list[str]:
     return [tag for (tag,) in snapshot.executor.run("parts_of_speech", snapshot.header.number)]
-
-
-def headwords_of(snapshot: Snapshot, text: str, space: Space | None) -> Word:
-    """A word with those of its readings that are as good as the first."""
-    [word] = snapshot.words([text], space)
-    return replace(word, readings=[each for each in word.readings if each[:2] == word.readings[0][:2]])
 
 
 def matches(executor: Executor, lists: Sequence[Mapping[tuple[int, int], float]]) -> list[list[Match]]:

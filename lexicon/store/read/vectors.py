@@ -1,15 +1,18 @@
 """Matrices to and from pgvector's binary form, a whole batch at a time."""
 
 import struct
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
+from lexicon.arrays import unit
 from lexicon.records import Floats, Indices
+from lexicon.search.filters import Filter
+from lexicon.search.patterns.syntax import SYMBOL
 from lexicon.store.batches import batched
-from lexicon.store.connection.executor import Executor, number_array
-from lexicon.store.read.catalog import Space
+from lexicon.store.connection.executor import Executor, Row, number_array
+from lexicon.store.read.catalog import Header, Space
 
 _ROW_COMPONENTS = 60_000
 
@@ -45,6 +48,21 @@ def gather(executor: Executor, space: Space, names: "Sequence[int] | Indices") -
     distinct, places = np.unique(np.asarray(names, np.int64), return_inverse=True)
     found, matrix = fetch(executor, space, distinct.tolist())
     return matrix, np.argsort(found)[places]
+
+
+def directions(executor: Executor, space: Space, names: Indices) -> Floats:
+    """The unit vector of each of some names."""
+    matrix, rows = gather(executor, space, names)
+    return unit(matrix)[rows]
+
+
+def words(executor: Executor, space: Space, names: Iterable[int], filters: Row) -> list[Row]:
+    """For each word that some vectors stand for: the name, its place, itself, and an id, pos and gloss."""
+    return executor.run("named_words", space.number, number_array(names), *filters)
+
+
+def word_filters(header: Header, allowed: Filter, only_headwords: bool) -> Row:
+    return header.number, allowed.pos, allowed.sieves, not only_headwords, SYMBOL.pattern
 
 
 def names(

@@ -1,15 +1,3 @@
--- name: nearest_among
-select name, lexicon._cosine_distance(embedding, (select lexicon._vector($2::text))) as distance
-from (
-    select sense as name, embedding from lexicon.sense_vector
-    where sense = any ((select $4::text::bigint[])::bigint[]) and space = $1::integer
-    union all
-    select ~position, embedding from lexicon.word_vector
-    where position = any ((select $5::text::bigint[])::bigint[]) and space = $1::integer
-) vectors
-order by 2, 1
-limit $3::integer;
-
 -- name: probe_space
 -- With no probes, the scan is exact.
 select name, distance from lexicon._probe($1::integer, lexicon._vector($2::text), $3::integer, $4::integer)
