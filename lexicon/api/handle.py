@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 K = TypeVar("K")
 T = TypeVar("T")
-_FORMS: Slot[Forms | None] = Slot("forms")
+_FORMS: Slot[Forms] = Slot("forms")
 # What a copy of the wordforms is worth, in words that the server looks up.
 _SENSES_PER_WORD, _LEAST_SENSES, _WORDS_PER_CALL = 20, 40_000, 2
 _PATIENCE = 20  # a later copy waits this many times as long, since edits may keep outdating it
@@ -132,7 +132,8 @@ class Handle:
         if self._looked_up >= price and header.senses <= MOST_PACKED and not self.open_change:
             self._looked_up = -_PATIENCE * price
             with suppress(DatabaseError), self.snapshot() as snapshot:  # such as a statement's timeout
-                self.cache.put(_FORMS, snapshot.header.revision, snapshot.forms())
+                if forms := snapshot.forms():
+                    self.cache.put(_FORMS, snapshot.header.revision, forms)
         self._looked_up += _WORDS_PER_CALL + words
 
     def of_roots(self, roots: Sequence[str]) -> list[list[Sense]]:

@@ -111,9 +111,9 @@ def _ceilings(
                 four = codes[block, column, row]
                 sums[row] += (four & 15) * a + (four >> 4 & 15) * b + (four >> 8 & 15) * c + (four >> 12) * d
         for row in range(_BLOCK):
-            at = np.uint64(block * _BLOCK + row)  # unsigned, so that the loop vectorises
-            estimate = steps[at] * np.float32(sums[row]) * step + along[at] + shift
-            found[at] = estimate + steps[at] * lost + errors[at] * length
+            place = np.uint64(block * _BLOCK + row)  # unsigned, so that the loop vectorises
+            estimate = steps[place] * np.float32(sums[row]) * step + along[place] + shift
+            found[place] = estimate + steps[place] * lost + errors[place] * length
     return found
 
 

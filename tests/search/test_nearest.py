@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lexicon
 from lexicon.errors import InputError, NotFoundError
-from lexicon.search.sketch import Sketch
+from lexicon.search.sketch import Sketch, sketched
+from lexicon.store.read import held
 
 
 def units(vectors):
@@ -14,14 +16,37 @@ def units(vectors):
 @given(st.integers(0, 999), st.integers(1, 70), st.integers(1, 12), st.sampled_from([0, 3, 300]))
 def test_a_shortlist_holds_the_nearest_even_where_all_vectors_point_one_way(seed, dimensions, n, lean):
     chance = np.random.default_rng(seed)
-    vectors = (chance.normal(size=(301, dimensions)) * chance.exponential(size=dimensions) + lean).astype(
-        "f4"
-    )
-    query, vectors, names = vectors[0], vectors[1:], np.arange(300) - 100
-    parts = [(names[:7], vectors[:7]), (names[7:], vectors[7:])]
-    found = Sketch(parts, 300, units(vectors).mean(axis=0).astype("f4")).shortlist(query, n)
-    assert set(names[np.argsort(-units(vectors) @ units(query))[:n]]) <= set(found)
-    assert len(found) < 150 or dimensions < 8 or lean > 3
+    spreads = chance.exponential(size=dimensions)
+    vectors = units(chance.standard_t(1 + seed % 9, (1_201, dimensions)) * spreads + lean).astype("f4")
+    query, vectors, read = vectors[0], vectors[1:], []
+    sketch = Sketch(sketched([vectors[:70], vectors[70:]], 1_200, vectors.mean(axis=0)), 1_200)
+    found = sketch.shortlist(query, n, lambda rows: read.append(len(rows)) or (vectors, rows), 1_200)
+    assert set(np.argsort(-vectors.astype(float) @ query, stable=True)[:n]) <= set(found)
+    assert max(read) < 600 or dimensions < 8 or lean > 3 or seed % 9 < 4
+
+
+@pytest.mark.parametrize("limit", ["", "_MOST_NAMED", "_MOST_COMPONENTS"])
+def test_a_copy_of_a_space_of_words_changes_no_answer(dictionary, db, url, tmp_path, monkeypatch, limit):
+    if limit:
+        monkeypatch.setattr(held, limit, 0)
+    words = ["dog", "Dog", "dogs", "ice_cream", "ice-cream", "&", "%", *(f"w{n}" for n in range(2_000))]
+    vectors = np.random.default_rng(0).normal(size=(len(words), 30))
+    vectors[100:160] = vectors[10]  # more ties than a first scan lists
+    lines = (f"{word} {' '.join(map(str, vector))}\n" for word, vector in zip(words, vectors, strict=True))
+    (tmp_path / "words.txt").write_text(f"{len(words)} 30\n" + "".join(lines))
+    dictionary([{"word": word, "gloss": "x"} for word in ("dog", "ice cream", "&", "w1", "W2")])
+    d = db.import_file(tmp_path / "words.txt", name="d", space="w")
+    asked = [*words[:6], "DOG", "dog's", "ice cream", "w1", "w2", "w3", "w100"]
+    first = []
+    for word in asked:
+        with lexicon.connect(url) as other:
+            first.append(other["d"].similar(word))
+    assert [match.word for match in first[-1]] == [f"w{n}" for n in range(152, 142, -1)]
+    for _ in range(2):
+        assert list(map(d.similar, asked)) == first
+    with lexicon.connect(url) as other:
+        other["d"].add(first[0][0].word, "now a headword")
+    assert d.similar("dog")[0].gloss == "now a headword"
 
 
 def test_neighbours_are_the_same_from_memory_as_from_the_server_and_follow_an_edit(dictionary):

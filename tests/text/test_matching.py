@@ -166,5 +166,18 @@ def test_a_lookup_sees_what_another_handle_has_just_done(dictionary, db):
     assert en.lookup("cats") == []
 
 
+def test_a_handle_that_keeps_looking_up_answers_alike_from_its_copy_until_an_edit(dictionary, db):
+    records = [{"word": word, "gloss": f"sense {place}"} for place, word in enumerate(ENGLISH.split("|"))]
+    en = dictionary([*records, {"word": "dog", "pos": "verb", "gloss": "to follow,\nwith كلب"}])
+    asked = [*ENGLISH.split("|"), "mice", "zzz", "dog's", "DOGS", ""]
+    first = en.lookup(asked * 100)[: len(asked)]
+    en.lookup(asked * 100)
+    db.sql("alter table lexicon.wordform rename to away")
+    assert list(map(en.lookup, asked)) == first
+    db.sql("alter table lexicon.away rename to wordform")
+    db["d"].add("zzz", "a snore")
+    assert words(en.lookup("zzz")) == ["zzz"]
+
+
 def test_a_short_acronym_has_a_plural_unless_that_is_a_word(dictionary):
     assert list(map(words, dictionary(["PO", "GA"]).lookup(["POs", "gas"]))) == [["PO"], []]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import orjson
 import psycopg
-from psycopg import sql
+from psycopg import abc, sql
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.copy import Copy, FileWriter
 from psycopg.errors import error_from_result
@@ -33,7 +33,7 @@ class Session:
         """With `prepare`, psycopg must not prepare on the connection, or its rollbacks would drop ours."""
         self.connection, self._prepare = connection, prepare
         self._columns: dict[str, list[Row]] = {}
-        self._adapters: dict[str, Transformer] = {}
+        self._adapters: dict[str, abc.Transformer] = {}
         self._prepared: dict[tuple[str, object], bytes] = {}
 
     def run(self, name: str, *parameters: object) -> list[Row]:
@@ -55,7 +55,7 @@ class Session:
             self.connection.pgconn.send_query(statements)
             self._result()
 
-    def _ask(self, name: str, parameters: Sequence[object]) -> Transformer:
+    def _ask(self, name: str, parameters: Sequence[object]) -> abc.Transformer:
         if (adapter := self._adapters.get(name)) is None:
             adapter = self._adapters[name] = Transformer(self.connection)
         values = adapter.dump_sequence(parameters, [PyFormat.AUTO] * len(parameters))
@@ -71,7 +71,7 @@ class Session:
         wire.send_query_prepared(statement, values, formats, Format.BINARY)
         return adapter
 
-    def _rows(self, adapter: Transformer) -> list[Row]:
+    def _rows(self, adapter: abc.Transformer) -> list[Row]:
         result = self._result()
         # A query's columns never change their types, so their loaders are looked up once.
         adapter.set_pgresult(result, set_loaders=adapter.pgresult is None, format=Format.BINARY)
@@ -80,7 +80,7 @@ class Session:
         return rows
 
     def _result(self) -> PGresult:
-        results = self.connection.wait(execute(self.connection.pgconn))
+        results: list[PGresult] = self.connection.wait(execute(self.connection.pgconn))
         for result in results:
             if result.status == ExecStatus.FATAL_ERROR:
                 raise error_from_result(result, self.connection.info.encoding)
