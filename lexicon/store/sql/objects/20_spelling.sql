@@ -29,8 +29,8 @@ comment on function lexicon._translated(text, jsonb) is 'Internal: a text, decom
 create or replace function lexicon.normalized(text text, language text default null) returns text
 language plpgsql immutable parallel safe as $$
 begin
-    if text collate "C" ~ '^[a-z0-9]*$' then
-        return text;
+    if text collate "C" ~ '^[A-Za-z0-9]+( [A-Za-z0-9]+)*$' then
+        return lower(text collate "C");
     end if;
     text := regexp_replace(lexicon._translated(text, lexicon._key_characters()) collate "C", lexicon._homograph_number(), '', 'g');
     return btrim(regexp_replace(text collate "C", '[ '']{2,}', ' ', 'g'), ' ''');

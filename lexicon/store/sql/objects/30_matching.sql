@@ -32,80 +32,99 @@ begin
 end $$;
 comment on function lexicon._dictionary(text) is 'Internal: a dictionary''s number, its language, and that language''s rules.';
 
-create or replace function lexicon._cuts(key text, rules jsonb)
-returns table (stem text, is_whole boolean, kinds integer, cost integer, via text, prefix jsonb, suffix jsonb)
-language sql immutable parallel safe as $$
-    with prefixes as materialized (
-        select size, jsonb_array_elements(rules #> array['prefixes', left(key, size)]) as affix
-        from generate_series(0, least(length(key), (rules -> 'longest_prefix')::integer)) size
-    ),
-    suffixes as materialized (
-        select size, jsonb_array_elements(
-            coalesce(rules #> array['suffixes', right(key, size)], '[]')
-            || coalesce(rules #> array['suffixes', case when size > 0 then repeat('*', size) end], '[]')
-        ) as affix
-        from generate_series(0, least(length(key), (rules -> 'longest_suffix')::integer)) size
-    )
-    select left(right(key, length(key) - p.size), length(key) - p.size - s.size) || (s.affix ->> 'replaces'),
-        p.size + s.size = 0, kinds, (p.affix -> 'cost')::integer + (s.affix -> 'cost')::integer,
-        case when s.affix ->> 'via' = 'clitic' then 'clitic' else coalesce(nullif(p.affix ->> 'via', ''), s.affix ->> 'via') end,
-        p.affix, s.affix
-    from prefixes p, suffixes s, int4and((p.affix -> 'kinds')::integer, (s.affix -> 'kinds')::integer) kinds
-    where kinds <> 0
-        and length(key) >= p.size + s.size + greatest((p.affix -> 'shortest')::integer, (s.affix -> 'shortest')::integer)
-$$;
-comment on function lexicon._cuts(text, jsonb) is 'Internal: each way to read a key as a stem between affixes.';
+-- These two are loops, since starting a query takes longer than all that they do.
+create or replace function lexicon._respelled(decomposed text, changes jsonb) returns text
+language plpgsql immutable strict parallel safe as $$
+begin
+    for change in 0 .. jsonb_array_length(changes) - 1 loop
+        decomposed := regexp_replace(decomposed collate "C", changes -> change ->> 0, changes -> change ->> 1, 'g');
+    end loop;
+    return decomposed;
+end $$;
+comment on function lexicon._respelled(text, jsonb) is 'Internal: a text after the changes of one respelling.';
 
-create or replace function lexicon._spellings(typed text, rules jsonb)
-returns table (spelling text, key text, letters bigint[], cost integer)
-language plpgsql immutable strict parallel safe rows 1 as $$
+create or replace function lexicon._cuts(typed text, rules jsonb)
+returns table (
+    spelling text, spelling_cost integer, stem text, is_whole boolean, kinds integer, cost integer, via text,
+    prefix jsonb, suffix jsonb
+) language plpgsql immutable strict parallel safe rows 2 as $$
 declare
     decomposed text collate "C" := normalize(typed, nfkd);
-    respelling jsonb;
+    key text;
+    prefixes jsonb;
+    suffixes jsonb;
 begin
-    spelling := typed;
-    key := lexicon.normalized(typed);
-    letters := lexicon._marked_letters(typed);
-    cost := 0;
-    return next;
-    if key = '' then
-        return;
-    end if;
-    for place in 0 .. jsonb_array_length(rules -> 'respellings') - 1 loop
-        respelling := rules -> 'respellings' -> place;
-        spelling := decomposed;
-        for change in 0 .. jsonb_array_length(respelling -> 0) - 1 loop
-            spelling := regexp_replace(
-                spelling collate "C", respelling -> 0 -> change ->> 0, respelling -> 0 -> change ->> 1, 'g'
-            );
-        end loop;
-        continue when spelling = decomposed;
+    for place in -1 .. jsonb_array_length(rules -> 'respellings') - 1 loop
+        if place < 0 then
+            spelling := typed;
+            spelling_cost := 0;
+        else
+            spelling := lexicon._respelled(decomposed, rules -> 'respellings' -> place -> 0);
+            continue when spelling = decomposed;
+            spelling_cost := rules -> 'respellings' -> place -> 1;
+        end if;
         key := lexicon.normalized(spelling);
-        letters := lexicon._marked_letters(spelling);
-        cost := respelling -> 1;
-        return next;
+        for ending in 0 .. least(length(key), (rules -> 'longest_suffix')::integer) loop
+            suffixes := coalesce(rules #> array['suffixes', right(key, ending)], '[]')
+                || coalesce(rules #> array['suffixes', case when ending > 0 then repeat('*', ending) end], '[]');
+            continue when suffixes = '[]';
+            for start in 0 .. least(length(key) - ending, (rules -> 'longest_prefix')::integer) loop
+                prefixes := rules #> array['prefixes', left(key, start)];
+                for p in 0 .. coalesce(jsonb_array_length(prefixes), 0) - 1 loop
+                    prefix := prefixes -> p;
+                    for s in 0 .. jsonb_array_length(suffixes) - 1 loop
+                        suffix := suffixes -> s;
+                        kinds := (prefix -> 'kinds')::integer & (suffix -> 'kinds')::integer;
+                        continue when kinds = 0 or length(key) - start - ending
+                            < greatest((prefix -> 'shortest')::integer, (suffix -> 'shortest')::integer);
+                        stem := substr(key, start + 1, length(key) - start - ending) || (suffix ->> 'replaces');
+                        is_whole := start + ending = 0;
+                        cost := spelling_cost + (prefix -> 'cost')::integer + (suffix -> 'cost')::integer;
+                        via := case when suffix ->> 'via' = 'clitic' then 'clitic'
+                            else coalesce(nullif(prefix ->> 'via', ''), suffix ->> 'via') end;
+                        return next;
+                    end loop;
+                end loop;
+            end loop;
+        end loop;
+        exit when place < 0 and key = '';
     end loop;
 end $$;
-comment on function lexicon._spellings(text, jsonb) is 'Internal: a text as it was typed, and the other ways to write it.';
+comment on function lexicon._cuts(text, jsonb) is
+    'Internal: each way to read a text, as typed or respelled, as a stem between affixes.';
+
+create or replace function lexicon._apart(spelling text, form text, is_whole boolean, prefix jsonb, suffix jsonb)
+returns integer language plpgsql immutable strict parallel safe as $$
+declare
+    typed bigint[] := lexicon._marked_letters(spelling);
+    written bigint[] := lexicon._marked_letters(form);
+begin
+    if is_whole and typed = written then
+        return null;
+    end if;
+    return lexicon._disagreement(
+        typed,
+        translate(prefix ->> 'letters', '[]', '{}')::bigint[],
+        written[:greatest(cardinality(written) - length(suffix ->> 'replaces'), 1)],
+        translate(suffix ->> 'letters', '[]', '{}')::bigint[]
+    );
+end $$;
+comment on function lexicon._apart(text, text, boolean, jsonb, jsonb) is
+    'Internal: the cost of the marks in which a spelling and a form between affixes disagree; null if they are the same.';
 
 create or replace function lexicon._readings(number integer, typed text, rules jsonb, in_gloss boolean)
 returns table (id text, word text, pos text, gloss text, via text, step smallint, cost integer, apart integer, place bigint)
 language sql stable parallel safe as $$
     with compared as materialized (
-        select w.sense, w.headword, w.step, w.via, c.via as cut, t.cost + c.cost + w.cost as cost,
-            c.is_whole and t.cost <= 0 as is_whole, c.is_whole and t.letters = written as is_same,
-            c.is_whole and t.cost = 0 and w.step = 0 as is_spelling,
-            case when c.is_whole and t.letters = written then 0 else lexicon._disagreement(
-                t.letters,
-                translate(c.prefix ->> 'letters', '[]', '{}')::bigint[],
-                written[:greatest(cardinality(written) - length(c.suffix ->> 'replaces'), 1)],
-                translate(c.suffix ->> 'letters', '[]', '{}')::bigint[]
-            ) end as apart
-        from lexicon._spellings(typed, rules) t
-        cross join lateral lexicon._cuts(t.key, rules) c
+        select w.sense, w.headword, w.step, w.via, c.via as cut, c.cost + w.cost as cost,
+            c.is_whole and c.spelling_cost <= 0 as is_whole, w.apart is null as is_same,
+            c.is_whole and c.spelling_cost = 0 and w.step = 0 as is_spelling, coalesce(w.apart, 0) as apart
+        from lexicon._cuts(typed, rules) c
         -- The offsets hold the plan to the indexes, even if it was made while the tables were small.
         cross join lateral (
-            select *, lexicon._marked_letters(form) as written from lexicon.wordform
+            select sense, headword, step, form, via, cost, case when not c.is_whole or form <> c.spelling collate "C"
+                then lexicon._apart(c.spelling, form, c.is_whole, c.prefix, c.suffix) end as apart
+            from lexicon.wordform
             where key = c.stem collate "C" and dictionary = number and wordform.kinds & c.kinds <> 0
             offset 0
         ) w
@@ -134,8 +153,8 @@ language sql stable parallel safe as $$
         select distinct on (r.sense) s.id, h.word, s.pos, s.gloss, s.position, r.*,
             -coalesce(h.frequency, 0) as rarity, coalesce(h.sense_order, 0) as sense_order
         from ranked r
-        cross join lateral (select * from lexicon.headword where sense = r.sense and position = r.headword offset 0) h
-        cross join lateral (select * from lexicon.sense where sense.number = r.sense offset 0) s
+        cross join lateral (select word, frequency, sense_order from lexicon.headword where sense = r.sense and position = r.headword offset 0) h
+        cross join lateral (select id, pos, gloss, position from lexicon.sense where sense.number = r.sense offset 0) s
         where apart < :cost_never
             and case
                 when in_gloss then not is_further and (rank < 2 or cost < least + :gloss_margin)
