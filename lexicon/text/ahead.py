@@ -15,7 +15,6 @@ from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path
 
-from lexicon.checks import MAX_NAME_BYTES
 from lexicon.cores import in_bulk, usable_cores
 from lexicon.records import Entry
 from lexicon.text.aliases import Cited, Known, ways_to
@@ -38,8 +37,8 @@ class Ahead:
         self._foreseen: dict[str, _Asked] = {}
 
     def foresee(self, words: Iterable[tuple[str, str | None]], code: str) -> None:
-        """Start on some headwords whose senses are still to come. They have not been checked."""
-        cited = [(word, part_of_speech(pos)) for word, pos in words if len(word) <= MAX_NAME_BYTES]
+        """Start on some headwords whose senses are still to come."""
+        cited = [(word, part_of_speech(pos)) for word, pos in words]
         self._foreseen.setdefault(code, {}).update(self._ask(cited, code))
 
     def along(self, batches: Iterable[list[Entry]], code: str) -> Iterator[tuple[list[Entry], Known]]:

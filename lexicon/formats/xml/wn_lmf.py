@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from lexicon.checks import check_spread
+from lexicon.checks import MAX_NAME_BYTES, check_spread
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.stamps import MARK, is_mark
@@ -101,7 +101,7 @@ class _Wordnet:
             return Skipped("entry without a word" if entry.senses else "entry without senses")
         elif not word:
             word, forms = forms[0][0], forms[1:]
-        if is_own:
+        if is_own and len(word) <= MAX_NAME_BYTES:  # a longer one is refused with its sense
             self._upcoming.append((word, pos))
         for sense, order in zip(entry.senses, self._orders(entry), strict=True):
             its_id, synset = sense.attributes.get("id", ""), sense.attributes.get("synset", "")
