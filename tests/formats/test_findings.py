@@ -38,3 +38,19 @@ def test_a_nul_in_a_licence_or_a_language_is_refused(tmp_path, text):
     (path := tmp_path / "a.tab").write_text(text)
     with pytest.raises(InputError, match="contains a NUL"):
         list(read([path]))
+
+
+@pytest.mark.parametrize(
+    ("format", "old", "new"),
+    [("tbx", "<tig>", '<descrip type="by_word">x</descrip><tig>'), ("tei", ":tei ", ":tbx ")],
+)
+def test_an_export_may_come_back_with_what_its_writer_never_writes(
+    dictionary, db, tmp_path, format, old, new
+):
+    tools = dictionary(
+        [{"word": "axe", "gloss": "chops", "aliases": [{"text": "axes", "via": "inflection"}]}]
+    )
+    tools.export(path := tmp_path / "a.xml", format=format)
+    path.write_text(path.read_text().replace(old, new).replace("chops", "splits"))
+    db.import_file(path, name=tools.name, replace=True)
+    assert [sense.gloss for sense in tools.lookup("axes")] == ["splits"]

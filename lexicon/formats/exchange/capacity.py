@@ -12,6 +12,7 @@ from lexicon.formats.exchange.markup import UNWRITABLE, plain
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.stamps import MARK, partial_mark, xml_id
 from lexicon.formats.translations import TRANSLATIONS, code_of
+from lexicon.formats.xml.wn_lmf_additions import BY_WORD
 from lexicon.records import Alias, Entry, Headword, Metadata, Relation, Skipped
 
 
@@ -131,6 +132,17 @@ class Fitting:
             tuple(relations),
             extra,
         )
+
+
+def without_word_fields(extra: Mapping[str, Any], is_ours: Callable[[str, str, str], bool]) -> dict[str, Any]:
+    """`is_ours` takes a word, and the name and the text of one of its fields."""
+    if not isinstance(by_word := extra.get(BY_WORD), dict):  # a file may have a text of that name
+        return dict(extra)
+    kept = {
+        word: {name: text for name, text in fields.items() if not is_ours(word, name, str(text))}
+        for word, fields in by_word.items()
+    }
+    return {**extra, BY_WORD: {word: fields for word, fields in kept.items() if fields}}
 
 
 def alias_key(alias: Alias) -> tuple[str, str, int]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from lexicon.formats.exchange.capacity import Capacity, fitted
+from lexicon.formats.exchange.capacity import Capacity, fitted, without_word_fields
 from lexicon.formats.exchange.markup import DECLARATION, chunks, element, indented, leaf, opening, plain
 from lexicon.formats.stamps import MARK
 from lexicon.formats.terminology.tbx import RELATIONS
 from lexicon.formats.translations import TRANSLATIONS
-from lexicon.formats.xml.wn_lmf_additions import BY_WORD
 from lexicon.records import Entry, Metadata, Skipped
 
 _CATEGORIES = {kind: category for category, kind in reversed(RELATIONS.items())}
@@ -32,12 +31,8 @@ def _via(via: str) -> str | None:
 
 
 def _said(row: Entry) -> Mapping[str, Any]:
-    by_word = {word: dict(fields) for word, fields in row.extra.get(BY_WORD, {}).items()}
-    for alias in row.aliases:
-        category, value = _ALIASES[alias.via]
-        if by_word.get(alias.text, {}).get(category) == value:
-            del by_word[alias.text][category]
-    extra = {**row.extra, BY_WORD: {word: fields for word, fields in by_word.items() if fields}}
+    written = {(alias.text, *_ALIASES[alias.via]) for alias in row.aliases if alias.via in _ALIASES}
+    extra = without_word_fields(row.extra, lambda *field: field in written)
     return {name: value for name, value in extra.items() if value}
 
 

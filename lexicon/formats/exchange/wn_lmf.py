@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from lexicon.formats.exchange.capacity import Capacity, fitted
+from lexicon.formats.exchange.capacity import Capacity, fitted, without_word_fields
 from lexicon.formats.exchange.markup import DECLARATION, chunks, element, indented, leaf, opening, plain
 from lexicon.formats.files.spool import Spool
 from lexicon.formats.stamps import MARK, xml_id
-from lexicon.formats.xml.wn_lmf_additions import BY_WORD, IDS
+from lexicon.formats.xml.wn_lmf_additions import IDS
 from lexicon.records import Entry, Metadata, Skipped
 from lexicon.text.pos import part_of_speech
 
@@ -73,12 +73,8 @@ def _field(name: str, text: str) -> str | None:
 
 
 def _said(row: Entry) -> Mapping[str, Any]:
-    by_word = {
-        word: own
-        for word, fields in row.extra.get(BY_WORD, {}).items()
-        if (own := {name: text for name, text in fields.items() if _ROOT_TAG.get(name) != text})
-    }
-    return {name: value for name, value in {**row.extra, BY_WORD: by_word}.items() if value and name != IDS}
+    extra = without_word_fields(row.extra, lambda _, name, text: _ROOT_TAG.get(name) == text)
+    return {name: value for name, value in extra.items() if value and name != IDS}
 
 
 CAPACITY = Capacity(
