@@ -76,6 +76,16 @@ def stardict():
     deque(formats.read([FILE.with_suffix(".ifo")]), 0)
 
 
+def dictd():
+    """One input is the .index and the .dict, parted at the first blank line."""
+    index, _, articles = FILE.read_bytes().partition(b"\n\n")
+    FILE.with_name("dictd.index").write_bytes(index)
+    FILE.with_name("dictd.dict").write_bytes(articles + b"\n" * 4096)  # so that most offsets stay inside
+    for record in formats.read([FILE.with_name("dictd.index")]):
+        if isinstance(record, Entry):
+            digest(record)
+
+
 def within(archive, name):
     """The input is one member, since a changed archive only fails its checksum."""
     members = {**archive, name: FILE.read_bytes()}
@@ -124,6 +134,7 @@ TARGETS = {
     **{name: partial(dictionary, name) for name in formats.FORMATS},
     "columns": lambda: dictionary("csv", word_column=2, gloss_column="3", separator="|", encoding="cp1256"),
     "stardict-parts": stardict,
+    "dictd-parts": dictd,
     "ods-content": partial(
         within, {"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}, "content.xml"
     ),

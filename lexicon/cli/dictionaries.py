@@ -60,8 +60,8 @@ def _listed(texts: list[str], most: int) -> str:
 def import_(sources: tuple[str, ...], **options: Any) -> None:
     """Import files, folders, archives or URLs into one dictionary.
 
-    Reads spreadsheets (CSV, TSV, xlsx, xls, ods), Markdown, JSON and YAML maps, StarDict, PyGlossary's tab
-    files, WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, TBX, SKOS, LIFT, task files,
+    Reads spreadsheets (CSV, TSV, xlsx, xls, ods), Markdown, JSON and YAML maps, StarDict, dictd,
+    PyGlossary's tab files, WordNet, WN-LMF, OMW, Wiktextract, TEI, ISO LMF, TBX, SKOS, LIFT, task files,
     and word2vec, GloVe and fastText vectors.
 
     \b

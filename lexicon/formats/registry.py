@@ -116,6 +116,8 @@ _RDF = (
     + rb"(\w+:)?RDF\b"
 )
 _NO_SIGN = rb"(?!)"
+# Both have a .dict, and only the files that come with it tell whose it is.
+_INDEXED = Format((".ifo",), rb"StarDict's dict ifo", "glossaries.indexed.read")
 _OTHER_NAMES = {
     "md": "markdown",
     "yml": "yaml",
@@ -177,7 +179,8 @@ FORMATS = {
     "ods": Format(
         (".ods",), rb"PK\x03\x04.{26}mimetype.{0,40}application/vnd.oasis", "tables.ods.read", is_binary=True
     ),
-    "stardict": Format((".ifo",), rb"StarDict's dict ifo", "glossaries.stardict.read"),
+    "stardict": _INDEXED,
+    "dictd": _INDEXED,
     "markdown": Format(
         (".md", ".markdown", ".mdx"), _NO_SIGN, "glossaries.markdown.read", has_other_uses=True
     ),

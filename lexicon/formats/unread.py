@@ -14,7 +14,7 @@ class Unread(NamedTuple):
 
     name: str
     suffixes: str
-    start: bytes | None
+    start: bytes
     remedy: str
 
 
@@ -22,7 +22,6 @@ _UNREAD = (
     Unread("ABBYY Lingvo DSL", ".dsl", rb'\s*#(NAME|INDEX_LANGUAGE)[ \t]+"', _GLOSSARY),
     Unread("MDict", ".mdx .mdd", rb"\0\0..<\0(D\0i\0c\0t\0|L\0i\0b\0r\0)", _GLOSSARY),
     Unread("Babylon BGL", ".bgl", rb"\x124\0[\1\2]", _GLOSSARY),
-    Unread("dictd", ".index", None, _GLOSSARY.replace("FILE", "FILE.index")),
     Unread("XDXF", ".xdxf", XML_ROOT + rb"xdxf\b", _GLOSSARY),
     Unread("CC-CEDICT", ".u8", rb"(#[^\n]*\n)*+[^\s,;]+ [^\s,;]+ \[[^\]\n]+\] /", _GLOSSARY),
     Unread(
@@ -51,7 +50,7 @@ _UNREAD = (
 
 
 def by_content(head: bytes) -> Unread | None:
-    return next((each for each in _UNREAD if each.start and re.match(each.start, head, re.DOTALL)), None)
+    return next((each for each in _UNREAD if re.match(each.start, head, re.DOTALL)), None)
 
 
 def by_suffix(suffix: str) -> Unread | None:

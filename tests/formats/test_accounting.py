@@ -198,7 +198,6 @@ def test_a_tab_file_is_read_with_no_option(saved):
         ("a.txt", "# words, many\n斧 斧 [fu3] /axe; hatchet/\n", "CC-CEDICT"),
         ("a.obo", "[Term]\nid: T:1\nname: axe, large\n", "OBO"),
         ("a.xml", '<?xml version="1.0"?><!-- a > b --><xdxf lang_from="ENG"/>', "XDXF"),
-        ("a.index", "axe\tA\tB\n", "dictd"),
     ],
 )
 def test_a_format_that_is_not_read_is_refused_by_name(saved, name, content, format):

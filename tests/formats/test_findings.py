@@ -10,7 +10,7 @@ from lexicon.errors import InputError
 from lexicon.formats import read
 from lexicon.records import Skipped
 
-NO_DICTIONARIES = ("pairs.csv", "stardict.parts", "ods.xml")
+NO_DICTIONARIES = ("pairs.csv", "stardict.parts", "dictd.parts", "ods.xml")
 SEEDS = [
     path
     for path in (Path(__file__).parents[2] / "fuzz/seeds").rglob("*.*")

@@ -48,7 +48,7 @@ from lexicon.progress import track
 
 MAX_NESTING = 4
 MAX_DOCUMENT_BYTES = 128_000_000
-STARDICT_PART = re.compile(r"(.*)\.(idx|dict|syn)(\.gz|\.dz)?", re.IGNORECASE | re.DOTALL)
+INDEXED_PART = re.compile(r"(.*)\.(idx|index|dict|syn)(\.gz|\.dz)?", re.IGNORECASE | re.DOTALL)
 _WORKBOOKS = [format for format in FORMATS.values() if format.is_binary]
 _IN_SEVERAL_FILES = [FORMATS[name] for name in ("tei", "stardict", "wordnet")]
 _MAY_BE_A_TERM = re.compile(r"[a-z][a-z_]*\.(md|markdown)")
@@ -169,7 +169,7 @@ def _in_order(
 def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple[Format, Source] | _Passed:
     name, stream = file.name, file.stream
     unknown = _Passed(name, "file in no known format")
-    if _is_stardict_part(file, wanted):
+    if _is_indexed_part(file, wanted):
         source = Source(name, io.BufferedReader(stream), stream.head, options, file.path, file.is_member)
         return FORMATS["stardict"], source
     # A glossary may define "license" too, on a page that has front matter like the others.
@@ -213,16 +213,15 @@ def _identify(file: _File, wanted: Format | None, options: ReadOptions) -> tuple
     return format, Source(name, io.BufferedReader(stream), stream.head, options, file.path, file.is_member)
 
 
-def _is_stardict_part(file: _File, wanted: Format | None) -> bool:
+def _is_indexed_part(file: _File, wanted: Format | None) -> bool:
     """Such a file holds any bytes, which may look like another format. It is known by its name alone."""
-    if not STARDICT_PART.fullmatch(file.name):
+    if not INDEXED_PART.fullmatch(file.name):
         return False
     if wanted:
         return wanted is FORMATS["stardict"]
-    has_ifo = (
-        file.path and (part := STARDICT_PART.fullmatch(str(file.path))) and Path(f"{part[1]}.ifo").exists()
-    )
-    return bool(file.is_member or has_ifo or not recognised(file.name, file.stream.head))
+    part = INDEXED_PART.fullmatch(str(file.path))
+    has_others = part and any(Path(f"{part[1]}.{kind}").exists() for kind in ("ifo", "index"))
+    return bool(file.is_member or has_others or not recognised(file.name, file.stream.head))
 
 
 def unpacked(path: Path) -> Iterator[io.BufferedReader]:

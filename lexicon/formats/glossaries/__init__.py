@@ -1,1 +1,1 @@
-"""Glossaries that pair a word with its definition: StarDict, tab files, JSON and YAML maps, Markdown."""
+"""Glossaries that pair a word with its definition: StarDict, dictd, tab files, maps and Markdown."""

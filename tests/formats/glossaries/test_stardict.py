@@ -84,7 +84,7 @@ def test_words_that_share_an_article_are_one_sense(found, folder):
         ("idx", 15, "cut short"),
         ("idx", 13, "1 words of 2"),
         ("syn", None, r"\.syn did not come"),
-        ("ifo", None, r"no \.ifo came"),
+        ("ifo", None, r"no \.ifo or \.index came"),
     ],
 )
 def test_a_part_that_is_cut_or_missing_is_named(found, folder, part, size, cause):
