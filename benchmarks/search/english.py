@@ -19,15 +19,13 @@ def words_of(dictionary, **options):
 
 
 def demo_seconds():
-    """To its first answer, and to its end."""
+    """To its first answer, which needs no model; to the next, which has both; and to its end."""
     started = time.perf_counter()
     with subprocess.Popen([LEXICON, "demo"], stdout=subprocess.PIPE) as demo:
-        demo.stdout.readline()
-        first = time.perf_counter() - started
-        demo.stdout.read()
+        times = [time.perf_counter() - started for line in demo.stdout if line.startswith(b"$ ")]
     if demo.returncode:
         raise SystemExit("The demo failed.")
-    return first, time.perf_counter() - started
+    return [("first answer", times[0]), ("with the models", times[1]), ("end", time.perf_counter() - started)]
 
 
 def recall(db, space):
@@ -54,7 +52,7 @@ def main():
         rows.append((label, *(descriptions.reach(search, queries) for queries in sets.values())))
 
     with scratch_database() as db:
-        first, whole = demo_seconds()
+        steps = demo_seconds()
         wordnet = db["wordnet"]
         baselines = Baselines(db, "wordnet", drops_own=True)
         measure("TF-IDF on the gloss", baselines.tfidf(stop_words="english"))
@@ -66,7 +64,7 @@ def main():
             measure("after embed", words_of(wordnet, language_model=options.language_model))
             recalls = [("minilm", recall(db, "minilm"))]
     report("Top 1 / 10 / 100", ", ".join(["ranking", *sets]), rows)
-    report("Once", "step, seconds", [("demo, first answer", first), ("demo", whole)])
+    report("The demo", "step, seconds", steps)
     if recalls:
         report("Recall of the pgvector index", "space, top 10", recalls)
 
