@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
@@ -45,6 +46,13 @@ def one_or_many(given: object) -> tuple[list[Any], bool]:
     if not isinstance(given, str | bytes) and isinstance(given, Iterable):
         return list(given), False
     return [given], True
+
+
+def check_location(given: object) -> str:
+    """Of a file, a folder or a URL."""
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"Give the name of a file, not a value of the type {type(given).__name__}.")
+    return os.fspath(given)
 
 
 def check_name(name: str | None, kind: str) -> str | None:

@@ -110,13 +110,14 @@ def write(
 
 
 def write_vectors(path: Location, found: WordVectors, unmarked: bool = False) -> int:
-    """Write word2vec's text, and return how many words it has. `unmarked` takes vowel marks off its keys."""
+    """Write word2vec's file, binary under a name in `.bin`, and return how many words it has."""
     from lexicon.formats.files.output import save
-    from lexicon.formats.word_vectors import keys_of, text, without_marks
+    from lexicon.formats.registry import suffix
+    from lexicon.formats.word_vectors import keys_of, without_marks, write
 
     found = without_marks(found) if unmarked else found
     keys = keys_of(found.words)
-    save(path, text(keys, found.vectors))
+    save(path, write(keys, found.vectors, binary=suffix(path) == ".bin"))
     return len(keys)
 
 

@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from lexicon.checks import check_location
 from lexicon.errors import InputError, option
 from lexicon.formats.signs import is_json_map
 from lexicon.formats.unread import XML_ROOT
@@ -194,13 +195,13 @@ FORMATS = {
 
 def shown(location: Location) -> str:
     """A location for a message. A URL loses its password, and its query, where a signed link has a secret."""
-    text = os.fspath(location)
+    text = check_location(location)
     return re.sub(r"://([^/]*:.*|[^/]*)@", "://", text).partition("?")[0] if "://" in text else text
 
 
 def plain_name(name: Location) -> str:
     """A file's name without its folder and its compression: `a.json` for `data/a.JSON.gz`."""
-    path = PurePath(os.fspath(name).lower())
+    path = PurePath(check_location(name).lower())
     return path.stem if path.suffix in COMPRESSED else path.name
 
 
@@ -237,11 +238,11 @@ def guessed(name: str, head: bytes) -> Format | None:
 
 def wants_vectors(path: Location, name: str | None) -> bool:
     """Whether an export is of a space's words."""
-    return name.lower() == "word2vec" if name else suffix(path) in (".vec", ".txt")
+    return name.lower() == "word2vec" if name else suffix(path) in (".vec", ".txt", ".bin")
 
 
 def check_submission_name(path: Location) -> None:
-    if suffix(path) in _NEVER_JSON and not os.fspath(path).lower().endswith(".zip"):
+    if suffix(path) in _NEVER_JSON and not check_location(path).lower().endswith(".zip"):
         raise InputError(f"Cannot write {path}: a submission is JSON. End the name in .json, .jsonl or .zip.")
 
 

@@ -86,10 +86,13 @@ def without_marks(found: WordVectors) -> WordVectors:
     return WordVectors(list(rows), vectors)
 
 
-def text(keys: Mapping[str, int], vectors: Floats) -> Iterator[bytes]:
+def write(keys: Mapping[str, int], vectors: Floats, binary: bool) -> Iterator[bytes]:
     yield b"%d %d\n" % (len(keys), vectors.shape[1])
     for key, row in keys.items():
-        numbers = orjson.dumps(vectors[row], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].replace(b",", b" ")
+        if binary:
+            numbers = vectors[row].astype("<f4").tobytes()
+        else:
+            numbers = orjson.dumps(vectors[row], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].replace(b",", b" ")
         yield b"%b %b\n" % (key.encode(), numbers)
 
 

@@ -100,3 +100,13 @@ def test_an_exported_space_loads_in_gensim(db, dictionary, tmp_path):
     np.testing.assert_array_equal(loaded.vectors, np.float32([[2**0.5, 2**0.5], [0.1, 1e-9]]))
     db.import_file(path, space="again").export(tmp_path / "again.vec", "again")
     assert (tmp_path / "again.vec").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize(("name", "format"), [("v.bin", None), ("v.bin", "word2vec"), ("v.BIN.gz", None)])
+def test_a_space_exported_as_bin_is_binary(dictionary, tmp_path, name, format):
+    from gensim.models import KeyedVectors
+
+    found = dictionary([{"word": word, "gloss": "x", "v": vector} for word, vector in ROWS.items()])
+    found.export(path := tmp_path / name, format=format)
+    loaded = KeyedVectors.load_word2vec_format(str(path), binary=True)
+    assert {word: loaded[word].tolist() for word in loaded.index_to_key} == ROWS == rows_of(path)
