@@ -88,7 +88,7 @@ def score(predictions: str, gold: str, encoding: str | None) -> None:
 @click.argument("gold")
 @dictionary_option
 @_spaces_option
-@click.option("--method", multiple=True, help="Only this space. May be repeated. [default: all]")
+@click.option("--method", multiple=True, help="learned or maxids. May be repeated. [default: both]")
 @_settings
 @encoding_option
 @json_option

@@ -70,17 +70,15 @@ def train(method: str, dictionary: str | None, **options: Any) -> None:
 @json_option
 @db_option
 def similarity(files: tuple[str, ...], dictionary: str | None, **options: Any) -> None:
-    """Score a space on rated word pairs: Spearman's ρ, and the share of pairs whose words have vectors.
+    """Score a space on rated word pairs: Spearman's ρ, the share of pairs with vectors, and ρ over those.
 
     \b
     Example:
       lexicon similarity SimLex-999.txt MEN_dataset_lemma_form.test -d wordnet --space graph
     """
     results = open_dictionary(dictionary).similarity(files, **options)
-    rows = [
-        (r.file, r.pairs, None if r.rho is None else round(r.rho, 3), round(r.coverage, 3)) for r in results
-    ]
-    show_rows(results, ("file", "pairs", "rho", "coverage"), rows)
+    rows = [(r.file, r.pairs, r.rho, r.coverage, r.covered_rho) for r in results]
+    show_rows(results, ("file", "pairs", "rho", "coverage", "covered_rho"), rows)
 
 
 @click.command()

@@ -49,5 +49,16 @@ def test_an_unknown_word_gets_the_mean_vector(dictionary, tmp_path):
     [result] = d.similarity(path)
     assert (result.pairs, result.coverage) == (4, 0.5)
     assert result.rho == pytest.approx(1 - 6 * 2 / (4 * 15))
+    assert result.covered_rho == pytest.approx(1)
     path.write_text("cat zzz 1\nsea zzz 2\n")
-    assert d.similarity([path])[0].rho is None
+    [result] = d.similarity([path])
+    assert (result.rho, result.covered_rho) == (None, None)
+    path.write_text("cat zzz 1\ncat dog 2\n")
+    assert d.similarity(path)[0].covered_rho is None
+
+
+@pytest.mark.parametrize("method", ["evaluate", "similarity", "export"])
+def test_records_in_place_of_a_file_are_refused(dictionary, method):
+    records = [{"word": "cat", "gloss": "a pet", "v": [1.0, 0.5]}]
+    with pytest.raises(InputError, match="name of a file, not a value of the type"):
+        getattr(dictionary(records), method)(records)

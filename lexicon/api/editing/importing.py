@@ -15,6 +15,7 @@ from lexicon.api.editing.links import import_links
 from lexicon.api.editing.update import Update, updating
 from lexicon.api.handle import Handle
 from lexicon.api.search.nearest import index_spaces
+from lexicon.checks import check_location
 from lexicon.cores import in_bulk
 from lexicon.errors import InputError, option
 from lexicon.formats.registry import Location, ReadOptions
@@ -40,7 +41,7 @@ def mode_of(append: bool, replace: bool, force: bool) -> Mode:
 
 def file_name(source: Location) -> str:
     """A source's last name. The rest of a URL may hold a secret, and readers can see what is stored."""
-    if re.match("https?://", text := os.fspath(source), re.IGNORECASE):
+    if re.match("https?://", text := check_location(source), re.IGNORECASE):
         return PurePosixPath(urlsplit(text).path).name or urlsplit(text).hostname or ""
     return Path(os.path.abspath(text)).name.encode(errors="replace").decode()  # noqa: PTH100 (keeps a link's name)
 

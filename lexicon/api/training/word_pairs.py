@@ -14,12 +14,13 @@ from lexicon.formats.word_pairs import read_pairs
 
 @dataclass(frozen=True)
 class Similarity:
-    """Spearman's ρ over all the pairs of a file; and the share of them in which both words have vectors."""
+    """Spearman's ρ over a file's pairs; the share whose words both have vectors; and ρ over those."""
 
     file: str
     pairs: int
     rho: float | None
     coverage: float
+    covered_rho: float | None
 
 
 def similarity(
@@ -31,10 +32,13 @@ def similarity(
         chosen = snapshot.header.space(space)
         matrix = word_vectors.of_words(snapshot, chosen, words)
     rows = {word: row for row, word in enumerate(words)}
-    results = []
+    mean, results = chosen.mean_direction, []
     for pairs in sets:
         first, second = (matrix[[rows[word] for word in side]] for side in (pairs.first, pairs.second))
-        coverage = float(np.mean(first.any(axis=1) & second.any(axis=1)))
-        rho = spearman(first, second, pairs.ratings, chosen.mean_direction) if coverage else None
-        results.append(Similarity(pairs.name, len(pairs.ratings), rho, coverage))
+        ratings, covered = np.array(pairs.ratings), first.any(axis=1) & second.any(axis=1)
+        rho = covered_rho = None
+        if covered.any():
+            rho = spearman(first, second, pairs.ratings, mean)
+            covered_rho = spearman(first[covered], second[covered], ratings[covered].tolist(), mean)
+        results.append(Similarity(pairs.name, len(ratings), rho, float(covered.mean()), covered_rho))
     return results

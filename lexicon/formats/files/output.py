@@ -15,6 +15,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
+from lexicon.checks import check_location
 from lexicon.errors import InputError
 from lexicon.formats.registry import COMPRESSED, Location, suffix
 
@@ -30,7 +31,7 @@ def save(
     With `member`, the file is a zip archive that holds the bytes under that name. A `private` file can
     be read by its owner alone, from its first byte.
     """
-    name = os.fspath(location)
+    name = check_location(location)
     if name == "-":
         _print(chunks)
         return

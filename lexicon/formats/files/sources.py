@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
-from lexicon.checks import ENCODINGS, refusal
+from lexicon.checks import ENCODINGS, check_location, refusal
 from lexicon.errors import InputError, option
 from lexicon.formats import unread
 from lexicon.formats.files.spool import Spool
@@ -128,7 +128,7 @@ def _in_order(
     with ExitStack() as stack:
         waiting: dict[Format, Spool[tuple[str, ReadOptions, bytes]]] = {}
         sizes: Counter[Format] = Counter()
-        for file in _files(os.fspath(location)):
+        for file in _files(check_location(location)):
             outcome = _identify(file, wanted, options) if isinstance(file, _File) else file
             if isinstance(outcome, _Passed):
                 skipped[outcome.reason] += 1
@@ -231,7 +231,7 @@ def unpacked(path: Path) -> Iterator[io.BufferedReader]:
 
 def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
     """The name and the UTF-8 bytes of each file of a location, whatever it holds."""
-    for file in _files(os.fspath(location)):
+    for file in _files(check_location(location)):
         if isinstance(file, _Passed):
             continue
         if _is_document(head := file.stream.head):
