@@ -98,6 +98,7 @@ def word_files(random):
     pairs = [f"{first}\t{second}\t{n % 7}" for n, (first, second) in enumerate(combinations(TERMS, 2))]
     for name in "SimLex-999.txt", "MEN_dataset_lemma_form.test":
         write(name, pairs)
+    write("ar-WS353.txt", ["كلب\tحيوان\t8", "نهر\tماء\t7", "كتاب\tنهر\t1"])
     for name in "SimVerb-500-dev.txt", "MEN_dataset_lemma_form.dev":
         write(f"data/wordsim/{name}", pairs)
 
