@@ -91,8 +91,8 @@ def test_arabic_words_have_their_lemma_first_and_the_others_after_it(dictionary)
         "دَعَا": "ودعا يدعون دعت دعونا دعي",
         "مَدَّ": "مددنا يمدون",
         "اِسْتَمَرَّ": "استمررنا ستستمر",
-        "سَأَلَ": "يسألون سئل",
-        "أَكَلَ": "يؤكل يأكلون",
+        "سَأَلَ": "يسألون سئل سل",
+        "أَكَلَ": "يؤكل يأكلون كلوا",
         "جَاءَ": "جئنا يجيء جاؤوا",
         "نَسِيَ": "ينسى نسوا ينساها",
         "اِخْتَارَ": "اخترنا اختير يختارون",
@@ -117,6 +117,27 @@ def test_arabic_words_have_their_lemma_first_and_the_others_after_it(dictionary)
     expected["غدة كظرية"] = ["الغدة الكظرية"]
     assert {form: words(ar.lookup(form))[:1] for form in expected} == expected
     assert ar.lookup(["اليضع", "الكتابها"]) == [[], []]  # affixes that do not go together
+
+
+def test_an_arabic_phrase_is_found_in_the_definite_and_in_the_plural(dictionary):
+    forms = {
+        "حساب جارٍ": ["الحساب الجاري", "وللحساب الجاري", "حسابات جارية", "بالحسابات الجارية"],
+        "الغدة الكظرية": ["الغدد الكظرية", "غدد كظرية"],
+        "رجل أعمال": ["لرجال الأعمال"],
+        "محطة توليد الكهرباء": ["محطات توليد الكهرباء"],
+    }
+    ar = dictionary(list(forms), "ar")
+    for phrase, typed in forms.items():
+        assert list(map(words, ar.lookup(typed))) == [[phrase]] * len(typed)
+        mentions = ar.annotate("، ثم ".join(typed), encoder="none")
+        assert [(mention.text, mention.word) for mention in mentions] == [(text, phrase) for text in typed]
+
+
+def test_an_untagged_verb_may_be_cited_in_either_tense(dictionary):
+    ar = dictionary(["يستطيع", "يكتب", "أخذ"], "ar")
+    firsts = {"استطاعوا": "يستطيع", "نستطع": "يستطيع", "كتبت": "يكتب", "خذ": "أخذ", "فخذوها": "أخذ"}
+    assert {typed: words(ar.lookup(typed)) for typed in firsts} == {t: [w] for t, w in firsts.items()}
+    assert list(map(words, ar.lookup(["طوع", "كتب"], root=True))) == [["يستطيع"], ["يكتب"]]
 
 
 def test_a_given_root_with_a_hamza_is_found_as_written_and_is_no_other_root(db):
@@ -166,6 +187,8 @@ def test_a_table_gives_plurals_and_roots_and_the_rest_are_derived(db, tmp_path):
         "رمي": "رَمَى اِرْتَمَى",
         "ضرب": "اِضْطِرَابٌ",
         "دحرج": "تَدَحْرَجَ",
+        "سلق": "يتسلّق",
+        "يقن": "يقين",
     }.items(),
 )
 def test_roots_are_derived_from_patterns(root, family):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from lexicon.text.language import FALLBACK, INFLECTED, WHOLE, Form, Language, Respelling, keys
-from lexicon.text.languages.arabic import affixes, nouns, verbs
+from lexicon.text.languages.arabic import affixes, nouns, phrases, verbs
 from lexicon.text.languages.arabic.affixes import NOUN, PERFECT
 from lexicon.text.languages.arabic.roots import root
 from lexicon.text.languages.arabic.spelling import ARTICLE
@@ -79,11 +79,23 @@ def _as_stem(word: str, pos: str | None) -> Form:
     return Form(word, WHOLE | NOUN | (PERFECT if cost else 0), rarity)
 
 
+def _perfect_of(word: str, pos: str | None) -> str:
+    return verbs.perfect_of(word) if pos in (None, "verb") else ""
+
+
+def _conjugated(verb: str, cost: int, listed: Sequence[str]) -> Iterator[Form]:
+    more = cost + _rarity(unmarked(verb), True)
+    for text, kinds, its_cost in verbs.stems(verb, set(normalized_all(listed))):
+        yield Form(text, kinds, its_cost + more)
+
+
 def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form]:
-    if (cost := _verb_cost(word, pos)) is not None:
-        more = cost + _rarity(unmarked(word), True)
-        for text, kinds, its_cost in verbs.stems(word, set(normalized_all(listed))):
-            yield Form(text, kinds, its_cost + more)
+    cost = _verb_cost(word, pos)
+    if perfect := _perfect_of(word, pos):
+        yield Form(perfect, WHOLE | PERFECT, _DOUBTFUL + _rarity(perfect, True))
+        yield from _conjugated(perfect, _DOUBTFUL, listed_forms(perfect, "ar"))
+    elif cost is not None:
+        yield from _conjugated(word, cost, listed)
     if cost != _VERB and _WORD.fullmatch(bare := unmarked(noun := ARTICLE.sub("", word))):
         more = _rarity(unmarked(word), False)
         for text, kinds, its_cost in nouns.stems(noun, bare, listed):
@@ -101,11 +113,14 @@ def _uninflect(word: str, pos: str | None) -> Iterator[Form]:
 
 
 def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:
-    """The definite forms: of a noun with its adjective, and of a construct."""
+    """A noun with its adjective, or a construct: in the definite, and in the plural."""
     words = phrase.split()
-    if len(words) == 2 and not any(ARTICLE.match(w) or normalized(w) in _STOP_WORDS for w in words):
-        yield Form(f"ال{words[0]} ال{words[1]}", WHOLE | NOUN, 0)
-        yield Form(f"{words[0]} ال{words[1]}", WHOLE | NOUN)
+    if len(words) < 2 or _verb_cost(words[0], pos) == _VERB or normalized(words[0]) in _STOP_WORDS:
+        return
+    if len(words) == 2 and normalized(words[1]) not in _STOP_WORDS:
+        yield from phrases.of_pair(*words)
+    else:
+        yield from phrases.of_longer(words[0], " ".join(words[1:]))
 
 
 def _root(word: str, pos: str | None) -> str:
@@ -113,6 +128,8 @@ def _root(word: str, pos: str | None) -> str:
     first, *rest = word.split() or [""]
     if not _WORD.fullmatch(unmarked(first)) or not _STOP_WORDS.issuperset(normalized_all(rest)):
         return ""
+    if perfect := _perfect_of(first, pos):
+        return root(perfect, True)
     return root(first, (_verb_cost(first, pos) or _DOUBTFUL) < _DOUBTFUL)
 
 

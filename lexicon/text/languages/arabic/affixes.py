@@ -11,8 +11,8 @@ PERFECT = 32  # قال, دعا
 BEFORE_CONSONANT = 64  # the قل of قلنا, the دعو of دعونا
 BEFORE_VOWEL = 128  # the دع of دعت
 # An imperfect stem after each of ي, ت, the first person's letters, and an imperative's alif or nothing.
-_HE, _YOU, _WE, _ORDER = 256, 512, 1024, 2048
-IMPERFECT = _HE | _YOU | _WE | _ORDER  # the قول of يقول
+_HE, _YOU, _WE, ORDER = 256, 512, 1024, 2048
+IMPERFECT = _HE | _YOU | _WE | ORDER  # the قول of يقول
 SHORT = IMPERFECT << 4  # the قل of لم يقل and يقلن
 CLIPPED = IMPERFECT << 8  # the دع of لم يدع and يدعون
 
@@ -43,7 +43,7 @@ def _prefixes() -> Iterator[Affix]:
                 )
         via = "clitic" if conjunction else "inflection"
         for text in ("", "ا", "أ"):
-            yield Affix(conjunction + text, _person(_ORDER), first + 750, via, shortest=2)
+            yield Affix(conjunction + text, _person(ORDER), first + 750, via, shortest=2)
 
 
 _PRONOUNS = {
@@ -132,8 +132,8 @@ _VERB_ENDINGS = [
     ("ون", "", _LONG_HE | _LONG_YOU, 100, _EITHER),
     ("ان", "", _HE | _YOU, 300, _EITHER),
     ("ين", "", _LONG_YOU, 500, _EITHER),
-    ("ي", "", _YOU | _ORDER, 600, _EITHER),
-    ("ن", "", _HE | _YOU | _ORDER | (_HE | _YOU | _ORDER) << 4, 450, _EITHER),
+    ("ي", "", _YOU | ORDER, 600, _EITHER),
+    ("ن", "", _HE | _YOU | ORDER | (_HE | _YOU | ORDER) << 4, 450, _EITHER),
 ]
 
 

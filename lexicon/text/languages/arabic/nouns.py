@@ -7,7 +7,7 @@ from functools import cache
 from lexicon.text.language import WHOLE, Form, endings
 from lexicon.text.languages.arabic.affixes import NOUN, PLURAL
 from lexicon.text.languages.arabic.spelling import Pattern
-from lexicon.text.spelling import normalized
+from lexicon.text.spelling import normalized, unmarked
 
 # A singular's pattern, then those of its plurals, the commonest first. A digit is a letter of the root.
 _PATTERNS = """
@@ -125,7 +125,12 @@ def stems(word: str, bare: str, listed: Sequence[str]) -> Iterator[Form]:
         is_regular = key.rstrip("ةيء") in its_key or len(its_key) < 2
         if not is_regular and (its_key in definite or not _CONJUGATED.search(its_key)):
             yield Form(form, WHOLE | PLURAL, _ATTESTED + (100 if its_key in definite else 250))
-    if word.endswith("\u064d"):  # قاضٍ is القاضي
-        yield Form(bare + "ي", WHOLE | NOUN, 0)
-    elif re.search("\u0650ي$|^.ا.ي$", word):
+    if (full := in_full(word)) != bare:
+        yield Form(full, WHOLE | NOUN, 0)
+    elif re.search("\u0650ي$|^م?.ا.ي$", word):
         yield Form(bare[:-1], WHOLE | PLURAL, 300)
+
+
+def in_full(word: str) -> str:
+    """Without its vowels, and with the letter that قاضٍ has in القاضي."""
+    return unmarked(word) + "ي" * word.endswith("\u064d")

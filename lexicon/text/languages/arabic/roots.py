@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import product
 
 from lexicon.text.languages.arabic.spelling import ARTICLE, Pattern, skeleton
+from lexicon.text.languages.arabic.verbs import may_be_imperfect
 from lexicon.text.lemmas import lemma_table
 from lexicon.text.spelling import unmarked
 
@@ -15,6 +16,11 @@ _VERBS: dict[float, str] = {
     0.5: "ان123",
     1: "ازد23 اضط23 اصط23 اطط23 اذد23 ادد23",
     3: "1234 ت1234 ا12344 ا12ن34",
+}
+_IMPERFECTS: dict[float, str] = {
+    2: "ي123 ي1223 ي1ا23 يت1223 يت1ا23 ي1ت23 يست123",
+    2.5: "ين123",
+    5: "ي1234 يت1234",
 }
 _NOUNS: dict[float, str] = {
     0: """123 1223 1ا23 12ا3 12و3 12ي3 122ا3 122و3 122ي3 م12و3 م1223 م1ا23 مت1223 مت1ا23 م1ت23 مست123 ت12ي3
@@ -40,7 +46,7 @@ _ENDINGS = {
 _ENDINGS |= {"ي": 3, "ية": 3, "ون": 4}  # the first two where no shadda is written
 _UNWRITTEN_SHADDAS = (
     (re.compile("[ام]ت(?=..)"), 1.0),  # اتصل
-    (re.compile("م?ت..(?=.ة?$)"), 0.5),  # متكلم
+    (re.compile("[مي]?ت..(?=.ة?$)"), 0.5),  # متكلم
     (re.compile("...+ي(?=ة?$)"), 0.5),  # نصراني
 )
 _INFIXED = ("ازد", "اضط", "اصط", "اطط", "اذد", "ادد", "مزد", "مضط", "مصط")  # form VIII, whose ت has changed
@@ -52,9 +58,10 @@ _MOST_WITNESSES = 4
 
 
 @cache
-def _patterns(is_verb: bool) -> dict[int, list[tuple[Pattern, float]]]:
+def _patterns(is_verb: bool, with_imperfects: bool) -> dict[int, list[tuple[Pattern, float]]]:
     found: dict[int, list[tuple[Pattern, float]]] = {}
-    for cost, patterns in (_VERBS if is_verb else _NOUNS).items():
+    imperfects = _IMPERFECTS.items() if with_imperfects else ()
+    for cost, patterns in (*(_VERBS if is_verb else _NOUNS).items(), *imperfects):
         for text in patterns.split():
             pattern = Pattern(text, first="[^اىة]", other="[^ة]")
             found.setdefault(len(text), []).append((pattern, cost))
@@ -148,6 +155,7 @@ def _stems(word: str, is_verb: bool) -> Iterator[tuple[str, float]]:
 @lru_cache(maxsize=1 << 12)
 def root(word: str, is_verb: bool) -> str:
     """A word that fits no pattern, as most borrowed ones do not, is its own root."""
+    patterns = _patterns(is_verb, may_be_imperfect(word))
     word = word if is_verb else ARTICLE.sub("", word)
     found = [
         (
@@ -155,7 +163,7 @@ def root(word: str, is_verb: bool) -> str:
             radicals,
         )
         for stem, first in _stems(word, is_verb)
-        for pattern, second in _patterns(is_verb).get(len(stem), ())
+        for pattern, second in patterns.get(len(stem), ())
         if (letters := pattern.letters(stem))
         for radicals, third in _radicals(pattern, stem, letters)
     ]

@@ -9,17 +9,19 @@ from lexicon.text.languages.arabic.affixes import (
     BEFORE_VOWEL,
     CLIPPED,
     IMPERFECT,
+    ORDER,
     PERFECT,
     SHORT,
 )
 from lexicon.text.languages.arabic.spelling import seated, skeleton
-from lexicon.text.lemmas import listed_forms
+from lexicon.text.lemmas import lemma_table, listed_forms
 from lexicon.text.spelling import normalized, unmarked
 
 IMPERFECT_FORM = re.compile("[وف]?[سل]?[يت]")
 _PASSIVE = WHOLE | PERFECT
 _UNATTESTED = 100
 _IRREGULAR = {"رءى": "رى", "ءرى": "ري", "حيي": "حيا"}
+_LOSE_HAMZA = ("ءخذ", "ءكل", "ءمر", "سءل")  # in the imperative
 
 
 def is_listed(word: str) -> bool:
@@ -27,6 +29,22 @@ def is_listed(word: str) -> bool:
     return not word.startswith("ي") and any(
         form.startswith(("ي", "وي", "سي")) for form in listed_forms(unmarked(word), "ar")
     )
+
+
+def may_be_imperfect(word: str) -> bool:
+    """A noun such as يقين has a noun's ending, or is listed with the article."""
+    if not word.startswith("ي") or re.search("[\u064b-\u064dة]", word):
+        return False
+    return "ال" + unmarked(word) not in lemma_table("ar")
+
+
+def perfect_of(word: str) -> str:
+    """Of a verb that is cited in the imperfect, as in many bilingual dictionaries. Otherwise it is empty."""
+    if not may_be_imperfect(word):
+        return ""
+    bare = unmarked(word)
+    sound = bare[1:] if len(bare) > 3 else ""  # the table takes some imperfects for lemmas
+    return next(filter(is_listed, (lemma_table("ar").lemma(bare), sound)), "")
 
 
 def stems(word: str, attested: Collection[str]) -> Iterator[Form]:
@@ -69,6 +87,8 @@ def _perfect(verb: str, may_double: bool) -> Iterator[Form]:
 
 
 def _imperfect(verb: str) -> Iterator[Form]:
+    if verb in _LOSE_HAMZA:
+        yield Form(verb.replace("ء", ""), ORDER, 0)
     for stem, cost in _long_stems(verb):
         yield Form(stem, IMPERFECT, cost)
         if stem[-1] in "اوىي" and verb[-1] in "اىي":
