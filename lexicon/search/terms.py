@@ -20,7 +20,8 @@ OPENING = 4
 _LONGEST_WORD = 60
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
 _LONGEST_LABEL = 6  # words
-_NUMBER = re.compile(r"(?<![\w(])(?<!\d[.,])\(?(\d{1,2})(?:[.)](?!\d)| ?[-–](?= ))")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_NUMBER = re.compile(r"(?<![\w(])(?<!\d[.,])\(?(\d{1,2})(?:(?: ?\.|\))(?!\d)| ?[-–](?= ))")
 _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3,})")
 
 
@@ -33,8 +34,13 @@ def numbered_senses(gloss: str) -> list[str]:
     ends = [*(mark.start() for mark in marks[1:]), len(gloss)]
     parts = [gloss[mark.end() : end].strip(" :;؛\r\n\t") for mark, end in zip(marks, ends, strict=False)]
     # Before the first number stands a label at most. After more text, the numbers are those of a list.
-    is_numbered = len(marks) > 1 and len(gloss[: marks[0].start()].split()) <= _LONGEST_LABEL
+    is_numbered = len(marks) > 1 and len(_label(gloss[: marks[0].start()])) <= _LONGEST_LABEL
     return parts if is_numbered and all(parts) else [gloss]
+
+
+def _label(text: str) -> list[str]:
+    """Its words, less those in brackets, such as a root and notes on grammar."""
+    return _WORD.findall(_BRACKETED.sub(" ", text))
 
 
 def words_of(texts: Sequence[str]) -> list[list[str]]:

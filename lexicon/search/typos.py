@@ -14,12 +14,13 @@ from lexicon.arrays import starts_of
 from lexicon.search.arrays import hashes, letters_of, texts_of
 from lexicon.search.index import Index
 from lexicon.search.spelling import near
-from lexicon.text.languages import ARABIC_LETTER
+from lexicon.text.languages import ARABIC_LETTER, language
 from lexicon.text.spelling import normalized, unmarked
 
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{1,40}(?!\w|['’]\w)")
 _SHORTEST_TYPO, _ROOM_FOR_TWO = 4, 7  # letters
 _MOST_TYPOS = 12
+_SHORTEST_STEM, _LIKELY_AFFIXES = 3, 800
 _VOWELS = re.compile("[aeiouy]")
 
 
@@ -29,9 +30,12 @@ def count_forms(texts: Iterable[str]) -> Counter[str]:
 
 
 def listed_as(word: str) -> list[str]:
-    """How a list of a language's words may have one: in another case, or without Arabic's clitics."""
-    starts = range(1, min(4, len(word) - 3)) if ARABIC_LETTER.match(word) else ()
-    return [word, word.lower(), word.title(), *(word[start:] for start in starts)]
+    """How a list of a language's words may have one: in another case, or without Arabic's affixes."""
+    cuts = [cut for _, cut in language("ar").stems(normalized(word))] if ARABIC_LETTER.match(word) else []
+    stems = (
+        word[cut.start : len(word) - cut.end] + cut.replaced for cut in cuts if cut.cost <= _LIKELY_AFFIXES
+    )
+    return [word, word.lower(), word.title(), *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)]
 
 
 def form_rows(forms: Mapping[str, int]) -> dict[str, NDArray[Any]]:

@@ -69,6 +69,20 @@ def test_real_words_acronyms_and_gibberish_are_no_typos(terms):
         assert terms.search(text)[0].corrected is None
 
 
+def test_arabic_words_with_affixes_are_no_typos(dictionary):
+    glosses = {"دار": "بيوتهم وأصلها", "نصل": "يقطع بسكين", "فؤاد": "قلبه", "مستشفى": "مكان العلاج"}
+    ar = dictionary([{"word": word, "gloss": gloss} for word, gloss in glosses.items()], "ar")
+    for text in "مكان بيوتها وأهلها", "يقطع بفكين", "مكان قلبك":
+        assert ar.search(text, encoder="none")[0].corrected is None
+    assert ar.search("مكان العللاج", encoder="none")[0].corrected == "مكان العلاج"
+
+
+def test_an_arabic_word_is_no_typo_where_the_glosses_are_english(dictionary):
+    glosses = {"الرعب": "a great fear of what is to come", "صوت": "that which is heard with the ears"}
+    ar = dictionary([{"word": word, "gloss": gloss} for word, gloss in glosses.items()], "ar")
+    assert ar.search("صوت الرعد", encoder="none")[0].corrected is None
+
+
 def test_the_command_shows_corrections_weakness_and_dictionaries(english, terms, cli):
     done = cli("search", "a smal songbrid", "-d", "d", "-d", "terms")
     assert done.stderr == "Searched for: a small songbird\n"

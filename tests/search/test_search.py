@@ -195,6 +195,7 @@ def test_numbered_senses_are_matched_one_by_one(dictionary, entries, encoder):
         ('1."جَمَعَ" : ضَمَّ. 2.: حَشَدَ', ['"جَمَعَ" : ضَمَّ.', "حَشَدَ"]),
         ("١- عين الماء ٢- الجاسوس", ["عين الماء", "الجاسوس"]),
         ("(1) a hut; (2) a shop, as in 1984. (3) a stall", ["a hut", "a shop, as in 1984.", "a stall"]),
+        ("عَوِيصٌ، ةٌ [ع و ص] (صِيغَةُ فَعِيل). 1.صَعْبٌ. 2 .غَامِضٌ", ["صَعْبٌ.", "غَامِضٌ"]),
         ("Python 1.5 and 2.0 had it", None),
         ("1. the only sense", None),
         ("A process that has two steps, which are these: 1. wash 2. dry", None),

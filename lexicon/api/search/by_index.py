@@ -20,20 +20,21 @@ from lexicon.search.terms import distinct_keys, numbered_senses, words_of
 from lexicon.search.typos import Speller, listed_as
 from lexicon.store.read import search as store
 from lexicon.store.read.query import Snapshot
+from lexicon.text.languages import language_of_word
 from lexicon.text.lemmas import lemma_table
 
 
 def corrected(snapshot: Snapshot, searcher: Searcher, text: str) -> str:
     """A small dictionary lacks most words of its language, and those are no typos."""
 
+    def is_listed(word: str) -> bool:
+        codes = language_of_word(word, searcher.gloss_language).code, "en"
+        return any(form in lemma_table(code) for form in listed_as(word) for code in codes)
+
     def are_words(words: list[str]) -> list[bool]:
-        tables = [lemma_table(code) for code in dict.fromkeys([searcher.gloss_language, "en"])]
         # A lookup sees through clitics, but in English it also finds `cuting`.
         found = snapshot.lookups(["" if word.isascii() else word for word in words])
-        return [
-            bool(senses) or any(form in table for table in tables for form in listed_as(word))
-            for word, senses in zip(words, found, strict=True)
-        ]
+        return [bool(senses) or is_listed(word) for word, senses in zip(words, found, strict=True)]
 
     return Speller(searcher.ranker.index).corrected(text, are_words)
 
