@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from lexicon.arrays import distinct, unit
+from lexicon.arrays import Lists, distinct, unit
 from lexicon.encoders import Encoder
 from lexicon.records import Floats
 from lexicon.search.arrays import Codes, Finder, Items, best, hashes, products, quantise, rough_cosines
@@ -240,11 +240,10 @@ class Signals:
             if word in self._content:
                 is_within = (start < tokens.offsets[:, 1]) & (tokens.offsets[:, 1] <= end)
                 worth[is_within] = self._idf.get(self._content[word], rarest)
-        asked, read = unit(tokens.vectors), (_token_codes(encoder, text) for text in self._texts(chosen))
-        nearest = [
-            (products(codes, asked) * scales[:, None]).max(axis=0, initial=0) for codes, scales in read
-        ]
-        fits, places = np.average(nearest, 1, worth).astype(np.float32), Finder(chosen)(senses)
+        codes, scales = zip(*(_token_codes(encoder, text) for text in self._texts(chosen)), strict=True)
+        cosines = products(np.vstack(codes), unit(tokens.vectors)).T * np.hstack(scales)
+        nearest = Lists.sized(np.arange(cosines.shape[1]), np.array(list(map(len, scales)))).maxima(cosines)
+        fits, places = np.average(nearest.clip(0), 0, worth).astype(np.float32), Finder(chosen)(senses)
         return np.where(places >= 0, fits[places], fits.min())
 
 
