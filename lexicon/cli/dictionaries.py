@@ -223,6 +223,8 @@ def lookup(word: tuple[str, ...], root: bool, dictionary: str | None) -> None:
     senses = found.lookup(text, root=root)
     if not senses and root:
         note(f"{found.name} has no headword of the root {text!r}.")
+        if roots := dict.fromkeys(sense.root for sense in found.show(text) if sense.root):
+            note(f"As a word, it has the root: {', '.join(roots)}")
     elif not senses:
         note(f"{found.name} has no entry for {text!r}.")
         if near := found.suggest(text):

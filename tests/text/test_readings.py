@@ -140,6 +140,11 @@ def test_an_untagged_verb_may_be_cited_in_either_tense(dictionary):
     assert list(map(words, ar.lookup(["طوع", "كتب"], root=True))) == [["يستطيع"], ["يكتب"]]
 
 
+def test_a_word_that_is_typed_for_its_root_is_told_the_root(dictionary, cli):
+    dictionary(["مكتبة"], "ar")
+    assert cli("lookup", "المكتبات", "--root").stderr.endswith("As a word, it has the root: كتب\n")
+
+
 def test_a_given_root_with_a_hamza_is_found_as_written_and_is_no_other_root(db):
     ar = db.import_records([{"word": "بَائِس", "gloss": "فقير", "root": "بؤس"}], "ar", lang="ar")
     assert [sense.via for sense in ar.lookup("بؤس")] == ["root"]
