@@ -162,6 +162,7 @@ class Lexicon:
         if space is not None and link is not None:
             raise InputError(f"Give {option('space')} or {option('link')}, not both.")
         names = [file_name(source) for source in sources]
+        is_unnamed = name is None
         if space is not None or link is not None:
             name = self.dictionary(name).name
         elif name is None:
@@ -174,7 +175,7 @@ class Lexicon:
             format, encoding, language, word_column, gloss_column, id_column, separator, sheet
         )
         request = Request(
-            name, ", ".join(names), mode, signed(handle, author, message), language, space, link
+            name, ", ".join(names), mode, signed(handle, author, message), language, space, link, is_unnamed
         )
         return Dictionary(handle, import_sources(handle, sources, options, request, fit, dry_run))
 

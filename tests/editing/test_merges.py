@@ -164,6 +164,15 @@ def test_two_copies_of_one_export_both_count(db, table, contents, tmp_path, suff
     assert copied.show(provision)[0].extra == {"Owner": "Cy"} and copied.summary.extra == {"Owner": 4}
 
 
+def test_an_export_that_comes_back_under_another_name_makes_no_second_dictionary(db, table, tmp_path):
+    table(ROWS).export(path := tmp_path / "from-ann.csv")
+    with pytest.raises(lexicon.InputError, match="an export of 'g', and there is no dictionary 'from-ann'"):
+        db.import_file(path, replace=True)
+    assert db.sql("select distinct dictionary from senses") == [("g",)]
+    assert db.import_file(path, name="copy", replace=True).summary.added == 4
+    assert db.import_file(path).name == "from-ann"
+
+
 def test_trimming_keeps_the_base_and_refuses_older_exports(db, table, tmp_path):
     found = table(ROWS)
     [id] = ids(found, "provision")

@@ -19,7 +19,7 @@ from lexicon.records import Change, Difference, Entry, Stamp
 from lexicon.store import fields
 from lexicon.store.batches import batched
 from lexicon.store.connection.executor import Executor
-from lexicon.store.read.catalog import FROM_SOURCE, IMPORTED, Header, Space
+from lexicon.store.read.catalog import FROM_SOURCE, IMPORTED, Header, Space, headers
 from lexicon.store.read.entries import entries_of
 
 # The kinds of change. A start stands for all that came before the history that is kept.
@@ -138,6 +138,15 @@ def log(executor: Executor, header: Header, id: str | None, n: int | None) -> li
 def stamp(executor: Executor, header: Header) -> Stamp:
     last = last_change(executor, header)
     return Stamp(last.number or 0, last.identity[:8], str(last.token)[:8])
+
+
+def exported_from(executor: Executor, stamps: Collection[Stamp]) -> str | None:
+    """The name of the dictionary that some stamps are of, if it is in this database."""
+    identities = {stamp.dictionary for stamp in stamps}
+    stored = headers(executor) if identities else []
+    return next(
+        (each.name for each in stored if last_change(executor, each).identity[:8] in identities), None
+    )
 
 
 def stamped_change(executor: Executor, header: Header, stamps: Collection[Stamp], force: bool) -> int | None:

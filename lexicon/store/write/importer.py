@@ -56,6 +56,7 @@ class Request:
     language: str | None = None
     space: str | None = None
     link: str | None = None
+    is_named_by_source: bool = False
 
 
 def import_records(writer: Writer, records: Iterable[Record], request: Request) -> ImportSummary:
@@ -81,6 +82,12 @@ def _import_records(
     first = next(batches, [])
     if not first and (is_new or not (stream.lemmas or stream.additions)):
         raise stream.emptiness(source)
+    updates_nothing = is_new and mode != "new" and request.is_named_by_source
+    if updates_nothing and (origin := history.exported_from(writer, stream.stamps)):
+        raise InputError(
+            f"{source} is an export of {origin!r}, and there is no dictionary {name!r} to update."
+            f" Give {option('name', origin)} to take in its edits."
+        )
 
     before = catalog.header(writer, name)
     keeps = not is_new and (mode == "append" or not first)
