@@ -90,7 +90,7 @@ def _rows_of(forms: NDArray[Any], headwords: NDArray[Any]) -> NDArray[Any]:
     width = int(headwords["headword"].max(initial=0)) + 1
     wanted, places = (rows["sense"] * width + rows["headword"] for rows in (forms, headwords))
     order = np.argsort(places)
-    return order.take(np.searchsorted(places[order], wanted))
+    return np.asarray(order[np.searchsorted(places[order], wanted)])
 
 
 def _side_by_side(*tables: NDArray[Any]) -> NDArray[np.uint8]:
