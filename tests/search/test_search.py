@@ -285,6 +285,16 @@ def test_who_cannot_build_turns_to_the_better_index_once_it_is_fitted(english, f
     assert reader.search("doctor") == english.search("doctor") != []
 
 
+def test_a_running_reader_turns_to_an_index_that_was_built_again(english, fresh, entries):
+    english.fit()
+    reader = fresh(english, True)
+    for n in range(len(entries) // 2):
+        english.add(f"pet{n}", f"a small pet of the kind number {n}")
+    patched = reader.search("a small pet that purrs")
+    english.fit()
+    assert reader.search("a small pet that purrs") == english.search("a small pet that purrs") != patched
+
+
 def test_a_misspelled_synonym_is_suggested(db, tmp_path):
     (path := tmp_path / "terms.csv").write_text(
         "term,definition,synonyms\nrevenue,money from sales,turnover\n"

@@ -36,7 +36,9 @@ class Searcher:
     encoder: str
     fingerprint: str | None
     token: int
-    """Of the stored base."""
+    """Of its base."""
+    base: str | None
+    """Names the stored base that it was made beside. `fit` can replace that without changing the revision."""
     gloss_language: str
     stands_in: bool
     """Whether a better index is missing. `fit` can add it without changing the revision."""
@@ -86,6 +88,11 @@ def stored_encoders(snapshot: Snapshot) -> list[str]:
     ]
 
 
+def _stored_base(snapshot: Snapshot, encoder: str) -> str | None:
+    key = models.Key(snapshot.header.number, None, BASE, models.to_json({"encoder": encoder}))
+    return stored.token if (stored := models.find(snapshot.executor, key)) else None
+
+
 def any_searcher(handle: Handle, snapshot: Snapshot) -> Searcher:
     """The default index if it is stored, else the newest, else one that needs no encoder."""
     if handle.cache.peek(_slot(None)):
@@ -105,17 +112,19 @@ def searcher(
         cached
         and cached.fingerprint == fingerprint(handle, cached.encoder)
         and (not cached.stands_in or default_encoder(handle, snapshot) == cached.encoder)
+        and cached.base == _stored_base(snapshot, cached.encoder)
     ):
         return cached
     name = encoder or default_encoder(handle, snapshot)
     stands_in = encoder is None and name != _best_encoder(handle, snapshot)
     builder = Builder(handle, snapshot, name, is_thorough)
     index = builder.index(force)
-    version = name, fingerprint(handle, name), stands_in, int(index.base["token"][0])
+    base = _stored_base(snapshot, name)
+    version = name, fingerprint(handle, name), stands_in, int(index.base["token"][0]), base
 
     def make() -> Searcher:
         ranker = Ranker(index, builder.language)
-        return Searcher(ranker, name, version[1], version[3], builder.language, stands_in)
+        return Searcher(ranker, name, version[1], version[3], base, builder.language, stands_in)
 
     return handle.cache.get(slot, revision, make, version)
 
