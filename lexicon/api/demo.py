@@ -14,6 +14,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, cast
 from urllib.request import urlopen
 
+from lexicon.api.dictionary import Dictionary
+from lexicon.api.search import descriptions
 from lexicon.errors import NotFoundError
 from lexicon.progress import track
 
@@ -41,6 +43,11 @@ def wordnet_folder() -> Iterator[Path]:
         folder = Path(temporary, "wordnet-3.0")
         download(folder)
         yield folder
+
+
+def fit_search(wordnet: Dictionary, encoder: str | None, language_model: str) -> None:
+    """`fit` would also build the annotation model, which is slow and which the demo does not use."""
+    descriptions.fit(wordnet._handle, False, encoder, language_model)
 
 
 def _local_folders() -> Iterator[Path]:

@@ -30,7 +30,7 @@ def fit(
         from lexicon.api.search import descriptions, nearest
 
         ready += descriptions.fit(handle, force, encoder, language_model)
-        ready += [] if language_model else [annotation.fit(handle, force, encoder)]
+        ready.append(annotation.fit(handle, force, encoder))
         ready += (
             [] if handle.is_passive else [f"pgvector index ({name})" for name in nearest.index_spaces(handle)]
         )

@@ -69,7 +69,9 @@ def demo(encoder: str | None, language_model: str | None) -> None:
         _search(wordnet, _SEARCHES[0][0], encoder="none")
         note("\nThat went by shared words alone. Now the pretrained models read the dictionary, once.")
     if language_model:
-        wordnet.fit(search=True, encoder=encoder, language_model=language_model)
+        from lexicon.api.demo import fit_search
+
+        fit_search(wordnet, encoder, language_model)
     for text, filters in _SEARCHES:
         _search(wordnet, text, **filters, **({"encoder": encoder} if encoder else {}))
     _compose(wordnet)

@@ -54,6 +54,7 @@ def test_a_reader_does_without_until_it_is_fitted_and_then_gets_the_same_answers
 def test_the_one_that_fit_is_given_stays(english, fresh):
     english.fit(language_model=SMALL)
     reader = fresh(english, True)
+    assert "cat" in [mention.word for mention in reader.annotate("The cat purrs.", min_score=0)]
     assert reader.search(BLANK) == english.search(BLANK, language_model=SMALL)
     assert reader.search(BLANK) != reader.search(BLANK, quick=True)
     english.fit(language_model="none")
