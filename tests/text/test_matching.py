@@ -180,4 +180,5 @@ def test_a_handle_that_keeps_looking_up_answers_alike_from_its_copy_until_an_edi
 
 
 def test_a_short_acronym_has_a_plural_unless_that_is_a_word(dictionary):
-    assert list(map(words, dictionary(["PO", "GA"]).lookup(["POs", "gas"]))) == [["PO"], []]
+    acronyms = dictionary(["PO", "ID", "GA"])
+    assert list(map(words, acronyms.lookup(["POs", "IDs", "gas"]))) == [["PO"], ["ID"], []]

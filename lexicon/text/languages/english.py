@@ -70,8 +70,8 @@ def _belongs(word: str, form: str, pos: str | None) -> bool:
 def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form]:
     small = word.lower()
     if word.isupper():
-        if len(word) > 2 or (len(word) == 2 and f"{small}s" not in lemma_table("en")):
-            yield Form(word + "s")  # POs; but `gas` is no plural of GA
+        if len(word) > 2 or (len(word) == 2 and lemma_table("en").lemma(f"{small}s") in ("", small)):
+            yield Form(word + "s")  # POs and IDs; but `gas` is no plural of GA
         if len(word) < 4:
             return
     for form in listed:
