@@ -41,10 +41,16 @@ def test_an_assistant_gets_senses_with_their_columns_and_is_told_when_nothing_fi
             missing = await ask("lookup", word="invoise")
             assert not missing["found"] and "Invoice" in missing["note"]
 
+            part = await ask("lookup", word="note")
+            assert not part["found"] and [row["word"] for row in part["weak"]] == ["Credit note"]
+
             best = (await ask("search", text="a bill for delivered goods"))["results"][0]
             assert (best["word"], best["dictionary"], best["extra"]) == ("Invoice", "terms", INVOICE)
             nothing = await ask("search", text="recipe for chocolate cake", dictionary="terms")
             assert not nothing["found"] and not nothing["results"] and "Nothing fits" in nothing["note"]
+
+            filtered = await ask("search", text="a bill", dictionary="terms", pos="noun")
+            assert not filtered["found"] and "Leave out `pos`" in filtered["note"]
 
             near = (await ask("similar", word="credit note", dictionary="terms", n=1))["results"]
             assert [(row["word"], row["extra"]) for row in near] == [("Invoice", INVOICE)]
@@ -52,7 +58,9 @@ def test_an_assistant_gets_senses_with_their_columns_and_is_told_when_nothing_fi
             unknown = await ask("similar", word="invoise", dictionary="terms")
             assert not unknown["found"] and "Invoice" in unknown["note"]
 
-            [mention] = (await ask("annotate", text="Pay the invoices.", dictionary="terms"))["results"]
+            text = "Pay the invoices. An invoice is a bill."
+            [mention, again] = (await ask("annotate", text=text, dictionary="terms"))["results"]
+            assert again["id"] == mention["id"] and mention.keys() - again.keys() == {"gloss", "extra"}
             assert (mention["start"], mention["text"], mention["extra"]) == (8, "invoices", INVOICE)
             assert not (await ask("annotate", text="Good morning.", dictionary="terms"))["found"]
 
