@@ -84,7 +84,7 @@ def test_a_struck_command_loses_nothing_and_can_be_run_again(bench, chance, roun
 
 def test_a_struck_export_is_whole_or_leaves_the_earlier_file(bench, chance, rounds, tmp_path):
     def senses():
-        return [record for record in formats.read([out]) if isinstance(record, Entry)]
+        return [repr(record) for record in formats.read([out]) if isinstance(record, Entry)]
 
     for first, format in enumerate(EXPORTS):
         line = f"export -d kept --format {format} -o {(out := tmp_path / format)}"
