@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from typing import IO
 
 from lexicon.checks import NOT_UTF8, refusal
-from lexicon.errors import option
 from lexicon.formats.files.lines import lines
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.streams import Peeked, as_utf8
@@ -44,7 +43,7 @@ def dictionary(source: Source, parts: dict[str, IO[bytes]]) -> Iterator[Record]:
             if (strays := strays + 1) > len(index) // _ARTICLES_PER_STRAY:
                 raise refusal(place, NOT_UTF8) from None
             text = content.decode(encoding or "utf-8", "replace")
-            yield Skipped(f"character that needs another {option('encoding')}", text.count("\ufffd"))
+            yield Skipped("stray byte that is no character", text.count("\ufffd"))
         if key := next(filter(None, map(_ABOUT.fullmatch, words)), None):
             about[key[1]] = text
         elif (entry := article(text, words, place)).gloss:

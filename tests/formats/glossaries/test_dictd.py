@@ -108,7 +108,10 @@ def test_other_indexed_words_are_aliases_and_phrases_are_examples(found, folder)
 def test_a_stray_byte_is_counted_but_another_encoding_must_be_named(found, folder):
     many = [(f"w{n}", f"w{n}\n  a word\n") for n in range(1000)]
     read = found(folder(files([*many, ("front", b"front\n  fa\xe7ade\n")])))
-    assert (read.senses[-1], list(read.skipped.values())) == (("front", "fa\ufffdade"), [1])
+    assert (read.senses[-1], read.skipped) == (
+        ("front", "fa\ufffdade"),
+        {"stray byte that is no character": 1},
+    )
     root = folder(files([("axe", "axe\n  топор\n")], "koi8-r"))
     with pytest.raises(InputError, match=r"the word 'axe'.*not UTF-8"):
         found(root)
