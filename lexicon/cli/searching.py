@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -26,6 +28,8 @@ from lexicon.errors import InputError
 from lexicon.records import WEAK, Match
 
 _LINES = 2_000
+_LENGTH = re.compile(r"\b([1-9]\d?)[ -]letter|\(([1-9]\d?)\)\W*$", re.IGNORECASE)
+_END = r"\b(?:{})(?:s|ing|ning)? (?:with|in) (?:an? |the letter )?['\"]?([a-z])['\"]?(?=[,.;?!]|$| and )"
 _count_option = click.option("-n", default=10, show_default=True, help="How many words.")
 _pos_option = click.option("--pos", help="Only this part of speech, such as noun, v or adj.")
 _pattern_option = click.option(
@@ -70,17 +74,27 @@ def search(
     Examples:
       lexicon search "fear of small spaces"
       lexicon search "a small songbird" --pos noun --pattern 'w??n'
+      lexicon search --pattern 'cr?ssw??d'
       lexicon search "money that clients still owe us" -d terms -d wordnet --min-score 0.5
       lexicon search --batch descriptions.txt --json
     """
-    if bool(text) == (batch is not None):
+    is_listing = not text and batch is None and options["pattern"]
+    if bool(text) == (batch is not None) and not is_listing:
         raise InputError('Give either a description, as in `lexicon search "a young dog"`, or --batch FILE.')
     database = open_database()
     names = names or (database.dictionary().name,)
+    if is_listing:
+        lists = (database[name].words(options["pattern"], options["n"], pos=options["pos"]) for name in names)
+        return _show_found([match for found in lists for match in found], names, options, is_scored=False)
     if (options["language_model"] or "").lower() == "none":
         note("Searching without a language model.")
     if batch is None:
-        return _show_found(database.search(" ".join(text), names, **options), names, options)
+        _show_found(database.search(" ".join(text), names, **options), names, options)
+        if not options["pattern"] and (pattern := _pattern_in(" ".join(text))):
+            note(
+                f"A description is read for its meaning. To ask for that spelling, add --pattern '{pattern}'."
+            )
+        return None
     lines = _lines(batch, encoding)
     while chunk := list(islice(lines, _LINES)):
         for line, matches in zip(chunk, database.search(chunk, names, **options), strict=True):
@@ -92,23 +106,40 @@ def search(
                 _show_found(matches, names, options)
 
 
-def _show_found(matches: Sequence[Match], names: Sequence[str], options: Mapping[str, Any]) -> None:
+def _pattern_in(description: str) -> str | None:
+    """The pattern for what a solver adds to a clue: "7 letters", "(7)", "starts with b" or "ends in y"."""
+    ends = (re.search(_END.format(verbs), description.lower()) for verbs in ("start|begin", "end"))
+    first, last = (found[1] if found else "" for found in ends)
+    if length := _LENGTH.search(description):
+        return first + "?" * (int(length[1] or length[2]) - len(first + last)) + last
+    return f"{first}*{last}" if first or last else None
+
+
+def _show_found(
+    matches: Sequence[Match], names: Sequence[str], options: Mapping[str, Any], is_scored: bool = True
+) -> None:
     for meant in dict.fromkeys(match.corrected for match in matches if match.corrected):
         note(f"Searched for: {cell(meant)}")
     if not matches:
         note(_why_nothing(" or ".join(names), options))
-    elif matches[0].score < WEAK and options["space"] is None:
+    elif is_scored and matches[0].score < WEAK and options["space"] is None:
         note("Nothing fits well. These come closest:")
-    columns = ["word", "pos", "score", *["dictionary"] * (len(names) > 1)]
-    rows = ([*(getattr(match, column) for column in columns), match.part or match.gloss] for match in matches)
+    columns = ["word", "pos", *["score"] * is_scored, *["dictionary"] * (len(names) > 1)]
+    rounded = (replace(match, score=round(match.score, 4)) for match in matches)
+    rows = ([*(getattr(match, column) for column in columns), match.part or match.gloss] for match in rounded)
     show_rows(matches, [*columns, "gloss"] if matches else (), rows)
 
 
 def _why_nothing(name: str, options: Mapping[str, Any]) -> str:
     if options["min_score"]:
         return f"Nothing fits well: no word of {name} scores {options['min_score']:g} or more."
-    if options["pos"] or options["pattern"]:
-        return f"No word of {name} passes the filters."
+    if options["pattern"]:
+        return (
+            f"No word of {name} fits {cell(options['pattern'])}{' and --pos' * bool(options['pos'])}."
+            " Write ? for each unknown letter and * for any number, with spaces only between words."
+        )
+    if options["pos"]:
+        return f"No word of {name} passes the filter --pos {options['pos']}."
     return f"Nothing fits well: no word of {name} has anything in common with the description."
 
 

@@ -89,3 +89,21 @@ def test_the_command_shows_corrections_weakness_and_dictionaries(english, terms,
     assert "dictionary" in done.stdout.splitlines()[0] and done.stdout.splitlines()[2].startswith("wren")
     weak = cli("search", "xqzt blorf wug", "-d", "terms", "--json")
     assert "Nothing fits well" in weak.stderr and json.loads(weak.stdout)[0]["dictionary"] == "terms"
+
+
+def test_a_pattern_alone_lists_the_words_that_fit(terms, cli):
+    done = cli("search", "--pattern", "?a*", "-d", "terms")
+    assert {line.split()[0] for line in done.stdout.splitlines()[2:]} == {"bank", "launch"}
+    assert "score" not in done.stdout and not done.stderr
+    assert "fits b _ _ k. Write ?" in cli("search", "--pattern", "b _ _ k", "-d", "terms").stderr
+
+
+def test_a_spelling_in_a_description_is_offered_as_a_pattern(terms, cli):
+    for text, pattern in {
+        "Holds money (4)": "????",
+        "holds money, 4 letters, starts with a B and ends in k": "b??k",
+        "holds money, beginning with 'b'": "b*",
+        "a sale that starts with a launch and ends in debt": None,
+    }.items():
+        said = cli("search", text, "-d", "terms", "--encoder", "none").stderr
+        assert f"--pattern '{pattern}'" in said if pattern else "--pattern" not in said
