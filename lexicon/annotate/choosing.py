@@ -81,7 +81,7 @@ def by_context(passage: Passage, encoder: Encoder | None, is_doubtful: Flags, is
 
     def term_odds(read: Contexts | None) -> NDArray[Any]:
         best = options.items[np.lexsort((-totals, options.owners))[options.starts[:-1]]]
-        signals = passage.of_terms(read, best, is_doubtful)
+        signals = passage.of_terms(read, encoder, best, is_doubtful)
         return _total(signals, weights.TERMS if read else weights.TERMS_WITHOUT_ENCODER)
 
     if is_ambiguous.any() and not encoder:

@@ -16,7 +16,7 @@ from lexicon.annotate.markup import GAP, Prose
 from lexicon.arrays import Lists, starts_of
 from lexicon.records import Indices, Mention
 from lexicon.search.arrays import Flags, hashes
-from lexicon.text.aliases import FORM_STEP
+from lexicon.text.aliases import FORM_STEP, SYNONYM_STEP
 from lexicon.text.glosses import Glosses
 from lexicon.text.names import bare_name
 from lexicon.text.pos import part_of_speech
@@ -47,6 +47,8 @@ class Candidate(NamedTuple):
     """The stored form that was matched."""
     cost: int
     """Of the reading, as `text.matching` gives it."""
+    via: str
+    """How the form is related to the headword."""
 
 
 Read = Callable[[Sequence[str]], list[list[Candidate]]]
@@ -146,10 +148,13 @@ class Found:
         return self.lists.take(self.terms)
 
 
-def mentions(words: Words, read: Read, stop_words: Collection[str], content_words: Indices) -> Found:
+def mentions(
+    words: Words, read: Read, stop_words: Collection[str], content_words: Indices, with_synonyms: bool
+) -> Found:
     """`content_words` names the stop words that are worth a mention, as adjectives or adverbs."""
     glosses = words.read
-    is_known = glosses.found.first("step", FORM_STEP + 1) <= FORM_STEP
+    steps = glosses.found.first("step", FORM_STEP + 1)
+    is_known = (steps <= FORM_STEP) | ((steps == SYNONYM_STEP) & with_synonyms)
     at = np.flatnonzero(is_known[words.items] | np.isin(words.names, content_words))
     distinct, terms = np.unique(words.items[at], return_inverse=True)
     texts = [glosses.tokens[word] for word in distinct.tolist()]

@@ -24,6 +24,7 @@ Signals = dict[str, NDArray[Any]]
 _CHUNK = 4_096
 _FADE, _FARTHEST = 3, 12  # sentences
 _ZIPF = 1.7  # how fast use falls with a sense's place, for a dictionary that has no counts
+_OTHER_NAMES = ("abbreviation", "synonym")
 _BEFORE_VERBS = hashes("i we you they he she who to will would can could should must may please not".split())
 
 
@@ -101,7 +102,9 @@ class Passage:
             signals[name], signals[f"pos_{name}"] = self.model.neighbours(rows, beside[side, owners], side)
         return signals | (self._meanings(read, rows, owners) if read else self._shared_words(rows, owners))
 
-    def of_terms(self, read: contexts.Contexts | None, best: Items, is_doubtful: Flags) -> Signals:
+    def of_terms(
+        self, read: contexts.Contexts | None, encoder: Encoder | None, best: Items, is_doubtful: Flags
+    ) -> Signals:
         """A value for each mention, given its best candidate."""
         found, size, uses = self.found, len(self.bounds) - 1, self.model.index.uses
         sure = np.convolve(np.bincount(self.sentences, ~is_doubtful, size), [0.5, 1, 0.5])[1:-1]
@@ -120,8 +123,9 @@ class Passage:
             "as_verb": np.isin(self._words.beside(found.starts, found.ends)[0], _BEFORE_VERBS) & ~is_verb,
             "known_words": known / (count + 1) - expected,
         }
-        if read:
-            senses, bare = profiles.vectors(self.model.index, self._facts.rows[best]), self._bare
+        if read and encoder:
+            senses = profiles.vectors(self.model.index, self._facts.rows[best])
+            bare = self._bare_names(encoder, best, is_doubtful)
             sentences = contexts.beyond(read.sentences[self.sentences], bare)
             signals["word"] = _products(read.words, senses)
             signals["sentence"] = _products(sentences, contexts.beyond(senses, bare))
@@ -135,6 +139,16 @@ class Passage:
     def _bare(self) -> Floats:
         """Each mention's headword, out of context."""
         return profiles.vectors(self.model.index, self._facts.headwords[self.found.terms], "term_")
+
+    def _bare_names(self, encoder: Encoder, best: Items, is_doubtful: Flags) -> Floats:
+        """The same, but of the abbreviation or synonym where that is what a doubtful mention has."""
+        chosen = [self.found.candidates[at] for at in best.tolist()]
+        others = np.flatnonzero(is_doubtful & np.isin([each.via for each in chosen], _OTHER_NAMES))
+        bare = self._bare.copy()
+        if len(others):
+            forms, places = np.unique([chosen[at].form for at in others], return_inverse=True)
+            bare[others] = encoder.encode(forms.tolist())[places]
+        return bare
 
     def _shared_words(self, rows: Indices, owners: Indices) -> Signals:
         """After Lesk: the rare words that a sense and its relations share with a sentence and a passage."""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lexicon.arrays import Lists, starts_of
 from lexicon.records import Floats, Indices
-from lexicon.text.aliases import FORM_STEP
+from lexicon.text.aliases import FORM_STEP, SYNONYM_STEP
 from lexicon.text.language import INFLECTED, RELATED, Language
 from lexicon.text.marks import APART
 from lexicon.text.matching import POSSESSIVE, Analyser, Fetch
@@ -156,8 +156,8 @@ def used_codes(text: str) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
     return codes, is_used
 
 
-def read(glosses: Sequence[str], source: Source) -> Glosses:
-    """Find the candidates of each word of each gloss."""
+def read(glosses: Sequence[str], source: Source, with_synonyms: bool = False) -> Glosses:
+    """Find the candidates of each word of each gloss. A phrase that is only a synonym counts if asked for."""
     text = "\n".join(glosses)
     characters = "".join(map(chr, np.flatnonzero(used_codes(text)[1]).tolist())) if len(text) > _LONG else ""
     parts = between_gaps(text, characters)
@@ -189,7 +189,7 @@ def read(glosses: Sequence[str], source: Source) -> Glosses:
         theirs = found.take(np.arange(len(asked) - len(capitals), len(asked)))
         batch = _with_acronyms(batch, np.array(capitals), theirs, glosses)
     if len(runs):
-        batch = _with_phrases(batch, runs, text, source)
+        batch = _with_phrases(batch, runs, text, source, with_synonyms)
     return replace(batch, spans=batch.spans - offsets[batch.places.owners, None])
 
 
@@ -207,7 +207,7 @@ def _with_acronyms(batch: Glosses, words: Indices, found: Found, glosses: Sequen
     return copied
 
 
-def _with_phrases(batch: Glosses, runs: Indices, text: str, source: Source) -> Glosses:
+def _with_phrases(batch: Glosses, runs: Indices, text: str, source: Source, with_synonyms: bool) -> Glosses:
     """Of two phrases that overlap, the longer wins, and then the earlier."""
     starts, ends = runs[np.lexsort((runs[:, 0], runs[:, 0] - runs[:, 1]))].T
     contents = starts_of(~batch.is_stop[batch.places.items])
@@ -217,7 +217,8 @@ def _with_phrases(batch: Glosses, runs: Indices, text: str, source: Source) -> G
     phrases = np.array([numbers[text[start:end]] for start, end in bounds], np.int64)
     keys = normalized_all(list(numbers))
     found = source.found(list(numbers), keys)
-    is_phrase = found.first("cost", APART)[phrases] < APART
+    is_synonym = (found.first("step", 0) == SYNONYM_STEP) & (found.first("apart", 0) < APART)
+    is_phrase = ((found.first("cost", APART) < APART) | (is_synonym & with_synonyms))[phrases]
 
     items, spans, is_kept = batch.places.items.copy(), batch.spans.copy(), np.ones(len(batch.spans), np.bool_)
     taken: set[int] = set()

@@ -43,6 +43,27 @@ def test_the_encoder_reads_only_the_sentences_that_are_in_doubt(glossary, monkey
     assert read == ["We host the party."]
 
 
+def test_an_abbreviation_or_a_synonym_is_no_evidence_of_its_own_term(db):
+    records = [
+        {
+            "term": "content access policy",
+            "abbreviation": "CAP",
+            "definition": "Rules on who may read a file.",
+        },
+        {
+            "term": "web crawler",
+            "synonyms": "robot",
+            "definition": "A robot that fetches and indexes web pages.",
+        },
+        {"term": "load balancer", "definition": "A server that spreads requests over machines."},
+    ]
+    terms = db.import_records(records, "terms", lang="en")
+    meant = "The CAP was changed.", "The robot indexed every page of our site."
+    everyday = "He wore a woollen cap all winter.", "The robot welds steel car doors."
+    scores = [terms.annotate(text, min_score=0)[0].score for text in (*meant, *everyday)]
+    assert min(scores[:2]) > 0.5 and max(scores[2:]) < 0.1
+
+
 def test_spans_keep_their_order_lemma_and_part_of_speech(banks):
     text = "They found it, and bank on nothing."
     spans = [(19, 23, "bank", "VERB"), (5, 10, "found", "v"), (27, 34, "nothing", None)]

@@ -30,6 +30,28 @@ def test_forms_phrases_and_abbreviations_are_found_longest_first(glossary):
     assert {text: found(glossary, text) for text in cases} == cases
 
 
+def test_a_glossarys_synonyms_are_its_terms_other_names(db):
+    records = [
+        {
+            "term": "resource locator",
+            "synonyms": "web address; link",
+            "definition": "It says where a page is.",
+        },
+        {"term": "web crawler", "synonyms": "spider", "definition": "A program that fetches pages."},
+        {"term": "spider", "definition": "A chart with an axis for each measure."},
+        {"term": "log entry", "definition": "Record"},
+    ]
+    terms = db.import_records(records, "terms", lang="en")
+    text = "Two web addresses, a link, a spider, a record, a crawler and the web, address unknown."
+    for times in 1, 500:  # a long text is read from the packed wordforms
+        mentions = terms.annotate("\n\n".join([text] * times), min_score=0, encoder="none")
+        assert [(m.text, m.word, m.alternatives) for m in mentions] == times * [
+            ("web addresses", "resource locator", []),
+            ("link", "resource locator", []),
+            ("spider", "spider", []),
+        ]
+
+
 def test_stop_words_are_no_mentions_unless_written_as_acronyms(dictionary):
     d = dictionary(["IT", "a", "in", "U.S.", "has-been", "A-list", "list"])
     assert found(d, "Make a list of the A-list.") == ["list", "A-list"]

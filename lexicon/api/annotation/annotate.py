@@ -70,13 +70,17 @@ class Batch:
     ) -> None:
         self._handle, self._snapshot, self._annotator, self._bounds = handle, snapshot, chosen, bounds
         self.start, end = bounds[0][0], bounds[-1][1]
-        self._words = finding.Words.of(text[self.start : end], snapshot.read)
+        with_synonyms = chosen.is_glossary  # there they are a term's other names, and elsewhere other words
+        cut = partial(snapshot.read, with_synonyms=with_synonyms)
+        self._words = finding.Words.of(text[self.start : end], cut)
         if chosen.is_narrow:  # in a whole language, `re-sign` is not `resign`
             self._words = self._words.closed_up(snapshot.read)
-        read, model = partial(mentions.candidates, snapshot), chosen.model
+        read, model = partial(mentions.candidates, snapshot, with_synonyms=with_synonyms), chosen.model
         if marked is None:
             stop_words = language(snapshot.header.language).stop_words
-            self._found = finding.mentions(self._words, read, stop_words, model.arrays["content_words"])
+            self._found = finding.mentions(
+                self._words, read, stop_words, model.arrays["content_words"], with_synonyms
+            )
         else:
             self._found = marked.within(self.start, end, read)
         self._facts = Facts.of(model, self._words, self._found)

@@ -10,14 +10,21 @@ from lexicon.records import Floats, Indices
 from lexicon.store.read import vectors
 from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
-from lexicon.text.aliases import FORM_STEP
+from lexicon.text.aliases import FORM_STEP, SYNONYM_STEP
 from lexicon.text.marks import APART
+from lexicon.text.tokens import tokenize
 
 
-def candidates(snapshot: Snapshot, texts: Sequence[str]) -> list[list[Candidate]]:
-    """The senses that each text is a form of, in a lookup's order. A phrase's head is no form of it."""
+def candidates(
+    snapshot: Snapshot, texts: Sequence[str], with_synonyms: bool = False
+) -> list[list[Candidate]]:
+    """The senses that each text is a form of, in a lookup's order. A phrase's head is no form of it.
+
+    A sense is also reached by a gloss of one word, as if by a synonym, and that is no mention of it.
+    """
+    steps = (0, FORM_STEP, SYNONYM_STEP) if with_synonyms else (0, FORM_STEP)
     words = snapshot.words(texts) if texts else []
-    readings = [[r for r in word.readings if r.hit.step <= FORM_STEP and r.apart < APART] for word in words]
+    readings = [[r for r in word.readings if r.hit.step in steps and r.apart < APART] for word in words]
     details = snapshot.details(reading.hit.sense for its in readings for reading in its)
     found = []
     for its in readings:
@@ -25,8 +32,10 @@ def candidates(snapshot: Snapshot, texts: Sequence[str]) -> list[list[Candidate]
         for reading in sorted(its, key=lambda r: (r.rank, r.cost, details[r.hit.place][4:])):
             hit = reading.hit
             id, word, pos, gloss, rarity, order, _ = details[hit.place]
-            candidate = Candidate(*hit.place, id, word, pos, gloss, -rarity, order, hit.form, reading.cost)
-            if word:
+            candidate = Candidate(
+                *hit.place, id, word, pos, gloss, -rarity, order, hit.form, reading.cost, hit.via
+            )
+            if word and not (hit.step == SYNONYM_STEP and len(tokenize(gloss or "")) == 1):
                 by_sense.setdefault(hit.sense, candidate)
         found.append(list(by_sense.values()))
     return found

@@ -49,7 +49,9 @@ class Snapshot:
     packed: dict[int | None, Source] = field(default_factory=dict)
     """By space, all the wordforms of a small dictionary, once a large batch has loaded them."""
 
-    def read(self, glosses: Sequence[str], space: Space | None = None) -> Glosses:
+    def read(
+        self, glosses: Sequence[str], space: Space | None = None, with_synonyms: bool = False
+    ) -> Glosses:
         """The words and phrases of some texts. With a space, senses that have no vector in it are absent."""
         from lexicon.text.glosses import Fetched, read  # they bring NumPy, which a lookup does without
 
@@ -60,8 +62,8 @@ class Snapshot:
             source = self.packed.get(name := space.number if space else None) or self._packed(rules, space)
             if senses <= _MOST_KEPT:
                 self.packed[name] = source
-            return read(glosses, source)
-        return read(glosses, Fetched(rules, partial(self._hits, space)))
+            return read(glosses, source, with_synonyms)
+        return read(glosses, Fetched(rules, partial(self._hits, space)), with_synonyms)
 
     def words(self, texts: Sequence[str], space: Space | None = None) -> list[Word]:
         """Each text, taken whole, with all its readings, in one round trip."""
