@@ -16,6 +16,7 @@ import lexicon
 # Python runs this before any program, if it is named sitecustomize.py.
 WITHOUT_UNIX = """
 import os, signal, sys
+import platformdirs  # it goes by sys.platform, which is not Windows here, and so asks for Unix functions
 
 sys.modules.update(dict.fromkeys("fcntl pwd grp resource termios tty pty uvloop".split()))
 for name in (
