@@ -17,6 +17,8 @@ from lexicon.text.tokens import spans, tokenize
 # Headwords are step 0, and a form of the word itself is step 1. The aliases below only lead to a related
 # word, and each step costs so much that it is only taken where the earlier ones find nothing.
 FORM_STEP, HEAD_STEP, SYNONYM_STEP, ROOT_STEP = 1, 2, 3, 4
+INDIRECT = "head", "root"
+"""The ways by which a lookup reaches another word than the one that was asked for."""
 _STEPS = {"head": HEAD_STEP, "synonym": SYNONYM_STEP, "root": ROOT_STEP}
 _INFLECTED = ("synonym", "abbreviation", "variant")  # the source's aliases that are words in their own right
 _LIKELY = 350  # a phrase gets only the forms of its head that cost no more than this

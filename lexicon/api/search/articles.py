@@ -95,7 +95,7 @@ def related_words(snapshot: Snapshot, word: str, kind: Kind) -> list[str]:
     senses = (
         [sense for sense in senses if identity(sense.word) == identity(word)]
         or [sense for sense in senses if sense.via == "spelling"]
-        or [sense for sense in senses if sense.via not in ("head", "root")]
+        or [sense for sense in senses if sense.via not in INDIRECT]
     )
     ids = [sense.id for sense in senses]
     if kind == "synonyms":
