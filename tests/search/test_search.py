@@ -330,3 +330,11 @@ def test_a_process_that_saw_each_edit_answers_as_one_that_saw_none(dictionary, e
     assert "tuba" not in words(found.search("a brass horn", 100, encoder=encoder))
     found.trim(found.log()[0])
     assert agree() == "cornet"
+
+
+def test_the_head_of_a_phrase_is_no_sure_answer(dictionary, entries):
+    found = dictionary(
+        [*entries, {"word": "routing policy", "gloss": "rules by which a router picks a path"}]
+    )
+    assert [sense.via for sense in found.lookup("policy")] == ["head"]
+    assert found.search("policy")[0].score < found.search("routing policies")[0].score == 1

@@ -10,6 +10,7 @@ from lexicon.search.filters import identity
 from lexicon.store.read import thesaurus
 from lexicon.store.read.query import Snapshot
 from lexicon.store.read.thesaurus import Definition, Form, Kind, Notes
+from lexicon.text.aliases import INDIRECT
 from lexicon.text.spelling import root_key
 
 

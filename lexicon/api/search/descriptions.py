@@ -22,6 +22,7 @@ from lexicon.store.batches import batched
 from lexicon.store.read import search as store
 from lexicon.store.read.catalog import ENCODED
 from lexicon.store.read.query import Snapshot
+from lexicon.text.aliases import INDIRECT
 from lexicon.text.pos import USUAL_PARTS
 
 _LONGEST_HEADWORD = 1_000
@@ -123,7 +124,8 @@ def distinct(matches: Iterable[Match]) -> list[Match]:
 
 def _named(senses: list[Sense], wanted: Filter) -> list[Match]:
     """The words that a description is itself a headword or an alias of."""
-    allowed = (sense for sense in senses if sense.word and wanted.allows(sense.word, sense.pos))
+    own = (sense for sense in senses if sense.word and sense.via not in INDIRECT)
+    allowed = (sense for sense in own if wanted.allows(sense.word, sense.pos))
     return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in allowed]
 
 
