@@ -117,11 +117,15 @@ def rough_cosines(parts: Iterable[NDArray[np.uint64]], direction: Floats) -> Flo
     step = np.float32(2 / max(np.sqrt(2 / np.pi * len(sizes)) * sizes[counts].sum(), 1e-9))
     found = []
     for part in parts:
-        differing, scratch = np.zeros(part.shape[1], np.int16), np.empty(part.shape[1], np.uint64)
+        differing = np.zeros(part.shape[1], np.min_scalar_type(counts.sum()))
+        scratch = np.empty(part.shape[1], np.uint64)
         for row, sign, mask in zip(part, signs, masks, strict=True):
             differing += np.bitwise_count(np.bitwise_and(np.bitwise_xor(row, sign, scratch), mask, scratch))
         found.append(differing)
-    return np.asarray((np.float32(counts.sum() / 2) - np.concatenate(found)) * step)
+    cosines = np.concatenate(found, dtype=np.float32)
+    cosines -= np.float32(counts.sum() / 2)
+    cosines *= -step
+    return cosines
 
 
 def best(scores: Floats, count: int) -> Items:

@@ -22,7 +22,7 @@ from lexicon.search.index import PRIORS, Index
 from lexicon.search.language import Guesser
 from lexicon.search.signals import Description, Signals, Texts, weighted
 
-CANDIDATES = 1_200
+CANDIDATES, _CANDIDATES_IF_QUICK = 1_200, 500
 _FAVOURED = 150  # words that the best senses use, whose own senses need not be near
 _DOUBT = 4  # pairs that are compared exactly, for each that is wanted
 _CONTENDERS = 4  # how far below the best sum a pair is still a good answer
@@ -67,8 +67,9 @@ class Ranker:
         guess = guesser.guess(description.text) if guesser else None
         allowed = index.allowed(wanted) if wanted else None
         by_guess = guess.roughly() * np.float32(final["guess"]) if guess else None
-        pairs = self._best(signals, depth := CANDIDATES, allowed, by_guess)
-        while len(pairs) == depth and len(np.unique(index.at("pair_words", pairs))) < n:
+        depth = _CANDIDATES_IF_QUICK if description.is_quick else CANDIDATES
+        pairs = self._best(signals, depth, allowed, by_guess)
+        while len(pairs) == depth and len(set(index.at("pair_words", pairs).tolist())) < n:
             pairs = self._best(signals, depth := 4 * depth, allowed, by_guess)
         if not len(pairs):
             return None
@@ -85,7 +86,7 @@ class Ranker:
     def _best(self, signals: Signals, count: int, allowed: Flags | None, by_guess: Floats | None) -> Items:
         """By the cheap signals. In a plain search, a good pair has a near sense or a favoured word."""
         index = self.index
-        if allowed is None and by_guess is None and count == CANDIDATES and index.has_vectors:
+        if allowed is None and by_guess is None and count <= CANDIDATES and index.has_vectors:
             favoured = signals.favoured[best(signals.of_terms(signals.favoured), _FAVOURED)]
             of_favoured = index.find_all("pair_terms", favoured)[0]
             of_near = index.places("pair_terms", signals.near).items

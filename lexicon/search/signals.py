@@ -25,7 +25,7 @@ Weights = Mapping[str, float]
 Texts = Callable[[Items], list[str]]
 """Gives what an encoder reads for some of an index's senses."""
 
-NEAR = 4_000
+_NEAR, _NEAR_IF_QUICK = 4_000, 2_000
 """So many senses are compared exactly, after all have been compared by the signs of their vectors."""
 _FEEDBACK = 300
 _REFINED = 32
@@ -45,7 +45,7 @@ class Description:
     lemmas: Mapping[str, str]
     encoder: Encoder | None
     is_quick: bool = False
-    """Whether the estimated vectors of a large dictionary will do as they are."""
+    """Whether fewer candidates will do, and the estimated vectors of a large dictionary as they are."""
 
 
 def weighted(signals: Mapping[str, Floats], weights: Weights) -> Floats:
@@ -77,7 +77,7 @@ class Signals:
         self.of_senses = weighted(self._by_sense, weights)
         """Roughly, but for those that `exactly` was given."""
         self.of_senses[index.gone] = -np.inf
-        self.near = best(self.of_senses, NEAR)
+        self.near = best(self.of_senses, _NEAR_IF_QUICK if description.is_quick else _NEAR)
         self.favoured, self._feedback = self._used_by_best(self.exactly(self.near))
 
     def exactly(self, senses: Items) -> Floats:
