@@ -17,12 +17,13 @@ class _Defaults(NamedTuple):
     epochs: int
     batch_size: int
     learning_rate: float
+    table_factor: float
     softmax_samples: int
 
 
 SMALL = 5_000
 """Up to this many distinct definitions, the defaults are the paper's. Above it, they would take hours."""
-_PAPER, _QUICK = _Defaults(50, 32, 3e-4, 0), _Defaults(8, 256, 2e-3, 1_024)
+_PAPER, _QUICK = _Defaults(50, 32, 3e-4, 1, 0), _Defaults(8, 256, 2e-3, 15, 1_024)
 _MOST_EPOCHS_ON_A_SPLIT = 500
 _RANDOM_SPREAD, _GIVEN_SPREAD = 0.1, 0.3
 """Of the components of an embedding. With given vectors all at one length, λ means the same for any space."""
@@ -38,6 +39,7 @@ def train(
     epochs: int | None = None,
     batch_size: int | None = None,
     learning_rate: float | None = None,
+    table_factor: float | None = None,
     softmax_samples: int | None = None,
     max_tokens: int = 100,
     min_count: int = 5,
@@ -81,6 +83,8 @@ def train(
     examples = descent.Examples(Lists(rows[texts.items], texts.starts), words, targets, training, validation)
 
     usual = _PAPER if len(training) <= SMALL else _QUICK
+    # Tied to short random embeddings, the vectors stay short, and the decoder has far to grow to read them.
+    is_tied_to_noise = lambda_ and init == "random" and not job.start
     schedule = descent.Schedule(
         alpha,
         lambda_,
@@ -88,6 +92,7 @@ def train(
         epochs or (_MOST_EPOCHS_ON_A_SPLIT if job.split else usual.epochs),
         batch_size or usual.batch_size,
         learning_rate or usual.learning_rate,
+        table_factor or (usual.table_factor if is_tied_to_noise else 1),
         usual.softmax_samples if softmax_samples is None else softmax_samples,
     )
     model = network.Network(embeddings, frozen, counts[is_output], job.seed).to(network.device(device))

@@ -38,6 +38,7 @@ class Schedule:
     epochs: int
     batch_size: int
     learning_rate: float
+    table_factor: float
     softmax_samples: int
 
 
@@ -52,6 +53,7 @@ def fit(model: Network, examples: Examples, schedule: Schedule, job: Job) -> dic
         torch.optim.Adam(layers, fused=True),
         torch.optim.SparseAdam(tables),
     ]
+    rates = schedule.learning_rate, schedule.learning_rate * schedule.table_factor
     training, validation, sizes = examples.training, examples.validation, examples.texts.sizes
     tokens_a_text = max(examples.targets.sizes[training].mean(), 1)
     words_a_text = max(examples.words.sizes[training].mean(), 1e-9)
@@ -80,8 +82,8 @@ def fit(model: Network, examples: Examples, schedule: Schedule, job: Job) -> dic
             model.zero_grad()
             loss(batches[place], schedule.softmax_samples, random).backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(layers, _LONGEST_GRADIENT)
-            for optimizer in optimizers:
-                optimizer.param_groups[0]["lr"] = schedule.learning_rate * min(1, 2 * left)
+            for optimizer, rate in zip(optimizers, rates, strict=True):
+                optimizer.param_groups[0]["lr"] = rate * min(1, 2 * left)
                 optimizer.step()
         if len(validation):
             with torch.no_grad():

@@ -55,6 +55,9 @@ SETTINGS = {
         choices=("graph", "random"),
     ),
     "batch_size": Setting(int, "ae, cpae, hill: words in a batch.", 1, 65_536),
+    "table_factor": Setting(
+        float, "ae, cpae, hill: multiplies the learning rate of the embeddings and the decoder.", 0.001, 1_000
+    ),
     "max_tokens": Setting(int, "ae, cpae, hill: the most tokens read of a word's definitions.", 1, 10_000),
     "softmax_samples": Setting(int, "ae, cpae: words drawn for the softmax; 0 for the full one."),
     "patience": Setting(int, "ae, cpae, hill: with --split, stop after this many checks with no gain.", 1),

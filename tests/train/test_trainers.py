@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lexicon import InputError
 from lexicon.arrays import Lists, unit
 from lexicon.records import WordVectors
-from lexicon.train import TRAINERS, choose, dict2vec, glove
+from lexicon.train import TRAINERS, autoencoder, choose, dict2vec, glove
 from lexicon.train import job as jobs
 from lexicon.train.corpus import Text
 from lexicon.train.definitions import Definitions, links_among
@@ -155,6 +155,32 @@ def test_cpae_starts_from_the_graph_unless_definitions_are_held_out(topics):
     started, held_out = (run("cpae", replace(job, split=s), **brief) for s in (None, (topics.words,) * 2))
     assert topics.purity(started.words, started.vectors) > 0.95
     assert topics.purity(held_out.words, held_out.vectors) < 0.8
+
+
+def test_the_table_factor_lengthens_the_steps_of_the_word_tables_alone(topics, monkeypatch):
+    monkeypatch.setattr(jobs, "SAVE_EVERY_SECONDS", 0)
+
+    def after_one_step(**settings):
+        states = []
+        job = Job(topics.definitions, checkpoint=Checkpoint(None, states.append))
+        run("cpae", job, epochs=1, batch_size=1_000, **settings)
+        return states[0]
+
+    start, end = after_one_step(learning_rate=1e-9), after_one_step(learning_rate=0.01, table_factor=5)
+    for name, step in {"embeddings": 0.05, "decoder": 0.05, "linear.weight": 0.01}.items():
+        assert np.abs(end[f"model/{name}"] - start[f"model/{name}"]).max() == pytest.approx(step, rel=0.01)
+
+
+def test_only_a_short_schedule_with_a_penalty_on_a_random_start_hurries_the_tables(topics, monkeypatch):
+    def factor(method, start=None, **settings):
+        job = Job(topics.definitions, start=start)
+        return run(method, job, epochs=1, **settings).settings["table_factor"]
+
+    assert factor("cpae") == 1
+    monkeypatch.setattr(autoencoder, "SMALL", 10)
+    assert factor("cpae") > 1
+    assert factor("cpae", table_factor=1) == factor("cpae", init="graph") == factor("ae") == 1
+    assert factor("cpae", topics.noisy_space()) == 1
 
 
 def test_the_sampled_softmax_estimates_the_full_one():
