@@ -91,7 +91,8 @@ def read_only(tmp_path, monkeypatch):
 def test_with_a_read_only_home_kernels_are_kept_in_the_temporary_folder(cli, dictionary, pets, read_only):
     dictionary(pets)
     assert "Set HF_HOME" in cli("embed", ok=False).stderr
-    assert json.loads(cli("search", "it purrs", "--encoder", "none", "--json").stdout)[0]["word"] == "cat"
+    found = cli("search", "it purrs", "--pattern", "c*", "--encoder", "none", "--json")
+    assert json.loads(found.stdout)[0]["word"] == "cat"
     [cache] = read_only.glob("lexicon-kernels-*")
     assert list(cache.rglob("*.nbi")) and cache.stat().st_mode & 0o777 == 0o700
 

@@ -36,7 +36,8 @@ def test_all_reads_work_on_a_replica(replicated, task_file, pets, tmp_path):
             written.fit(encoder="none", search=True)
             written.add("kitten", "a young cat", vectors={"v": [0, 2, 0.1]})
             assert read.search("a young cat")[0].word == "kitten"
-            assert read.search("a pet") == written.search("a pet", encoder="none")
+            rebuilt = written.search("a pet", encoder="none")  # one edit is much, in so small a dictionary
+            assert read.search("a pet") == rebuilt
             for method in ("lookup", "explain", "similar"):
                 assert getattr(read, method)("kitten") == getattr(written, method)("kitten")
             assert theirs.list() == ours.list()

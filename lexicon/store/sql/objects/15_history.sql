@@ -31,6 +31,6 @@ from lexicon.sense s
 join lexicon.dictionary d on d.number = s.dictionary;
 comment on view lexicon.last_changes is 'When each sense was last written; null if that was before Lexicon kept history.';
 
--- For the search index, which readers too keep up with edits.
 create or replace view lexicon._changed_senses as
-select dictionary, change, sense_number as sense from lexicon.past_sense where action <> '';
+select distinct dictionary, change, sense_number as sense from lexicon.past_sense where action <> '';
+comment on view lexicon._changed_senses is 'Private: what a search index, even a reader''s, has to catch up on.';
