@@ -44,6 +44,7 @@ class Description:
     """Keys, with the stop words."""
     lemmas: Mapping[str, str]
     encoder: Encoder | None
+    vector: Floats | None
     is_quick: bool = False
     """Whether fewer candidates will do, and the estimated vectors of a large dictionary as they are."""
 
@@ -69,9 +70,8 @@ class Signals:
             keys = list(dict.fromkeys(self._content.values())) or description.words
             self._by_sense["letters"] = likeness(index, keys)
         self._is_exact = np.full(index.senses, not description.encoder)
-        if description.encoder:
-            [vector] = description.encoder.for_queries.encode([unmarked(description.text)])
-            [self._vector] = unit(vector[None] - index.base["sense_mean"])
+        if description.vector is not None:
+            [self._vector] = unit(description.vector[None] - index.base["sense_mean"])
             self._by_sense["meaning"] = rough_cosines([part["signs"] for part in index.parts], self._vector)
             self._by_sense["crowded"] = index.arrays["crowding"]
         self.of_senses = weighted(self._by_sense, weights)

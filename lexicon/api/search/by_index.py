@@ -22,6 +22,7 @@ from lexicon.store.read import search as store
 from lexicon.store.read.query import Snapshot
 from lexicon.text.languages import language_of_word
 from lexicon.text.lemmas import lemma_table
+from lexicon.text.spelling import unmarked
 
 
 def corrected(snapshot: Snapshot, searcher: Searcher, text: str) -> str:
@@ -45,7 +46,11 @@ def describe(
     words = words_of(texts)
     lemmas = searcher.lemmatise(snapshot, distinct_keys(words))
     encoder = None if searcher.encoder == NO_ENCODER else encoding.load_encoder(handle, searcher.encoder)
-    return [Description(text, its, lemmas, encoder, is_quick) for text, its in zip(texts, words, strict=True)]
+    vectors = encoder.for_queries.encode(list(map(unmarked, texts))) if encoder else [None] * len(texts)
+    return [
+        Description(text, its, lemmas, encoder, vector, is_quick)
+        for text, its, vector in zip(texts, words, vectors, strict=True)
+    ]
 
 
 def sense_reader(snapshot: Snapshot, searcher: Searcher) -> Texts:

@@ -26,7 +26,7 @@ from lexicon.text.aliases import INDIRECT
 from lexicon.text.pos import USUAL_PARTS
 
 _LONGEST_HEADWORD = 1_000
-_CHUNK = 32
+_CHUNK = 64
 
 
 @dataclass(frozen=True)
