@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexicon.search.arrays import best, products, quantise, rough_cosines, sign_words
-from lexicon.search.spelling import most_edits, near
+from lexicon.search.spelling import key_table, most_edits, near, near_in
 
 texts = st.text("abب ", max_size=6)
 
@@ -36,7 +36,8 @@ def test_near_spellings_are_all_that_are_few_enough_edits_away(key, others):
     found = near(key, others)
     assert found == {other: edits(key, other) for other in others if edits(key, other) <= most_edits(key)}
     assert list(found.values()) == sorted(found.values())
-    assert near(key, []) == {}
+    assert near_in(key_table("".join(f"{other}\n" for other in others)), key) == found
+    assert near(key, []) == near_in(key_table(""), key) == {}
 
 
 def test_quantised_vectors_keep_their_cosines():

@@ -6,9 +6,11 @@ from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
 from lexicon.checks import check_count, check_word
 from lexicon.errors import NotFoundError
+from lexicon.records import Arrays
 from lexicon.search import spelling
 from lexicon.search.filters import identity
 from lexicon.store.connection.executor import key_array
+from lexicon.store.mapped import mapped
 from lexicon.store.read.query import Snapshot
 from lexicon.text.spelling import normalized
 
@@ -35,14 +37,15 @@ def _spellings(handle: Handle, snapshot: Snapshot, word: str, n: int) -> list[st
     key, run, dictionary = normalized(word), snapshot.executor.run, snapshot.header.number
     if not 0 < len(key) <= spelling.LONGEST:
         return []
-    keys = handle.cache.get(
-        Slot[list[str]]("keys"),
-        snapshot.header.revision,
-        lambda: list(
-            dict.fromkeys(run("key_lines", dictionary, 2 * spelling.LONGEST)[0][0].split("\n")[:-1])
-        ),
+    revision = snapshot.header.revision
+
+    def read() -> Arrays:
+        return spelling.key_table(run("key_lines", dictionary, 2 * spelling.LONGEST)[0][0])
+
+    table = handle.cache.get(
+        Slot[Arrays]("keys"), revision, lambda: mapped(handle.name, "keys", revision, read)
     )
-    edits = spelling.near(key, keys)
+    edits = spelling.near_in(table, key)
     rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))
     rows.sort(key=lambda r: (edits[r[0]], set(r[0]) != set(key), r[0][0] != key[0], -r[2], -r[3], r[1]))
     words: dict[str, str] = {}
