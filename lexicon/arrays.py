@@ -83,11 +83,6 @@ class Lists:
         return self.items[self.starts[place] : self.starts[place + 1]]
 
     @property
-    def flat(self) -> tuple[Indices, NDArray[np.int32]]:
-        """As a kernel takes them."""
-        return self.starts, self.items
-
-    @property
     def sizes(self) -> Indices:
         return self.starts[1:] - self.starts[:-1]
 

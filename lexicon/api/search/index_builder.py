@@ -78,9 +78,8 @@ class Builder:
         base = self._base(force)
         if _text(base.arrays["revision"]) == self._header.revision:
             return Index(base.arrays)
-        latest = self._latest(base)
-        base.patch = self._patched(base.arrays, latest)
-        return self._with(base.arrays, base.patch)
+        base.patch = patch = self._patched(base.arrays, self._latest(base))
+        return Index(base.arrays, prepared(patch, Index(base.arrays), self.language))
 
     def _base(self, force: bool) -> _Base:
         header = self._header
@@ -135,9 +134,6 @@ class Builder:
         more = rows.continued(patch, self._rows(numbers, index, [patch, base]))
         gone = np.union1d(index.gone, index.find_all("numbers", numbers)[0])
         return {**more, **self._state(mark), "gone": gone}
-
-    def _with(self, base: Arrays, patch: Arrays) -> Index:
-        return Index(base, prepared(patch, Index(base), self.language))
 
     def _state(self, mark: str) -> Arrays:
         """What a base or a patch was made from."""
