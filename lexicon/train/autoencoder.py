@@ -84,7 +84,7 @@ def train(
 
     usual = _PAPER if len(training) <= SMALL else _QUICK
     # Tied to short random embeddings, the vectors stay short, and the decoder has far to grow to read them.
-    is_tied_to_noise = lambda_ and init == "random" and not job.start
+    from_noise = lambda_ > 0 and init == "random" and not job.start
     schedule = descent.Schedule(
         alpha,
         lambda_,
@@ -92,8 +92,9 @@ def train(
         epochs or (_MOST_EPOCHS_ON_A_SPLIT if job.split else usual.epochs),
         batch_size or usual.batch_size,
         learning_rate or usual.learning_rate,
-        table_factor or (usual.table_factor if is_tied_to_noise else 1),
+        table_factor or (usual.table_factor if from_noise else 1),
         usual.softmax_samples if softmax_samples is None else softmax_samples,
+        from_noise,
     )
     model = network.Network(embeddings, frozen, counts[is_output], job.seed).to(network.device(device))
     outcome = descent.fit(model, examples, schedule, job)

@@ -13,6 +13,7 @@ from lexicon.arrays import Lists
 from lexicon.records import Arrays, Indices
 from lexicon.train.job import Job
 from lexicon.train.network import Network, like_lengths
+from lexicon.train.row_adam import RowAdam
 
 _LONGEST_GRADIENT = 5.0
 
@@ -40,6 +41,8 @@ class Schedule:
     learning_rate: float
     table_factor: float
     softmax_samples: int
+    from_noise: bool
+    """Whether the vectors are tied to embeddings that start at random, and so have far to go."""
 
 
 def fit(model: Network, examples: Examples, schedule: Schedule, job: Job) -> dict[str, Any]:
@@ -47,13 +50,15 @@ def fit(model: Network, examples: Examples, schedule: Schedule, job: Job) -> dic
 
     With a validation set, stop early, and keep the weights that did best on it.
     """
-    tables = [model.embeddings, model.decoder]
     layers = [*model.lstm.parameters(), *model.linear.parameters()]
     optimizers = [
         torch.optim.Adam(layers, fused=True),
-        torch.optim.SparseAdam(tables),
+        RowAdam(model.embeddings) if schedule.from_noise else torch.optim.SparseAdam([model.embeddings]),
+        torch.optim.SparseAdam([model.decoder])
+        if schedule.softmax_samples
+        else torch.optim.Adam([model.decoder], fused=True),
     ]
-    rates = schedule.learning_rate, schedule.learning_rate * schedule.table_factor
+    rates = schedule.learning_rate * np.array([1, schedule.table_factor, schedule.table_factor])
     training, validation, sizes = examples.training, examples.validation, examples.texts.sizes
     tokens_a_text = max(examples.targets.sizes[training].mean(), 1)
     words_a_text = max(examples.words.sizes[training].mean(), 1e-9)
@@ -83,7 +88,7 @@ def fit(model: Network, examples: Examples, schedule: Schedule, job: Job) -> dic
             loss(batches[place], schedule.softmax_samples, random).backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(layers, _LONGEST_GRADIENT)
             for optimizer, rate in zip(optimizers, rates, strict=True):
-                optimizer.param_groups[0]["lr"] = rate * min(1, 2 * left)
+                optimizer.param_groups[0]["lr"] = float(rate) * min(1, 2 * left)
                 optimizer.step()
         if len(validation):
             with torch.no_grad():

@@ -33,7 +33,8 @@ def device(name: str | None) -> torch.device:
 class Network(nn.Module):
     """An LSTM and a linear layer give a text's vector; from that, a softmax gives its bag of words.
 
-    The first `frozen` input embeddings stay as they are. Both tables of words get sparse gradients.
+    The first `frozen` input embeddings stay as they are. The embeddings get sparse gradients, and so does
+    the decoder when the softmax is sampled.
     """
 
     def __init__(self, embeddings: Floats, frozen: int, counts: Indices, seed: int) -> None:
@@ -74,14 +75,18 @@ class Network(nn.Module):
         self, vectors: Tensor, targets: Lists, samples: int, random: np.random.Generator
     ) -> Tensor:
         """The summed cross-entropy. With `samples`, so many words stand for all that the batch lacks."""
-        present, places = np.unique(targets.items, return_inverse=True)
-        absent = np.delete(np.arange(len(self.decoder)), present)
-        drawn = random.choice(absent, samples, replace=False) if 0 < samples < len(absent) else absent
-        shift = np.zeros(len(present) + len(drawn), np.float32)
-        shift[len(present) :] = math.log(len(absent) / len(drawn)) if len(drawn) else 0
-        rows = functional.embedding(self.tensor(np.concatenate([present, drawn])), self.decoder, sparse=True)
-        logits = functional.linear(vectors, rows[:, :-1], rows[:, -1] + self.tensor(shift))
-        chosen = self.tensor(targets.owners * len(shift) + places)
+        vectors = functional.pad(vectors, (0, 1), value=1.0)  # for the biases
+        if samples:
+            present, places = np.unique(targets.items, return_inverse=True)
+            absent = np.delete(np.arange(len(self.decoder)), present)
+            drawn = random.choice(absent, min(samples, len(absent)), replace=False)
+            shift = np.zeros(len(present) + len(drawn), np.float32)
+            shift[len(present) :] = math.log(len(absent) / len(drawn)) if len(drawn) else 0
+            rows = functional.embedding(self.tensor(np.append(present, drawn)), self.decoder, sparse=True)
+            logits = functional.linear(vectors, rows, self.tensor(shift))
+        else:
+            logits, places = functional.linear(vectors, self.decoder), targets.items
+        chosen = self.tensor(targets.owners * logits.shape[1] + places)
         return -functional.log_softmax(logits, 1).flatten().index_select(0, chosen).sum()
 
     def inconsistency(self, vectors: Tensor, words: Lists) -> Tensor:
