@@ -116,10 +116,10 @@ class Fetched:
     """The source for a few glosses: it fetches the wordforms that they need, and no others."""
 
     def __init__(self, language: Language, fetch: Fetch) -> None:
-        self.language, self._analyser = language, Analyser(language, fetch)
+        self.language, self._analyser = language, Analyser(language, fetch, in_gloss=True)
 
     def found(self, texts: Sequence[str], keys: Sequence[str]) -> Found:
-        words = self._analyser.words(texts, in_gloss=True)
+        words = self._analyser.words(texts)
         hits = [
             (hit.sense, hit.headword, hit.vector, hit.step, rank, cost, apart)
             for word in words

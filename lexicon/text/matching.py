@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import Cut, Language
+from lexicon.text.language import RELATED, Cut, Language
 from lexicon.text.marks import NEVER, disagreement, letters
 from lexicon.text.spelling import normalized, normalized_all, plain
 
@@ -81,8 +81,9 @@ class Word:
         return [reading.hit for reading in self.readings]
 
 
-Fetch = Callable[[Collection[str], Collection[str]], Iterable[Hit]]
-"""Gives the hits that have one of some keys, or one of some openings."""
+Fetch = Callable[[Collection[str], Collection[str], bool], Iterable[Hit]]
+"""Gives the hits that have one of some keys, or one of some openings. Unless it is told to give all, it may
+leave out those of a key that cost `RELATED` or more."""
 _Guess = tuple[str, int, list[tuple[str, Cut]]]
 """A spelling of a text, its cost, and its stems."""
 _COST, _PLACE = attrgetter("cost"), attrgetter("hit.sense", "hit.headword")
@@ -90,17 +91,29 @@ _ORDER = attrgetter("rank", "cost", "hit.sense", "hit.headword", "hit.step", "ap
 
 
 class Analyser:
-    """Reads texts, and fetches the wordforms of each stem once."""
+    """Reads texts, and keeps the wordforms that it has fetched.
 
-    def __init__(self, language: Language, fetch: Fetch) -> None:
-        self.language, self._fetch = language, fetch
+    Of the headwords with a text's key, a gloss keeps those that agree best.
+    """
+
+    def __init__(self, language: Language, fetch: Fetch, in_gloss: bool = False) -> None:
+        self.language, self._fetch, self._in_gloss = language, fetch, in_gloss
         self.hits: dict[str, Sequence[Hit]] = {}
         self._read: dict[str, tuple[str, list[_Guess]]] = {}
 
-    def words(self, texts: Sequence[str], in_gloss: bool = False) -> list[Word]:
-        """Each text, taken whole. Of the headwords with its key, a gloss keeps those that agree best."""
+    def words(self, texts: Sequence[str]) -> list[Word]:
+        """Each text, taken whole.
+
+        A common word heads hundreds of phrases, so a gloss fetches those only for words with nothing better.
+        """
         self.fetch(texts, ())
-        return [self._word(text, in_gloss) for text in texts]
+        words = list(map(self._word, texts))
+        if self._in_gloss and (far := {word.token for word in words if _is_far(word)}):
+            self._get(
+                (stem for text in far for *_, stems in self._read[text][1] for stem, _ in stems), (), True
+            )
+            words = [self._word(word.token) if word.token in far else word for word in words]
+        return words
 
     def fetch(self, texts: Sequence[str], openings: Collection[str]) -> None:
         """Get what some texts need and, in the same round trip, the phrases that have some openings."""
@@ -114,16 +127,18 @@ class Analyser:
             if key:
                 guesses.append(guess := (other, cost, stems_of(normalized(other))))
                 own.append(guess)
-        fetched: dict[str, list[Hit]] = {
-            stem: [] for guess in guesses for stem, _ in guess[2] if stem not in self.hits
-        }
+        stems = [stem for guess in guesses for stem, _ in guess[2] if stem not in self.hits]
+        self._get(stems, openings, not self._in_gloss)
+
+    def _get(self, stems: Iterable[str], openings: Collection[str], wants_all: bool) -> None:
+        fetched: dict[str, list[Hit]] = {stem: [] for stem in stems}
         if fetched or openings:
-            for hit in self._fetch(list(fetched), openings):
+            for hit in self._fetch(list(fetched), openings, wants_all):
                 fetched.setdefault(hit.key, []).append(hit)
             self.hits |= fetched
 
-    def _word(self, text: str, in_gloss: bool) -> Word:
-        key, guesses = self._read[text]
+    def _word(self, text: str) -> Word:
+        (key, guesses), in_gloss = self._read[text], self._in_gloss
         found = [
             _reading(spelling, cost, cut, hit)
             for spelling, cost, stems in guesses
@@ -149,6 +164,11 @@ class Analyser:
                 best.setdefault(_PLACE(reading), reading)
             kept = list(best.values())
         return Word(text, key, kept)
+
+
+def _is_far(word: Word) -> bool:
+    """Whether a related word could be as good a reading as those that it has."""
+    return all(reading.cost > RELATED - MARGIN for reading in word.readings)
 
 
 def _reading(text: str, spelling_cost: int, cut: Cut, hit: Hit) -> Reading:

@@ -222,7 +222,7 @@ def test_a_large_paradigm_is_stored_in_few_rows_and_still_found():
     turkish, forms = language("tr"), listed_forms("gel", "tr")
     ways = [way for way, _, _ in wordforms(Entry("to come", (Headword("gel"),)), turkish)]
     hits = [Hit(*way[:4], 1, 0, 1, *way[4:]) for way in ways]
-    analyser = Analyser(turkish, lambda keys, _: [hit for hit in hits if hit.key in keys])
+    analyser = Analyser(turkish, lambda keys, *_: [hit for hit in hits if hit.key in keys])
     assert len(ways) < 90 < len(forms)
     assert [word.token for word in analyser.words([*forms, "gemi"]) if not word.readings] == ["gemi"]
 

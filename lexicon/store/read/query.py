@@ -9,13 +9,14 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from lexicon.cores import in_bulk
 from lexicon.errors import DatabaseError
 from lexicon.records import Sense
 from lexicon.store.connection.executor import Executor, Row, key_array, number_array
 from lexicon.store.read.catalog import Header, Space
 from lexicon.text import RULES_VERSION
 from lexicon.text.aliases import FORM_STEP
-from lexicon.text.language import ANY_KIND, WHOLE, Language
+from lexicon.text.language import ANY_KIND, RELATED, WHOLE, Language
 from lexicon.text.languages import language, language_of_word
 from lexicon.text.matching import Analyser, Fetch, Hit, Word
 from lexicon.text.spelling import root_key
@@ -63,7 +64,8 @@ class Snapshot:
             if senses <= _MOST_KEPT:
                 self.packed[name] = source
             return read(glosses, source, with_synonyms)
-        return read(glosses, Fetched(rules, partial(self._hits, space)), with_synonyms)
+        with in_bulk():
+            return read(glosses, Fetched(rules, partial(self._hits, space)), with_synonyms)
 
     def words(self, texts: Sequence[str], space: Space | None = None) -> list[Word]:
         """Each text, taken whole, with all its readings, in one round trip."""
@@ -156,10 +158,12 @@ class Snapshot:
         )
         return Packed(rules, run("packed_wordforms", number)[0][0], np.array(absent, np.int64).ravel())
 
-    def _hits(self, space: Space | None, keys: Collection[str], openings: Collection[str]) -> list[Hit]:
+    def _hits(
+        self, space: Space | None, keys: Collection[str], openings: Collection[str], wants_all: bool
+    ) -> list[Hit]:
         self._check_rules()
-        rows = self.executor.run("hits", self.header.number, key_array(keys), key_array(openings))
-        hits = list(map(Hit._make, rows))
+        asked = key_array(keys), key_array(openings), None if wants_all else RELATED
+        hits = list(map(Hit._make, self.executor.run("hits", self.header.number, *asked)))
         if space and space.senses < self.header.senses:
             hits = self._with_vectors(space, hits)
         if space and space.words:
@@ -184,7 +188,7 @@ class Snapshot:
 def look_up(texts: Sequence[str], code: str, described: Described) -> list[list[Sense]]:
     """The senses of each text, in a dictionary of some language."""
     details: Details = {}
-    words = _whole(texts, code, lambda keys, _: described(keys, details))
+    words = _whole(texts, code, lambda keys, *_: described(keys, details))
     return [list(_senses(word, details).values()) for word in words]
 
 

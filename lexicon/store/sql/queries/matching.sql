@@ -1,11 +1,13 @@
 -- Long lists arrive as array literals, which are several times quicker to write than adapted arrays.
 
 -- name: hits
--- The wordforms that have one of some keys, or one of some openings. One that has both comes twice. The
--- subselects keep the planner from weighing each item of the lists, which takes longer than fetching them.
+-- The wordforms that have one of some keys, or one of some openings. One that has both comes twice. $4 may
+-- limit the cost of the former. The subselects keep the planner from weighing each item of the lists, which takes
+-- longer than fetching them.
 select key, step, form, via, sense, headword, sense as vector, kinds, cost
 from lexicon.wordform
 where key = any ((select $2::text::text[])::text[]) and dictionary = $1::integer and kinds <> 0
+    and ($4::integer is null or cost < $4::integer)
 union all
 select key, step, form, via, sense, headword, sense as vector, kinds, cost
 from lexicon.wordform
