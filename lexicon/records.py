@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -17,10 +19,26 @@ Indices: TypeAlias = "NDArray[np.int64]"
 Arrays: TypeAlias = "Mapping[str, NDArray[Any]]"
 
 
-# An import makes millions of the next four, and a frozen dataclass takes four times as long to make.
-# They are values all the same: nothing may change one that it was given.
+class _Plain:
+    """An import makes millions of these, and a frozen dataclass takes four times as long to make.
+
+    They are values all the same: nothing may change one that it was given.
+    """
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Several times as fast as the usual way to pickle slots."""
+        return type(self), _values_of(type(self))(self)
+
+
+@cache
+def _values_of(kind: Any) -> Callable[[object], tuple[Any, ...]]:
+    return attrgetter(*kind.__slots__)
+
+
 @dataclass(slots=True, unsafe_hash=True)
-class Headword:
+class Headword(_Plain):
     """A word that a sense defines. `order` is the sense's place among that word's senses, from 1."""
 
     word: str
@@ -29,7 +47,7 @@ class Headword:
 
 
 @dataclass(slots=True, unsafe_hash=True)
-class Alias:
+class Alias(_Plain):
     """Another way to reach a sense. `headword` is the place, from 0, of the headword it stands for."""
 
     text: str
@@ -38,7 +56,7 @@ class Alias:
 
 
 @dataclass(slots=True, unsafe_hash=True)
-class Relation:
+class Relation(_Plain):
     """A pointer, such as `hypernym`, to the sense of the same dictionary whose id is `target`."""
 
     kind: str
@@ -46,7 +64,7 @@ class Relation:
 
 
 @dataclass(slots=True)
-class Entry:
+class Entry(_Plain):
     """A sense as its source gives it. `id` and `pos` are as written; `place` names it in a message.
 
     `stored_id` is the id that it has in the dictionary that exported it, where that is not `id`.

@@ -6,6 +6,7 @@ from typing import Self
 
 from lexicon import formats
 from lexicon.api.handle import Handle
+from lexicon.cores import in_bulk
 from lexicon.errors import InputError, Note, option
 from lexicon.formats.registry import Location, wants_vectors
 from lexicon.records import Metadata
@@ -31,7 +32,7 @@ def export(
 ) -> Written:
     if unmarked and not wants_vectors(output, format):
         raise InputError(f"{option('unmarked')} is for word vectors. Give {option('format', 'word2vec')}.")
-    with handle.snapshot() as snapshot:
+    with handle.snapshot() as snapshot, in_bulk():
         header = snapshot.header
         if wants_vectors(output, format):
             words = read_words(snapshot.executor, header, header.space(space))

@@ -1,14 +1,19 @@
 """The terms of texts: their words' keys, each taken back to its headword, without stop words."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import chain
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count
 from zlib import crc32
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from lexicon.arrays import Lists
+from lexicon.records import Indices
+from lexicon.search.arrays import Finder
 from lexicon.text.spelling import normalized_all
 
 Lemmatiser = Callable[[list[str]], dict[str, str]]
@@ -21,12 +26,15 @@ _LONGEST_WORD = 60
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
 _LONGEST_LABEL = 6  # words
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"(?<![\w(])(?<!\d[.,])\(?(\d{1,2})(?:(?: ?\.|\))(?!\d)| ?[-–](?= ))")
 _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3,})")
 
 
 def numbered_senses(gloss: str) -> list[str]:
     """The senses of a gloss that numbers them from 1, as in "1. … 2. …"; or else the gloss alone."""
+    if not _DIGIT.search(gloss):
+        return [gloss]
     marks: list[re.Match[str]] = []
     for mark in _NUMBER.finditer(gloss):
         if int(mark[1]) == len(marks) + 1:
@@ -45,9 +53,17 @@ def _label(text: str) -> list[str]:
 
 def words_of(texts: Sequence[str]) -> list[list[str]]:
     """The keys of the words of each text. A script without spaces is cut into overlapping pairs."""
-    shared: dict[str, str] = {}  # one object for each word, however often it comes
-    split = (key.split() if key.isascii() else _paired(key) for key in normalized_all(texts))
-    return [list(map(shared.setdefault, words, words)) for words in split]
+    return list(map(_split, normalized_all(texts)))
+
+
+def numbered_words(texts: Sequence[str]) -> tuple[list[str], Lists]:
+    """The same for many texts: the distinct keys, and each text as places among them."""
+    places: dict[str, int] = defaultdict(count().__next__)
+    items, sizes = array("i"), array("i")
+    for words in map(_split, normalized_all(texts)):
+        items.extend(map(places.__getitem__, words))
+        sizes.append(len(words))
+    return list(places), Lists.sized(np.array(items), np.array(sizes))
 
 
 def word_spans(text: str) -> list[tuple[str, int, int]]:
@@ -57,7 +73,9 @@ def word_spans(text: str) -> list[tuple[str, int, int]]:
     return [(key, *word.span()) for key, word in zip(keys, found, strict=True)]
 
 
-def _paired(key: str) -> list[str]:
+def _split(key: str) -> list[str]:
+    if key.isascii():
+        return key.split()
     words: list[str] = []
     for place, part in enumerate(_UNSPACED.split(key)):
         words += [part[at : at + 2] for at in range(len(part) - 1)] if place % 2 else part.split()
@@ -73,9 +91,27 @@ def openings(words: Iterable[str]) -> NDArray[np.uint32]:
     return np.array([crc32(word[:OPENING].encode()) for word in words], np.uint32)
 
 
-def phrases(words: list[str], openers: Collection[str]) -> Iterator[str]:
-    """The runs of words that begin with an opener."""
-    for start, word in enumerate(words[:-1]):
-        if word in openers:
-            for stop in range(start + 2, min(start + LONGEST_PHRASE, len(words)) + 1):
-                yield " ".join(words[start:stop])
+def runs_of(texts: Lists) -> Iterator[tuple[Indices, NDArray[np.int32]]]:
+    """For each size that a phrase may have: the text of each run of so many words, and a row of its words."""
+    owners = texts.owners
+    for size in range(2, LONGEST_PHRASE + 1):
+        starts = np.flatnonzero(owners[: 1 - size] == owners[size - 1 :])
+        yield owners[starts], texts.items[starts[:, None] + np.arange(size)]
+
+
+def phrases_in(texts: Lists, words: list[str], phrases: list[str]) -> tuple[Indices, Indices]:
+    """Each use of one of some phrases: its text, and its place among them. Texts are places among `words`."""
+    place_of = {word: place for place, word in enumerate(words)}
+    spelled = Lists.of([[place_of.get(word, -1) for word in phrase.split(" ")] for phrase in phrases])
+    found = []
+    for (owners, runs), (its, own) in zip(runs_of(texts), runs_of(spelled), strict=True):
+        is_whole = spelled.sizes[its] == own.shape[1]
+        rows = Finder(_names(own[is_whole]))(_names(runs))
+        found.append((owners[rows >= 0], its[is_whole][rows[rows >= 0]]))
+    having, places = map(np.concatenate, zip(*found, strict=True))
+    return having, places
+
+
+def _names(runs: NDArray[np.int32]) -> Indices:
+    """A number for each run. Below two million distinct words, no two runs can share one."""
+    return np.asarray((runs + 1) @ 2_000_003 ** np.arange(runs.shape[1]))

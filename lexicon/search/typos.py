@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,11 @@ _VOWELS = re.compile("[aeiouy]")
 
 def count_forms(texts: Iterable[str]) -> Counter[str]:
     """The words of some texts as they are spelled, in lower case and without vowel marks."""
-    return Counter(_WORD.findall("\n".join(map(unmarked, texts)).lower()))
+    forms: Counter[str] = Counter()
+    for piece, count in Counter(chain.from_iterable(unmarked(t).lower().split() for t in texts)).items():
+        for form in _WORD.findall(piece):
+            forms[form] += count
+    return forms
 
 
 def listed_as(word: str) -> list[str]:

@@ -92,7 +92,7 @@ def normalized_all(texts: Sequence[str]) -> list[str]:
     """The key of each text, several times faster than one by one."""
     if len(texts) < 2 or len(lines := _folded("\n".join(texts), _KEY_LINES).split("\n")) != len(texts):
         return list(map(normalized, texts))
-    return [line if line.isalnum() else " ".join(KEY_WORD.findall(line)) for line in lines]
+    return [" ".join(KEY_WORD.findall(line) if "'" in line else line.split()) for line in lines]
 
 
 def plain(text: str) -> str:

@@ -29,6 +29,7 @@ from lexicon.api.encoding import (
 )
 from lexicon.api.handle import Handle
 from lexicon.api.models import Basis, Recipe, model
+from lexicon.cores import in_bulk
 from lexicon.errors import NotFittedError
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
@@ -168,7 +169,7 @@ class Builder:
     def _rows(self, numbers: Indices, index: Index | None, earlier: Sequence[Arrays | None]) -> Arrays:
         # First, so that a download fails before any work is done.
         encoder = None if self._encoder == NO_ENCODER else load_encoder(self._handle, self._encoder)
-        with track("Indexing", 3 * len(numbers), " steps") as advance:
+        with track("Indexing", 3 * len(numbers), " steps") as advance, in_bulk():
             senses = search.read_senses(self._snapshot, numbers, advance).apart()
             arrays, keys = rows.text_rows(
                 senses, index, partial(search.lemmas, self._snapshot, self.language)

@@ -103,6 +103,9 @@ def _headwords(
 def _aliases(
     base: Entry, row: Entry, headwords: Sequence[Headword], places: Mapping[str, int], fitting: Fitting
 ) -> tuple[Alias, ...]:
+    if not base.aliases and not row.aliases:
+        return ()
+
     def moved(alias: Alias, words: Sequence[Headword]) -> Alias:
         return replace(alias, headword=places.get(_word(words[alias.headword]), 0) if words else 0)
 

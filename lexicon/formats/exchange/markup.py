@@ -9,18 +9,22 @@ from itertools import islice
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 """No XML can hold these, even as references. Each is written as a space."""
-_SPECIAL = re.compile(f'[&<>"\r\n\t]|{UNWRITABLE.pattern}')
+_SPECIAL = re.compile(f'[&<>"\r\n\t{UNWRITABLE.pattern[1:]}')
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
 _LINES = 1_000
 
 
 def plain(text: str) -> str:
     """A text as a reader gives it back."""
-    return " ".join(UNWRITABLE.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else UNWRITABLE.sub(" ", text)).split())
 
 
 def escaped(text: str) -> str:
-    return _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], " "), text)
+    return _SPECIAL.sub(_escape, text)
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _ESCAPES.get(found[0], " ")
 
 
 def opening(name: str, attributes: dict[str, str | None]) -> str:

@@ -48,6 +48,8 @@ def write(entries: Iterable[Entry], metadata: Metadata) -> Iterator[bytes]:
         sheet.sheet_view.rightToLeft = metadata.language in _RIGHT_TO_LEFT
         # The filter spans every column, so that a sort moves each row whole.
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(table.names))}{table.count + 1}"
+        # Where a sheet does not state its size, a reader goes through it twice.
+        sheet.calculate_dimension = lambda: sheet.auto_filter.ref
         styles = [_style(sheet, name, number) for number, name in enumerate(table.names, 1)]
         heading = WriteOnlyCell(sheet)
         heading.font = Font(bold=True)

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -160,27 +161,23 @@ def _word(term: Element) -> str:
     return next(map(take, _categories(term, "term")), "")
 
 
-def _status(term: Element) -> str:
-    return "".join(" ".join(map(text_of, _categories(term, *_STATUSES))).lower().split())
-
-
-def _kind(term: Element) -> str | None:
-    """The kind of alias that a term is, if it is no headword."""
-    if _status(term).startswith(_DEPRECATED):
-        return "deprecated"
+def _standing(term: Element) -> tuple[int, str | None]:
+    """A term's rank, and the kind of alias that it is if it is no headword."""
+    status = "".join(" ".join(map(text_of, _categories(term, *_STATUSES))).lower().split())
+    if status.startswith("preferred"):
+        return 0, None
+    if status.startswith(_DEPRECATED):
+        return 3, "deprecated"
     types = (text_of(each).lower().replace(" ", "") for each in _categories(term, "termType"))
-    return None if _is_preferred(term) else next(filter(None, map(_TERM_TYPES.get, types)), None)
-
-
-def _is_preferred(term: Element) -> bool:
-    return _status(term).startswith("preferred")
+    kind = next(filter(None, map(_TERM_TYPES.get, types)), None)
+    return 2 if kind else 1, kind
 
 
 def _ranked(terms: list[Element]) -> list[tuple[str, str | None]]:
     """Each word once, with its kind. The preferred ones come first, and those not to be used last."""
     kinds: dict[str, str | None] = {}
-    for term in sorted(terms, key=lambda t: (_kind(t) == "deprecated", bool(_kind(t)), not _is_preferred(t))):
-        kinds.setdefault(_word(term), _kind(term))
+    for _, kind, term in sorted([(*_standing(term), term) for term in terms], key=itemgetter(0)):
+        kinds.setdefault(_word(term), kind)
     return [(word, kind) for word, kind in kinds.items() if word]
 
 

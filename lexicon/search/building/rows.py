@@ -9,8 +9,7 @@ gloss that holds numbered senses has a row for each.
 from __future__ import annotations
 
 import re
-from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import chain, pairwise
 from typing import Any
@@ -22,7 +21,15 @@ from lexicon.records import Arrays, Indices
 from lexicon.search.arrays import Finder, Table, hashes, letters_of
 from lexicon.search.filters import identity, spellings
 from lexicon.search.index import Index, pos_names
-from lexicon.search.terms import Lemmatiser, distinct_keys, numbered_senses, openings, phrases, words_of
+from lexicon.search.terms import (
+    Lemmatiser,
+    distinct_keys,
+    numbered_senses,
+    numbered_words,
+    openings,
+    phrases_in,
+    runs_of,
+)
 from lexicon.search.typos import count_forms, form_rows
 from lexicon.text.spelling import normalized_all, unmarked
 
@@ -84,39 +91,36 @@ def text_rows(senses: Senses, index: Index | None, lemmatise: Lemmatiser) -> tup
     keys = normalized_all(senses.words)
     spelled = spellings(senses.words, keys)
     headings = [" ".join(words) for words in senses.names()]
-    named = words_of(headings)
-    glosses, examples = words_of(senses.glosses), words_of(senses.examples)
-    said = distinct_keys(chain(named, glosses, examples))
-    lemmas = index.lemmas(said, lemmatise) if index else lemmatise(said)
-    runs = _known_phrases(index, said, [*glosses, *examples]) if index else [k for k in keys if " " in k]
-    known = dict.fromkeys(key for key in runs if not lemmas.keys().isdisjoint(key.split()))
-    openers = {key.partition(" ")[0] for key in known}
+    count = len(headings)
+    said, texts = numbered_words([*headings, *senses.glosses, *senses.examples])
+    prose = texts.take(np.arange(count, 3 * count))
+    asked = distinct_keys([said])
+    lemmas = index.lemmas(asked, lemmatise) if index else lemmatise(asked)
+    runs = _known_phrases(index, said, prose) if index else [k for k in keys if " " in k]
+    known = list(dict.fromkeys(key for key in runs if not lemmas.keys().isdisjoint(key.split())))
 
     every = dict.fromkeys(chain(keys, lemmas.values(), spelled, known))
     local = {key: place for place, key in enumerate(every)}
     term_of = {key: local[lemma] for key, lemma in lemmas.items()}
-
-    def terms(words: list[str]) -> set[int]:
-        found = {term_of[word] for word in words if word in term_of}
-        if not openers.isdisjoint(words):
-            found.update(local[phrase] for phrase in phrases(words, openers) if phrase in known)
-        return found
-
-    lists = {name: (array("i"), array("i")) for name in ("terms", "used")}
-    for gloss, example, its_names in zip(glosses, examples, named, strict=True):
-        stated, own = terms(gloss), {term_of[word] for word in its_names if word in term_of}
-        for (sizes, items), found in zip(
-            lists.values(), (stated | own, stated | terms(example)), strict=True
-        ):
-            sizes.append(len(found))
-            items.extend(sorted(found))
+    of_words = np.array([term_of.get(word, -1) for word in said], np.int64)[texts.items]
+    having, phrase = phrases_in(prose, said, known)
+    owners = np.concatenate([texts.owners, count + having])
+    terms = np.concatenate([of_words, np.array([local[key] for key in known], np.int64)[phrase]])
+    is_term = terms >= 0
+    lists = {
+        name: _sets(owners[is_kept] % max(count, 1), terms[is_kept], count)
+        for name, is_kept in (
+            ("terms", is_term & (owners < 2 * count)),
+            ("used", is_term & (owners >= count)),
+        )
+    }
 
     names = hashes(local)
     ids = (index.find_terms(names) if index else np.full(len(names), -1)).astype(np.int32)
     is_new = ids < 0
     ids[is_new] = (index.size if index else 0) + np.arange(is_new.sum())
     new_keys = [key for key, new in zip(local, is_new.tolist(), strict=True) if new]
-    said = [] if index else said  # what a word is a form of may change with the next edit
+    said = [] if index else asked  # what a word is a form of may change with the next edit
     arrays: Table = {
         "numbers": senses.numbers,
         "digests": senses.digests,
@@ -139,15 +143,25 @@ def text_rows(senses: Senses, index: Index | None, lemmatise: Lemmatiser) -> tup
         "said_terms": np.array([term_of.get(key, -1) for key in said], np.int32),
         **form_rows(count_forms(chain(headings, senses.glosses, senses.examples))),
     }
-    for name, (sizes, items) in lists.items():
-        arrays[f"{name}_sizes"], arrays[name] = np.array(sizes, np.int32), ids[np.array(items, np.int32)]
+    for name, found in lists.items():
+        arrays[f"{name}_sizes"], arrays[name] = found.sizes.astype(np.int32), ids[found.items]
     return arrays | _related(senses, index), new_keys
 
 
-def _known_phrases(index: Index, words: list[str], texts: Iterable[list[str]]) -> list[str]:
+def _sets(owners: Indices, items: Indices, count: int) -> Lists:
+    """For each owner, its distinct items in order."""
+    pairs = np.sort(owners << 32 | items)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return Lists.sized(pairs & 0xFFFFFFFF, np.bincount(pairs >> 32, minlength=count))
+
+
+def _known_phrases(index: Index, words: list[str], texts: Lists) -> list[str]:
     """The runs of words that are terms of the base."""
-    openers = set(words)
-    runs = list(dict.fromkeys(phrase for text in texts for phrase in phrases(text, openers)))
+    runs = list(
+        dict.fromkeys(
+            " ".join([words[w] for w in run]) for _, each in runs_of(texts) for run in each.tolist()
+        )
+    )
     rows = Finder.stored(index.base, "term_names")(hashes(runs)).tolist()
     return [run for run, row in zip(runs, rows, strict=True) if row >= 0]
 

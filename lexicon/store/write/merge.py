@@ -217,7 +217,8 @@ class Merge:
                 self._displaced.append(conflicts.named(id, history.first_word(base)))
             entry, theirs = self._outcome(id, base, old.entry, self._completed(rows[id], base))
             base = theirs if self.exported_at is None else old.base
-            rewrites.append((old, replace(old, entry=entry, base=base, position=positions.get(id))))
+            if entry is not old.entry or base is not old.base:
+                rewrites.append((old, replace(old, entry=entry, base=base, position=positions.get(id))))
             if self._journal.base is None and old.entry and entry and fields.patch(old.entry, entry):
                 self._overwritten.append(id)
         if not self._conflicts:
