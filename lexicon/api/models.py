@@ -96,5 +96,11 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
     return handle.cache.put(slot, token, load(token, lambda: arrays))
 
 
+def find_stored(snapshot: Snapshot, kind: str, settings: Mapping[str, Any]) -> models.Stored | None:
+    """A model that belongs to no space, however stale."""
+    key = models.Key(snapshot.header.number, None, kind, models.to_json(settings))
+    return models.find(snapshot.executor, key)
+
+
 def may_build(handle: Handle, snapshot: Snapshot) -> bool:
     return not handle.is_passive and snapshot.executor.run("may_store_models") == [(True,)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from lexicon.errors import EncoderError
 from lexicon.records import Floats, Indices
 
 _MOST_TOKENS = 256
+_SHORT, _REMEMBERED = 32, 512  # tokens, and texts: about 5 MB in all
 _POOLINGS: dict[str, Callable[[Floats], Floats]] = {
     "cls": lambda tokens: tokens[:, 0],
     "max": lambda tokens: tokens.max(axis=1),
@@ -33,6 +35,7 @@ class OnnxNetwork:
         sentence = settings(folder / "sentence_bert_config.json")
         self._lowers = sentence.get("do_lower_case", False)
         room = settings(folder / "config.json").get("max_position_embeddings", _MOST_TOKENS + 2) - 2
+        self._remembered = lru_cache(_REMEMBERED)(lambda tokens: self._computed([tokens]))
         try:
             self._session = open_session(files)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -66,6 +69,11 @@ class OnnxNetwork:
         return output[0, : len(found.ids)], np.array(found.offsets, np.int64).reshape(-1, 2)
 
     def _output(self, tokens: Sequence[list[int]]) -> Floats:
+        """A search wants a description's vector and then its tokens', and the same few words again."""
+        is_short = len(tokens) == 1 and len(tokens[0]) <= _SHORT
+        return self._remembered(tuple(tokens[0])).copy() if is_short else self._computed(tokens)
+
+    def _computed(self, tokens: Sequence[Sequence[int]]) -> Floats:
         ids = np.array(tokens, np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output: Floats = self._session.run(None, {name: given[name] for name in self._inputs})[0]

@@ -49,6 +49,11 @@ class Index:
         """Whether it is a dictionary of a whole language, which defines most of the words that it uses."""
         return bool(self.base["is_general"][0])
 
+    @property
+    def token(self) -> int:
+        """Tells its base from any other."""
+        return int(self.base["token"][0])
+
     def length(self, name: str) -> int:
         return sum(len(part.get(name, ())) for part in self.parts)
 

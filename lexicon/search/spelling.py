@@ -6,11 +6,13 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lexicon.arrays import Lists
+from lexicon.arrays import Lists, spans
 from lexicon.records import Arrays
-from lexicon.search.arrays import letters_of
+from lexicon.search.arrays import letters_of, texts_of
 
 LONGEST = 60
+FORMAT = 1
+"""Of `key_table`."""
 
 
 def most_edits(key: str) -> int:
@@ -42,5 +44,5 @@ def near_in(table: Arrays, key: str) -> dict[str, int]:
     edits, [own], kinds = most_edits(key), key_table(f"{key}\n")["kinds"], table["kinds"]
     is_close = (np.bitwise_count(kinds & ~own) <= edits) & (np.bitwise_count(own & ~kinds) <= edits)
     rows = np.flatnonzero(is_close & (np.abs(table["sizes"] - len(key)) <= edits))
-    lines = Lists(table["letters"], table["starts"]).take(rows).items.tobytes().decode("utf-32-le")
-    return near(key, lines.split("\n")[:-1])
+    places = spans(table["starts"][rows], table["sizes"][rows])
+    return near(key, texts_of(Lists(table["letters"][places.items], places.starts)))

@@ -48,7 +48,7 @@ def annotator(handle: Handle, snapshot: Snapshot, encoder: str | None, force: bo
     recipe = Recipe[Arrays](
         KIND,
         _FORMAT,
-        {"index": str(index.base["token"][0]), "rules": header.rules},
+        {"index": str(index.token), "rules": header.rules},
         make,
         dict,
         {"encoder": name},

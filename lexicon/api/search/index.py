@@ -17,7 +17,7 @@ from lexicon.api.encoding import (
     usual_encoder,
 )
 from lexicon.api.handle import Handle
-from lexicon.api.models import may_build
+from lexicon.api.models import find_stored, may_build
 from lexicon.api.search.index_builder import BASE, Builder
 from lexicon.errors import EncoderError, Note
 from lexicon.search.ranking import Ranker
@@ -35,8 +35,6 @@ class Searcher:
     ranker: Ranker
     encoder: str
     fingerprint: str | None
-    token: int
-    """Of its base."""
     base: str | None
     """Names the stored base that it was made beside. `fit` can replace that without changing the revision."""
     gloss_language: str
@@ -89,8 +87,7 @@ def stored_encoders(snapshot: Snapshot) -> list[str]:
 
 
 def _stored_base(snapshot: Snapshot, encoder: str) -> str | None:
-    key = models.Key(snapshot.header.number, None, BASE, models.to_json({"encoder": encoder}))
-    return stored.token if (stored := models.find(snapshot.executor, key)) else None
+    return stored.token if (stored := find_stored(snapshot, BASE, {"encoder": encoder})) else None
 
 
 def any_searcher(handle: Handle, snapshot: Snapshot) -> Searcher:
@@ -119,14 +116,10 @@ def searcher(
     stands_in = encoder is None and name != _best_encoder(handle, snapshot)
     builder = Builder(handle, snapshot, name, is_thorough)
     index = builder.index(force)
-    base = _stored_base(snapshot, name)
-    version = name, fingerprint(handle, name), stands_in, int(index.base["token"][0]), base
-
-    def make() -> Searcher:
-        ranker = Ranker(index, builder.language)
-        return Searcher(ranker, name, version[1], version[3], base, builder.language, stands_in)
-
-    return handle.cache.get(slot, revision, make, version)
+    state = name, fingerprint(handle, name), _stored_base(snapshot, name), builder.language, stands_in
+    return handle.cache.get(
+        slot, revision, lambda: Searcher(Ranker(index, builder.language), *state), (*state, index.token)
+    )
 
 
 def _slot(encoder: str | None) -> Slot[Searcher]:

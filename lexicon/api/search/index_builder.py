@@ -28,7 +28,7 @@ from lexicon.api.encoding import (
     usual_encoder,
 )
 from lexicon.api.handle import Handle
-from lexicon.api.models import Basis, Recipe, model
+from lexicon.api.models import Basis, Recipe, find_stored, model
 from lexicon.cores import in_bulk
 from lexicon.errors import NotFittedError
 from lexicon.progress import track
@@ -158,13 +158,10 @@ class Builder:
         )
 
     def _last_patch(self) -> Arrays | None:
-        key = models.Key(self._header.number, None, PATCH, models.to_json({"encoder": self._encoder}))
-        stored = models.find(self._snapshot.executor, key)
-        return (
-            models.read_arrays(self._snapshot.executor, stored)
-            if stored and stored.format == _FORMAT
-            else None
-        )
+        stored = find_stored(self._snapshot, PATCH, {"encoder": self._encoder})
+        if stored and stored.format == _FORMAT:
+            return models.read_arrays(self._snapshot.executor, stored)
+        return None
 
     def _rows(self, numbers: Indices, index: Index | None, earlier: Sequence[Arrays | None]) -> Arrays:
         # First, so that a download fails before any work is done.

@@ -11,13 +11,12 @@ from lexicon import encoders
 from lexicon.api.cache import Slot
 from lexicon.api.encoding import NO_ENCODER, encoder_name
 from lexicon.api.handle import Handle
-from lexicon.api.models import Basis, Recipe, model
+from lexicon.api.models import Basis, Recipe, find_stored, model
 from lexicon.api.search.index import Searcher
 from lexicon.errors import EncoderError, Note, NotFittedError, option
 from lexicon.records import Arrays
 from lexicon.search import language
 from lexicon.search.language import Guesser
-from lexicon.store import models
 from lexicon.store.read import search
 from lexicon.store.read.query import Snapshot
 
@@ -33,8 +32,7 @@ def choose(handle: Handle, snapshot: Snapshot, name: str) -> None:
 
 def usual(snapshot: Snapshot, searcher: Searcher) -> str:
     """That which `fit` was given, else the default where it helps: in a general English dictionary."""
-    key = models.Key(snapshot.header.number, None, _CHOICE, models.to_json({}))
-    if chosen := models.find(snapshot.executor, key):
+    if chosen := find_stored(snapshot, _CHOICE, {}):
         return str(chosen.basis["name"])
     is_english = searcher.gloss_language == snapshot.header.language == "en"
     helps = is_english and searcher.encoder != NO_ENCODER and searcher.ranker.index.is_general
@@ -83,7 +81,7 @@ def _guesser(handle: Handle, snapshot: Snapshot, searcher: Searcher, name: str, 
         KIND, _FORMAT, basis, build, dict, {"name": name}, None, _is_close, options, fingerprint=fingerprint
     )
     stored, loaded = model(handle, snapshot, recipe, force), load()
-    slot, version = Slot[language.Words](KIND, (name, searcher.encoder)), (searcher.token, loaded.fingerprint)
+    slot, version = Slot[language.Words](KIND, (name, searcher.encoder)), (index.token, loaded.fingerprint)
     words = handle.cache.get(slot, header.revision, lambda: language.Words(index, completed(stored)), version)
     return Guesser(loaded, words)
 

@@ -42,8 +42,9 @@ def _spellings(handle: Handle, snapshot: Snapshot, word: str, n: int) -> list[st
     def read() -> Arrays:
         return spelling.key_table(run("key_lines", dictionary, 2 * spelling.LONGEST)[0][0])
 
+    version = f"{spelling.FORMAT} {revision}"
     table = handle.cache.get(
-        Slot[Arrays]("keys"), revision, lambda: mapped(handle.name, "keys", revision, read)
+        Slot[Arrays]("keys"), revision, lambda: mapped(handle.name, "keys", version, read)
     )
     edits = spelling.near_in(table, key)
     rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))

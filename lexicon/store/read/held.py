@@ -25,7 +25,7 @@ from lexicon.store.read.catalog import Space
 from lexicon.store.read.query import Snapshot
 from lexicon.text.spelling import normalized_all
 
-_FORMAT = 1
+_FORMAT = 2
 _MOST_COMPONENTS, _MOST_NAMED = 100_000_000, 100_000
 _MOST_FETCHED = 0.05  # of a space's vectors: the server scans them all as quickly as it sends these
 
@@ -36,7 +36,7 @@ class Held:
         version = f"{_FORMAT} {header.revision}"
         arrays = mapped(header.name, f"space {space.name}", version, partial(_arrays, snapshot, space))
         self._arrays, self._names, self._vectors = arrays, arrays["names"], arrays.get("vectors")
-        self._sketch, self._spellings = Sketch(arrays, len(self._names)), Finder(arrays["spellings"])
+        self._sketch, self._spellings = Sketch(arrays, len(self._names)), Finder.stored(arrays, "spellings")
         self.has_words = "words" in arrays
 
     def spelled(self, word: str) -> int | None:
@@ -101,6 +101,6 @@ def _words(snapshot: Snapshot, space: Space, names: Indices) -> Arrays:
     return {
         "words": np.frombuffer(b"".join(texts), np.uint8),
         "starts": starts_of(map(len, texts)),
-        "spellings": hashes(spelled),
+        **Finder(hashes(spelled)).arrays("spellings"),
         "spelled": np.array(list(spelled.values()), np.int64),
     }
