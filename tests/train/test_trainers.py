@@ -234,3 +234,19 @@ def test_a_corpus_merges_spellings_and_cuts_long_lines():
     assert text.words == ["the", "cat", "dog"]
     assert text.lines.sizes.tolist() == [5, 1_000, 500]
     assert text.common(2).lines[0].tolist() == [0, 0, 0]
+
+
+def test_a_rare_row_moves_about_as_far_as_under_plain_adam():
+    import torch
+
+    from lexicon.train.row_adam import RowAdam
+
+    plain, lazy = (torch.zeros(2, 1, requires_grad=True) for _ in range(2))
+    optimizers = torch.optim.Adam([plain], 0.01), RowAdam(lazy)
+    optimizers[1].param_groups[0]["lr"] = 0.01
+    for step in range(1, 1_200):
+        plain.grad = torch.tensor([[1.0], [float(step % 300 == 0)]])
+        lazy.grad = plain.grad.to_sparse(1)
+        for optimizer in optimizers:
+            optimizer.step()
+    np.testing.assert_allclose(lazy.detach(), plain.detach(), rtol=0.03)

@@ -20,7 +20,7 @@ from lexicon.formats.files.output import save
 from lexicon.records import Arrays
 from lexicon.train.job import Job
 
-_FORMAT = 1
+_FORMAT = 2
 _FREE_TO_CHANGE = ("threads", "device")
 
 
