@@ -244,3 +244,9 @@ def test_prediction_takes_an_unknown_word_for_one_of_its_family_at_half_the_weig
     ]
     assert read == [("quick", "derivation", pytest.approx(1 / 3)), ("river", "exact", pytest.approx(2 / 3))]
     assert en.lookup("quickly") == []
+
+
+@pytest.mark.parametrize("word", ["بؽ", "ؽؽ", "ؽؽّ"])
+def test_a_word_with_letters_that_arabic_lacks_is_not_conjugated(word):
+    ways = wordforms(Entry("a word", (Headword(word),), pos="verb"), language("ar"))
+    assert {form for (_, _, form, via, _, _), _, _ in ways if via != "root"} == {word}

@@ -86,11 +86,7 @@ class Page:
     def links(self, written: str) -> list[str]:
         """Where the links and pictures of a heading or a cell lead."""
         tokens = _PARSER.parseInline(written, self._references)[0].children if "[" in written else ()
-        return [
-            str(t.attrs.get("href") or t.attrs["src"])
-            for t in tokens or ()
-            if t.attrs.keys() & {"href", "src"}
-        ]
+        return [str(link) for t in tokens or () if (link := t.attrs.get("href") or t.attrs.get("src"))]
 
 
 def row_of(line: str) -> str:

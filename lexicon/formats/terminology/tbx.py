@@ -82,7 +82,7 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                         text_of(e) for each in levels for e in _categories(each, "definition")
                     )
                 if id := concept.get("id"):
-                    concept_of.update((part.get("id", id), id) for part in concept.iter())
+                    concept_of.update((part.get("id") or id, id) for part in concept.iter())
                 spool.add(found)
         if source is None:
             return

@@ -13,6 +13,7 @@ TOOLS = [("axe", "chops wood"), ("saw", "cuts wood")]
     "text",
     [
         "| Term | Definition |\n|---|---|\n| **axe** | chops `wood` |\n| [saw](saw.md) | cuts wood |\n",
+        "| Term | Definition |\n|---|---|\n| [axe]() | chops wood |\n| saw | cuts wood |\n",
         "## A\nTerm | Meaning\n--|--\naxe | chops wood\n\n## S\nTerm | Meaning\n--|--\nsaw | cuts wood\n",
         "## axe\nchops\nwood\n\n## saw {#saw}\n\ncuts *wood*\n",
         "## A\n### axe\nchops wood\n## S\n### saw\ncuts [wood][w]\n\n[w]: wood.md\n",

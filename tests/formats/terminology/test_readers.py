@@ -134,6 +134,12 @@ def test_a_termbase_that_defines_leaves_an_undefined_concept_without_a_gloss(sav
     assert [each.gloss for each in entries] == ["", "It helps."]
 
 
+def test_a_reference_without_a_target_does_not_lead_to_an_empty_id(saved):
+    content = DCA.replace(' target="c2"', "").replace("<termSec>", '<termSec id="">')
+    axe = found(saved(content))[0][0]
+    assert (axe.relations, axe.extra["superordinateConceptGeneric"]) == ((), "tool")
+
+
 def test_lift(saved):
     entries, skipped, metadata = found(path := saved(LIFT))
     assert told(entries) == [

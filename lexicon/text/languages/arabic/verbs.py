@@ -50,6 +50,8 @@ def perfect_of(word: str) -> str:
 def stems(word: str, attested: Collection[str]) -> Iterator[Form]:
     """`attested` has the keys of the forms that the lemma table lists."""
     verb = skeleton(word)
+    if len(verb) < 2:  # its other letters are those of another language
+        return
     if len(verb) == 2:
         verb += "\u0651"
     may_double = word == unmarked(word) and len(verb) > 3 and verb[-2] != "ا" and verb[-1] not in "اىي"
