@@ -92,6 +92,14 @@ def test_iso_lmf_takes_feature_names_in_any_case(load):
     assert (pet.gloss, rest, sum(skipped.values())) == ("مستأنس", [Metadata("ara")], 2)
 
 
+def test_an_iso_lmf_synset_without_an_id_defines_no_sense(load):
+    entries, skipped, _ = load(
+        """<Lexicon><LexicalEntry><Lemma><feat att="writtenForm" val="owl"/></Lemma><Sense/></LexicalEntry>
+        <Synset><feat att="definition" val="a fish"/></Synset></Lexicon>"""
+    )
+    assert (entries, skipped) == ([], {"sense without a gloss": 1, "synset that no sense names": 1})
+
+
 def test_a_freedict_entry_is_glossed_by_its_translations(load):
     body = """<entry><form><orth>chat</orth></form><gramGrp><pos>n</pos></gramGrp><sense>
     <cit type="trans"><quote>cat</quote></cit><cit type="trans"><quote>puss</quote></cit></sense></entry>"""

@@ -84,15 +84,21 @@ class _Builder:
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.value(item, depth + 1) for item in self._members()]
         else:
-            value = _gathered(
-                (self._key(k), self.value(next(self.events), depth + 1)) for k in self._members()
-            )
-            for base in listed(value.get("<<")):
-                if isinstance(base, dict):
-                    value = {key: each for key, each in (base | value).items() if key != "<<"}
+            value = self._mapping(depth)
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - before
         return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        """A `<<` without quotes merges other mappings into this one. The earlier of those wins."""
+        pairs, bases = [], []
+        for event in self._members():
+            key, value = self._key(event), self.value(next(self.events), depth + 1)
+            if key == "<<" and event.implicit[0] and all(isinstance(each, dict) for each in listed(value)):
+                bases += listed(value)
+            else:
+                pairs.append((key, value))
+        return {key: value for each in (*reversed(bases), _gathered(pairs)) for key, value in each.items()}
 
     def _members(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):

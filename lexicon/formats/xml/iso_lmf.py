@@ -20,8 +20,8 @@ _INFLECTIONS = ("writtenform", "plural", "past")
 
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     targets: dict[str, str] = {}
-    synsets: dict[str, tuple[str, dict[str, str]]] = {}
-    unused: set[str] = set()
+    synsets: dict[str | None, tuple[str, dict[str, str]]] = {}
+    unused: set[str | None] = set()
     # A sense may take its definition from a synset, or point to a sense, that comes after it.
     with Spool[Entry]() as spool:
         for source in sources:
@@ -49,11 +49,12 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                 else:
                     yield Skipped("entry without senses")
         for sense in spool:
-            definition, extra = synsets.get(id := sense.extra.get("synset", ""), ("", {}))
+            named = sense.extra.get("synset") or None
+            definition, extra = synsets.get(named, ("", {}))
             if not (gloss := sense.gloss or definition):
                 yield Skipped("sense without a gloss")
                 continue
-            unused.discard(id)
+            unused.discard(named)
             extra = extra | ({"Synset/Definition": definition} if definition not in gloss else {})
             relations = tuple(
                 Relation(r.kind, targets[r.target]) for r in sense.relations if r.target in targets

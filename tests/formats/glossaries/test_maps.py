@@ -50,6 +50,11 @@ def test_yaml_as_people_write_it(found, saved, text):
     assert found(saved(text, "a.yml")).senses == TOOLS
 
 
+def test_a_merge_key_in_quotes_is_a_word(found, saved):
+    text = '"<<": &a {definition: shifts}\n"+": &b {definition: adds}\nshl: {<<: [*a, *b]}\n'
+    assert found(saved(text, "a.yaml")).senses == [("<<", "shifts"), ("+", "adds"), ("shl", "shifts")]
+
+
 def test_words_stay_text_and_a_repeated_one_keeps_each_definition(found, saved):
     read = found(saved("no: a refusal\n1.10: 007\nnull: nothing\nno: a number\non:\n", "a.yaml"))
     assert read.senses == [("no", "a refusal"), ("no", "a number"), ("1.10", "007"), ("null", "nothing")]
