@@ -14,7 +14,7 @@ from typing import IO, Any
 from lexicon.checks import refusal
 from lexicon.errors import InputError
 from lexicon.formats.files.lines import lines
-from lexicon.formats.files.sources import Source
+from lexicon.formats.files.sources import Source, distinct
 from lexicon.formats.registry import plain_name
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Relation, Skipped
 
@@ -70,7 +70,7 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
     with ExitStack() as stack:
         # A synset needs files that an archive may hold after it, so all are set aside first.
         folders: dict[PurePosixPath, dict[str, _File]] = defaultdict(dict)
-        for source in sources:
+        for source in distinct(sources, lambda source: source.name):
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(source.stream, copy)
             name = plain_name(source.name)

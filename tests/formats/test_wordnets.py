@@ -84,6 +84,8 @@ def test_two_databases_or_a_cut_file_are_refused(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "other")
     with pytest.raises(InputError, match="more than one WordNet database"):
         senses(tmp_path)
+    with pytest.raises(InputError, match="two of the files have this name"):
+        senses(folder, shutil.copytree(folder, tmp_path / "other/dict"))
     (folder / "data.noun").write_text(FILES["data.noun"][:-30])
     with pytest.raises(InputError, match=r"data\.noun, line 5: .* cut short"):
         senses(folder)

@@ -10,7 +10,7 @@ import sys
 import tarfile
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -222,6 +222,16 @@ def _is_indexed_part(file: _File, wanted: Format | None) -> bool:
     part = INDEXED_PART.fullmatch(str(file.path))
     has_others = part and any(Path(f"{part[1]}.{kind}").exists() for kind in ("ifo", "index"))
     return bool(file.is_member or has_others or not recognised(file.name, file.stream.head))
+
+
+def distinct(sources: Iterable[Source], name_of: Callable[[Source], str]) -> Iterator[Source]:
+    """For a reader that joins files by their names. Two folders, archives or URLs may give the same one."""
+    seen = set()
+    for source in sources:
+        if (name := name_of(source)) in seen:
+            raise refusal(source.name, "two of the files have this name. Import one dictionary at a time")
+        seen.add(name)
+        yield source
 
 
 def unpacked(path: Path) -> Iterator[io.BufferedReader]:

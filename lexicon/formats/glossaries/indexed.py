@@ -14,7 +14,7 @@ from typing import IO
 
 from lexicon.checks import MAX_RECORD_BYTES, refusal
 from lexicon.formats.files.document import document
-from lexicon.formats.files.sources import INDEXED_PART, Source, unpacked
+from lexicon.formats.files.sources import INDEXED_PART, Source, distinct, unpacked
 from lexicon.formats.glossaries import dictd, stardict
 from lexicon.records import Record, Skipped
 
@@ -35,8 +35,8 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
             parts[stem][kind.lower()] = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, parts[stem][kind.lower()])
 
-        for source in sources:
-            name = str(source.path or source.name)
+        for source in distinct(sources, _name):
+            name = _name(source)
             if part := INDEXED_PART.fullmatch(name):
                 keep(part[1], part[2], source.stream)
                 named.setdefault(part[1], source)
@@ -60,3 +60,7 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
                 yield Skipped("file of StarDict or dictd that came without the others", len(parts[stem]))
             else:
                 raise refusal(source.name, _ALONE)
+
+
+def _name(source: Source) -> str:
+    return str(source.path or source.name)

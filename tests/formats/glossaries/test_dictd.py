@@ -134,6 +134,13 @@ def test_a_damaged_dictionary_is_refused_with_the_cause(found, folder, change, c
         found(root / "t.index")
 
 
+def test_a_dictionary_does_not_replace_another_whose_files_have_the_same_names(found, folder):
+    root = folder({f"{n}/d/{name}": part for n in (0, 1) for name, part in files([TOOLS[n]]).items()})
+    assert [word for word, _ in found(root / "0/d/t.index", root / "1/d/t.index").senses] == ["adze", "Axe"]
+    with pytest.raises(InputError, match="two of the files have this name"):
+        found(root / "0/d", root / "1/d")
+
+
 def test_an_imported_dictionary_has_the_usual_parts_of_speech(db, folder):
     articles = [("chop", "Chop \\Chop\\, v. t.\n   To cut.\n"), ("keen", "Keen \\Keen\\, a.\n   Sharp.\n")]
     tools = db.import_file(folder(files(articles)) / "t.dict.dz", lang="en")
