@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lexicon.checks import check_location
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Location: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_NEVER_JSON = ".csv .tsv .tab .xls .npy .npz .vec .xlsx .xml .bin .zip .tar .tgz .ttl .rdf .lift".split()
+ARCHIVES = ".zip", ".tar", ".tgz"
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,12 +191,19 @@ FORMATS = {
     "csv": Format((".csv",), _NO_SIGN, "tables.delimited.read", "tables.writer.write"),
     "tsv": Format((".tsv", ".tab"), _NO_SIGN, "tables.delimited.read"),
 }
+_NEVER_JSON = {".npy", ".npz", ".xml", ".bin", *ARCHIVES}.union(
+    *(format.suffixes for name, format in FORMATS.items() if name not in ("json", "jsonl", "yaml"))
+)
 
 
 def shown(location: Location) -> str:
     """A location for a message. A URL loses its password, and its query, where a signed link has a secret."""
     text = check_location(location)
     return re.sub(r"://([^/]*:.*|[^/]*)@", "://", text).partition("?")[0] if "://" in text else text
+
+
+def local_path(location: str) -> Path:
+    return Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises on "~x")
 
 
 def plain_name(name: Location) -> str:

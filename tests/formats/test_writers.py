@@ -115,7 +115,7 @@ def test_permissions_and_links_are_as_for_any_file(tmp_path):
     assert (link.is_symlink(), usual.read_text(), usual.stat().st_mode & 0o777) == (True, "[]\n", 0o600)
 
 
-@pytest.mark.parametrize("name", ["", "gone/a.json", "a.zip", "a.xls"])
+@pytest.mark.parametrize("name", ["", "gone/a.json", "a.zip", "a.xls", "a.ods", "a.md", "a.lmf"])
 def test_a_bad_path_is_refused(tmp_path, name):
     with pytest.raises(InputError, match="Cannot write"):
         write(tmp_path / name, [], Metadata(), None)

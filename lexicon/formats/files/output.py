@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from lexicon.checks import check_location
 from lexicon.errors import InputError
-from lexicon.formats.registry import COMPRESSED, Location, suffix
+from lexicon.formats.registry import ARCHIVES, COMPRESSED, Location, local_path, suffix
 
 # These may lead to a regular file that the shell holds open, which a rename would take from under it.
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
@@ -37,9 +37,9 @@ def save(
         return
     if not name or "\0" in name or name.endswith(os.sep):
         raise InputError(f"Cannot write {name!r}: it is not the name of a file.")
-    if not member and suffix(name) in (".zip", ".tar", ".tgz"):
+    if not member and suffix(name) in ARCHIVES:
         raise InputError(f"Cannot write {name}: archives are only read. End the name in .gz to compress.")
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on "~x")
+    path = local_path(name)
     not_ours: list[OSError] = []
     try:
         in_place = _DESCRIPTOR.fullmatch(name) or (path.exists() and not path.is_file())

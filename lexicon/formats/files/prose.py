@@ -7,23 +7,22 @@ from pathlib import Path
 from lexicon.checks import MAX_DOCUMENT, NOT_UTF8, check_document, refusal
 from lexicon.errors import InputError
 from lexicon.formats.files.sources import texts
-from lexicon.formats.registry import shown, suffix
+from lexicon.formats.registry import ARCHIVES, local_path, shown, suffix
 
 _FORMATS = {
     **dict.fromkeys((".txt", ".text", ".rst"), "text"),
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
 }
-_ARCHIVES = ".zip", ".tar", ".tgz"
 _MOST_BYTES = 4 * MAX_DOCUMENT
 
 
 def holds_several(location: str) -> bool:
-    return _path(location).is_dir() or suffix(location) in _ARCHIVES
+    return local_path(location).is_dir() or suffix(location) in ARCHIVES
 
 
 def is_same(first: str, second: str) -> bool:
-    return first != "-" and _path(first).resolve() == _path(second).resolve()
+    return first != "-" and local_path(first).resolve() == local_path(second).resolve()
 
 
 def documents(
@@ -35,10 +34,10 @@ def documents(
     """
     for location in locations:
         is_several, is_empty = holds_several(location), True
-        for file in _files(location) if _path(location).is_dir() else [location]:
+        for file in _files(location) if local_path(location).is_dir() else [location]:
             if output and is_same(file, output):
                 continue
-            is_archive = suffix(file) in _ARCHIVES
+            is_archive = suffix(file) in ARCHIVES
             for name, stream in texts(file, encoding):
                 if not is_several or suffix(name) in _FORMATS:
                     named, is_empty = name if is_archive or file == "-" else shown(file), False
@@ -47,12 +46,8 @@ def documents(
             raise InputError(f"{shown(location)} has no document. Their names end in {', '.join(_FORMATS)}.")
 
 
-def _path(location: str) -> Path:
-    return Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises on "~x")
-
-
 def _files(folder: str) -> Iterator[str]:
-    for parent, folders, names in os.walk(_path(folder)):
+    for parent, folders, names in os.walk(local_path(folder)):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from (str(path) for path in paths if suffix(path) in _FORMATS and path.is_file())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import re
 import shutil
 import sys
@@ -39,6 +38,7 @@ from lexicon.formats.registry import (
     Location,
     ReadOptions,
     guessed,
+    local_path,
     named,
     recognised,
     shown,
@@ -263,7 +263,7 @@ def _files(location: str) -> _Found:
         if location == "-":
             yield from _opened("standard input", sys.stdin.buffer, lambda count: None)
         else:
-            yield from _local(Path(os.path.expanduser(location)))  # noqa: PTH111 (Path's raises on "~x")
+            yield from _local(local_path(location))
     except FileNotFoundError as error:
         raise InputError(
             f"{shown(location) if '://' in location else error.filename}: there is no such file or folder."
