@@ -13,6 +13,7 @@ import pytest
 
 from lexicon.errors import InputError
 from lexicon.formats import ReadOptions, read
+from lexicon.formats.files.prose import documents
 from lexicon.records import Entry, Skipped
 
 ENTRIES = [Entry(f"gloss {i * i}", id=i) for i in range(2000)]
@@ -96,6 +97,11 @@ def test_a_folder_is_read_in_order_and_other_files_are_counted(tmp_path):
 def test_an_archives_hidden_files_are_counted(saved, packed):
     path = saved(packed({"a.json": TEXT, "__MACOSX/._a.json": b"\0\5", ".b.json": TEXT}))
     assert list(read([path])) == [*ENTRIES, Skipped("hidden file or folder", 2)]
+
+
+def test_the_documents_of_an_archive_may_lie_beside_other_files(saved):
+    path = saved(zipped({"a.docx": zipped({"[Content_Types].xml": "<Types/>"}), "b.md": "hi"}), "a.zip")
+    assert list(documents([str(path)], None, None)) == [("a.zip/b.md", "hi", "markdown")]
 
 
 def test_what_cannot_be_read_is_named(tmp_path):

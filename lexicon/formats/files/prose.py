@@ -38,10 +38,9 @@ def documents(
             if output and is_same(file, output):
                 continue
             is_archive = suffix(file) in ARCHIVES
-            for name, stream in texts(file, encoding):
-                if not is_several or suffix(name) in _FORMATS:
-                    named, is_empty = name if is_archive or file == "-" else shown(file), False
-                    yield named, _decoded(named, stream.read(_MOST_BYTES + 1)), _FORMATS.get(suffix(name))
+            for name, stream in texts(file, encoding, _FORMATS if is_several else None):
+                named, is_empty = name if is_archive or file == "-" else shown(file), False
+                yield named, _decoded(named, stream.read(_MOST_BYTES + 1)), _FORMATS.get(suffix(name))
         if is_empty:
             raise InputError(f"{shown(location)} has no document. Their names end in {', '.join(_FORMATS)}.")
 

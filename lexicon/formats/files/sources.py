@@ -9,7 +9,7 @@ import sys
 import tarfile
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -239,10 +239,12 @@ def unpacked(path: Path) -> Iterator[io.BufferedReader]:
     return (io.BufferedReader(file.stream) for file in _files(str(path)) if isinstance(file, _File))
 
 
-def texts(location: Location, encoding: str | None) -> Iterator[tuple[str, io.BufferedReader]]:
-    """The name and the UTF-8 bytes of each file of a location, whatever it holds."""
+def texts(
+    location: Location, encoding: str | None, suffixes: Container[str] | None = None
+) -> Iterator[tuple[str, io.BufferedReader]]:
+    """The name and the UTF-8 bytes of each file of a location, or of those with one of some endings."""
     for file in _files(check_location(location)):
-        if isinstance(file, _Passed):
+        if isinstance(file, _Passed) or (suffixes is not None and suffix(file.name) not in suffixes):
             continue
         if _is_document(head := file.stream.head):
             raise InputError(f"{file.name}: this is a workbook or a document. Save it as plain text or CSV.")
