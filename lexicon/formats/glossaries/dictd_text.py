@@ -70,14 +70,14 @@ def _key(word: str) -> str:
 def _headwords(text: str, keys: set[str]) -> tuple[list[str], str]:
     """The indexed words that have the first lines to themselves, or the one that opens; and the rest."""
     words: list[str] = []
-    at = 0
+    at, length = 0, len(text.rstrip())
     while (line := text[at : at + MAX_NAME_BYTES].partition("\n")[0])[:1].strip():
         if _key(line) not in keys:
             ends = (end.start() for end in _END_OF_WORD.finditer(line) if end.start() and not words)
             if end := next((end for end in ends if _key(line[:end]) in keys), 0):
                 return [line[:end].strip()], text[end:]
             break
-        if words and not text[at + len(line) :].strip():  # a translation that is spelled like its word
+        if words and at + len(line) >= length:  # a translation that is spelled like its word
             break
         words.append(line.strip())
         at += len(line) + 1

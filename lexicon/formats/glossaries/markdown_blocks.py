@@ -25,7 +25,7 @@ _SHOWN = re.compile(r'\btext="([^"]*)"|\bterm_id="([^"]*)"(?!.*\btext=)')
 # Code, which stays; a wiki's [[page|text]]; and a link that only leads back up the page.
 _NAVIGATION = re.compile(
     r"(```(?s:.*?)```|`[^`\n]*+`)|\[\[(?:[^][|\n]*+\|)?([^\W\d][^][\n]*+)\]\]"
-    r"|(?im:^[*_]*+\[\W*+(?:back |return |go )?(?:to )?(?:the )?top\W{0,3}\]\(#[^()\n]*+\)[*_]*+$)"
+    r"|(?im:^[*_]*+\[[^\w\n]*+(?:back |return |go )?(?:to )?(?:the )?top\W{0,3}\]\(#[^()\n]*+\)[*_]*+$)"
 )
 _IMPORT = re.compile(r"""^import [^\n]{1,300} from ['"][^\n]*""", re.MULTILINE)  # MDX's, which shows nothing
 _MARKED = re.compile(r"[*_`\[<&\\~{\n]")

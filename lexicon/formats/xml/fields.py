@@ -27,7 +27,7 @@ def take(element: Element, without: Collection[str] = ()) -> str:
     """As `text_of`, and that text is accounted for. Of a `choice`, it is the editor's reading."""
     if len(element):
         choices = (choice for choice in element.iter("choice") if len(choice) > 1)
-        without = (*without, *(each.tag for choice in choices for each in choice if each.tag in _UNEDITED))
+        without = {*without, *(each.tag for choice in choices for each in choice if each.tag in _UNEDITED)}
     _mark(element, without)
     return text_of(element, without)
 
