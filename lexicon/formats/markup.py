@@ -76,8 +76,11 @@ def visible(written: str, is_html: bool = False) -> str:
         # A style sheet sets apart such elements as <pos> and <def>, where one follows another.
         return _ELEMENTS.get(name, " " * (found[0][1] == "/" and written.startswith("<", found.end())))
 
-    if (text := _MARKUP.sub(shown, written)) == written:
-        return written
+    return written if (text := _MARKUP.sub(shown, written)) == written else tidied(text)
+
+
+def tidied(text: str) -> str:
+    """Without empty lines, and with one space between words."""
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator
 
 from lexicon.checks import NOT_UTF8, refusal
-from lexicon.formats.markup import text_of, visible
+from lexicon.formats.markup import text_of, tidied, visible
 from lexicon.records import Entry, Skipped
 
 _BESIDE_THE_GLOSS = {"t": "pronunciation", "y": "reading", "r": "resources"}
@@ -76,7 +76,7 @@ def _text(kind: str, written: str, found: dict[str, list[str]]) -> str:
     if kind == "h":
         return visible(written, is_html=True)
     if kind == "w":
-        return text_of(_lines(_WIKI.sub(lambda markup: markup[1] or "", written)))
+        return text_of(tidied(_WIKI.sub(lambda markup: markup[1] or "", written)))
     if kind in _MARKUP:
         return _of_xml(written, _APART.get(kind, {}), found)
     return text_of(written) if kind in "ml" else written
@@ -91,14 +91,10 @@ def _of_xml(written: str, apart: dict[str, str], found: dict[str, list[str]]) ->
         name, at, is_end = tag[2], tag.end(), tag[0].startswith("</")
         if name == open_tag and is_end:
             if apart[name]:
-                found[apart[name]].append(_lines("".join(current)))
+                found[apart[name]].append(tidied("".join(current)))
             current, open_tag = main, ""
         elif name in apart and not open_tag and not is_end and not tag[0].endswith("/>"):
             current, open_tag = [], name
         elif name in _BLOCKS:
             current.append("\n")
-    return _lines("".join([*main, *(current if open_tag else ()), html.unescape(written[at:])]))
-
-
-def _lines(text: str) -> str:
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    return tidied("".join([*main, *(current if open_tag else ()), html.unescape(written[at:])]))

@@ -27,10 +27,10 @@ _THREE_LETTERS = """
     ita:it jpn:ja lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk
     slv:sl spa:es srp:sr swe:sv tur:tr ukr:uk urd:ur zho:zh zsm:ms"""
 _NAMES = """
-    bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl finnish:fi greek:el hebrew:he
+    bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl finnish:fi greek:el
     hindi:hi hungarian:hu indonesian:id japanese:ja korean:ko latin:la malay:ms norwegian:nb pashto:ps
-    persian:fa polish:pl portuguese:pt romanian:ro serbian:sr slovak:sk swahili:sw swedish:sv thai:th
-    turkish:tr ukrainian:uk urdu:ur vietnamese:vi"""
+    persian:fa polish:pl portuguese:pt romanian:ro serbian:sr slovak:sk swedish:sv thai:th
+    ukrainian:uk urdu:ur"""
 _OTHER_CODES = dict(pair.split(":") for pair in (_THREE_LETTERS + _NAMES).split())
 _OTHER_CODES |= {name: code for code, name in MODULES.items()}
 ARABIC_LETTER = re.compile("[\u0621-\u064a\ufe80-\ufefc]")
