@@ -202,7 +202,7 @@ def shown(location: Location) -> str:
     return re.sub(r"://([^/]*:.*|[^/]*)@", "://", text).partition("?")[0] if "://" in text else text
 
 
-def local_path(location: str) -> Path:
+def local_path(location: Location) -> Path:
     return Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises on "~x")
 
 

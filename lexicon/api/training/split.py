@@ -17,7 +17,7 @@ from lexicon.errors import InputError, option
 from lexicon.evaluate.split import PARTS
 from lexicon.evaluate.split import split as split_senses
 from lexicon.formats.files.text_lines import text_lines
-from lexicon.formats.registry import Location
+from lexicon.formats.registry import Location, local_path
 from lexicon.records import Entry, Metadata
 from lexicon.store.read.catalog import FROM_SOURCE
 from lexicon.store.read.entries import read_entries
@@ -59,7 +59,7 @@ def split(
             f"{option('train')} and {option('validation')} leave nothing to test on."
             " Make their sum less than 1."
         )
-    seed, folder = SEED.checked("seed", seed), _folder(output)
+    seed, folder = SEED.checked("seed", seed), local_path(output)
     files = [folder / f"{name}.json" for name in PARTS]
     for path in files:
         if not may_replace and os.path.lexists(path):
@@ -95,7 +95,7 @@ def read_words(folder: Location) -> tuple[list[str], list[str]]:
     """The headwords of the training set and of the validation set that `split` wrote."""
 
     def words(part: str) -> list[str]:
-        if not (path := _folder(folder) / f"{part}.json").is_file():
+        if not (path := local_path(folder) / f"{part}.json").is_file():
             raise InputError(
                 f"There is no file {path}. Give {option('split')} a folder that `lexicon split` wrote."
             )
@@ -103,10 +103,6 @@ def read_words(folder: Location) -> tuple[list[str], list[str]]:
         return sorted({headword.word for entry in entries for headword in entry.headwords})
 
     return words(PARTS[0]), words(PARTS[1])
-
-
-def _folder(location: Location) -> Path:
-    return Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises on "~x")
 
 
 def _parts(entries: list[Entry], shares: tuple[float, float], seed: int) -> list[int]:

@@ -30,6 +30,7 @@ _NAVIGATION = re.compile(
 _IMPORT = re.compile(r"""^import [^\n]{1,300} from ['"][^\n]*""", re.MULTILINE)  # MDX's, which shows nothing
 _MARKED = re.compile(r"[*_`\[<&\\~{\n]")
 _NO_ROW = re.compile(r"(?=.*?[-=—–])[-=—–+:|\s]++|(?:```|~~~)\w*|<!--.*-->")
+_LIST_EDGE = re.compile(r"(?=<dl\b)|(?<=</dl>)", re.IGNORECASE)
 _BLOCKS = {
     "heading_open": "heading",
     "table_open": "table",
@@ -70,6 +71,8 @@ class Page:
             kind, (start, end) = _BLOCKS.get(token.type, "other"), token.map
             if kind == "heading":
                 yield Block(kind, tokens[at + 1].content, start + 1, int(token.tag[1]))
+            elif token.type == "html_block":
+                yield from _around_lists("\n".join(lines[start:end]), start + 1)
             elif token.type != "hr":
                 yield Block(kind, "\n".join(lines[start:end]).rstrip(), start + 1)
 
@@ -87,6 +90,14 @@ class Page:
         """Where the links and pictures of a heading or a cell lead."""
         tokens = _PARSER.parseInline(written, self._references)[0].children if "[" in written else ()
         return [str(link) for t in tokens or () if (link := t.attrs.get("href") or t.attrs.get("src"))]
+
+
+def _around_lists(html: str, line: int) -> Iterator[Block]:
+    """A list of definitions is a block of its own, even where no empty line parts it from other HTML."""
+    for part in (parts := _LIST_EDGE.split(html)):
+        if len(parts) == 1 or visible(part, is_html=True).strip():
+            yield Block("other", part.rstrip(), line)
+        line += part.count("\n")
 
 
 def row_of(line: str) -> str:

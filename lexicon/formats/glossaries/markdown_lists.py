@@ -152,6 +152,8 @@ def in_blocks(page: Page, loose: re.Pattern[str] | None = None) -> list[Term]:
             if term:
                 term.blocks.append(block)
                 term.parts.append(_unmarked(text if found else piece.text, term.parts))
+        if block.text[-5:].lower() == "</dl>":
+            term = None
     return terms
 
 

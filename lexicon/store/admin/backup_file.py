@@ -11,14 +11,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
-from pathlib import Path
 from typing import IO
 
 from psycopg.abc import Buffer
 
 from lexicon.errors import InputError
 from lexicon.formats.files.streams import FAULTS, unreadable
-from lexicon.formats.registry import COMPRESSED, Location
+from lexicon.formats.registry import COMPRESSED, Location, local_path
 
 _FIRST_LINE = b"Lexicon backup 1\n"
 _HEAD = struct.Struct(">II")
@@ -92,7 +91,7 @@ class Sections:
 @contextmanager
 def opened(location: Location) -> Iterator[Sections]:
     """A file, compressed if its name says so, or standard input for `-`."""
-    path = Path(os.path.expanduser(name := os.fspath(location)))  # noqa: PTH111 (Path's raises on "~x")
+    path = local_path(name := os.fspath(location))
     try:
         module = import_module(COMPRESSED.get(path.suffix.lower(), "io"))
         file = nullcontext(sys.stdin.buffer) if name == "-" else module.open(path, "rb")

@@ -24,8 +24,8 @@ MODULES = {
 _THREE_LETTERS = """
     ara:ar arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy cze:cs dan:da deu:de dut:nl ell:el eng:en est:et
     fas:fa fin:fi fra:fr fre:fr ger:de gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu ind:id isl:is
-    ita:it jpn:ja lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk
-    slv:sl spa:es srp:sr swe:sv tur:tr ukr:uk urd:ur zho:zh zsm:ms"""
+    ita:it jpn:ja kor:ko lat:la lav:lv lit:lt nld:nl nno:nn nob:nb pol:pl por:pt pus:ps ron:ro rus:ru slk:sk
+    slv:sl spa:es srp:sr swa:sw swe:sv swh:sw tha:th tur:tr ukr:uk urd:ur vie:vi zho:zh zsm:ms"""
 _NAMES = """
     bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl finnish:fi greek:el
     hindi:hi hungarian:hu indonesian:id japanese:ja korean:ko latin:la malay:ms norwegian:nb pashto:ps

@@ -40,6 +40,12 @@ def test_the_usual_shapes_give_the_same_senses(found, saved, start, text):
     assert read.skipped.total() >= 2 * bool(start)
 
 
+def test_what_stands_around_a_list_in_html_is_counted_and_joins_no_gloss(found, saved):
+    axe, saw = "<dl><dt>axe</dt><dd>chops wood</dd></dl>", "<dl><dt>saw</dt><dd>cuts wood</dd></dl>"
+    read = found(saved(f"<div><p>Tools</p>\n{axe}\n<h2>Toothed</h2>\n{saw}</div>\n\nThe end.\n", "a.md"))
+    assert (read.senses, read.skipped.total()) == (TOOLS, 3)
+
+
 def test_a_terms_own_headings_lists_and_tables_are_part_of_its_definition(found, saved):
     rest = "\n### Uses\n- **Note**: sharp\n\n| a | b |\n|-|-|\n| 1 | 2 |\n"
     read = found(saved(f"# Tools\n## axe\nchops{rest}## saw\n`List<T>` < 2{rest}## awl\n", "a.md"))
