@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from lexicon.review.entries import lacks_gloss
 from lexicon.review.references import only_refers
-from lexicon.review.subject import Fault, Subject, quoted
+from lexicon.review.subject import Fault, Subject, quoted, script_of
 from lexicon.text.spelling import normalized
 from lexicon.text.tokens import tokenize
 
@@ -24,6 +24,8 @@ _NEIGHBOURS = 20
 """How many earlier glosses with a word a gloss is compared with. It keeps the time linear."""
 _STEM_LETTERS = 6
 _MOST_QUOTED = 6
+_LONGEST_TRANSLATION = 4
+_MOST_SYNONYMS = 20
 # Words that turn a meaning round.
 _CONTRASTS = frozenset(
     """no not non without never cannot before after above below over under up down into out from to toward
@@ -57,11 +59,21 @@ def shared(subject: Subject) -> Iterator[Fault]:
     repeats = {fault.sense for fault in repeated(subject)}
     for group in sorted(_groups(subject), key=len, reverse=True):
         places = [place for place in group if place not in repeats]
-        if len(places) > 1 and not only_refers(subject.senses[group[0]].gloss):
+        if len(places) > 1 and not _makes_synonyms(subject, places):
             others = ", ".join(map(subject.named, places[:-1][:3]))
             more = f" and {len(places) - 4:,} more" * (len(places) > 4)
             gloss = quoted(subject.senses[places[-1]].gloss)
             yield Fault(places[-1], f"It has the same gloss as {others}{more}: {gloss}")
+
+
+def _makes_synonyms(subject: Subject, places: list[int]) -> bool:
+    """Whether a gloss is a reference, a headword or a translation, which a few words may rightly share."""
+    key = subject.gloss_keys[places[0]]
+    if only_refers(subject.senses[places[0]].gloss):
+        return True
+    letter = next(filter(str.isalpha, key), None)
+    is_translation = letter and script_of(letter) != subject.script and key.count(" ") < _LONGEST_TRANSLATION
+    return len(places) <= _MOST_SYNONYMS and bool(is_translation or key in subject.senses_by_key)
 
 
 def _groups(subject: Subject) -> list[list[int]]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lexicon.records import Entry, Sense
@@ -18,14 +19,19 @@ LookUp = Callable[[Sequence[str]], list[list[Sense]]]
 _BATCH = 2_000
 _RELATED = ("head", "synonym", "root")
 _BRACKETS = re.compile(r"\([^()]*\)")
-# A quotation is an example or a mention. What it has in brackets is a label, as is a plural.
-_ASIDE = re.compile(r'"[^"]*+"?|“[^“”]*+”|«[^«»]*+»|`[^`\']*+[`\']|\([^()]*+\)|\[[^][]*+\]|\bج ?:[^.]*+\.')
+# A quotation is an example or a mention. What is in brackets is a label, like a plural or /sounds/.
+_ASIDE = re.compile(
+    r'"[^"]*+"?|“[^“”]*+”|«[^«»]*+»|‘[^‘’]*+’|`[^`\']*+[`\']|(?<!\S)/[^\s/]++/(?!\w)'
+    r"|\([^()]*+\)|\[[^][]*+\]|<\w[^<>]*+>|\bج ?:[^.]*+\."
+)
 _SENTENCE_END = re.compile(
     r"(?<=[^\W\d]{3})[.!?](?:\s|$)|(?<=[\u0621-\u0652]{3})\.|\n|[;,] (?:see|e\.g\.|as in) "
 )
 _OPENING = re.compile(r"[-–—: ]*+([^-–—:،\[(\n]{1,60}+)(?=[-–—:،\[(\n])")
 _HEAD = re.compile(r"(?:[^\s\[]++\s++){1,4}(?=\[)")  # the forms before a root or a pronunciation
 _LONGEST_PHRASE = 5
+_CAPITALS_BY_CUSTOM = 3
+"""Headwords with a capital for each one without. A dictionary that is full of names has fewer."""
 
 
 class Fault(NamedTuple):
@@ -59,10 +65,11 @@ class Subject:
 
     @cached_property
     def _is_capitalised(self) -> bool:
-        return 2 * sum(words[0][0].isupper() for words in self.words if words) > len(self.words)
+        initials = [words[0][0] for words in self.words if words]
+        return sum(map(str.isupper, initials)) > _CAPITALS_BY_CUSTOM * sum(map(str.islower, initials))
 
     def is_name(self, text: str) -> bool:
-        """A capital marks a name or a title, unless the dictionary gives most headwords one."""
+        """A capital marks a name or a title, unless the dictionary gives nearly all headwords one."""
         return text[:1].isupper() and not self._is_capitalised
 
     def spellings(self, sense: int) -> set[tuple[str, int]]:
@@ -89,6 +96,12 @@ class Subject:
             for key in dict.fromkeys(keys):
                 found[key].append(sense)
         return dict(found)
+
+    @cached_property
+    def script(self) -> str | None:
+        """That of most headwords."""
+        scripts = Counter(script_of(keys[0][0]) for keys in self.word_keys if keys and keys[0])
+        return max(scripts, key=scripts.__getitem__, default=None)
 
     @cached_property
     def reading(self) -> Reading:
@@ -154,6 +167,11 @@ def _without_echo(gloss: str, keys: list[str]) -> str:
 
 def keys_of(texts: Iterable[str]) -> list[str]:
     return normalized_all([text.replace("\n", " ") for text in texts])
+
+
+@lru_cache(maxsize=1 << 12)
+def script_of(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def quoted(text: str, most: int = 80) -> str:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import takewhile
 
 from rapidfuzz.distance import Indel
 
-from lexicon.review.subject import Fault, Subject, quoted
+from lexicon.review.references import refers_to_another
+from lexicon.review.subject import Fault, Subject, quoted, script_of
 from lexicon.text.marks import VOWELS, letters
 from lexicon.text.spelling import normalized
 
@@ -20,9 +19,10 @@ _COPULAS = frozenset(
     """is are was can refers refer means mean describes denotes stands equal equals
     هو هي est ist es""".split()
 )
+_CONDITIONS = frozenset(("if", "iff"))  # "A number is even if…"
 _RELATIVES = frozenset("that which who whose where when الذي التي qui que".split())
 _WITHOUT_VOWELS = ("ARABIC", "HEBREW")
-_IDLE = frozenset("all called example like many refer refers see use used using".split())
+_IDLE = frozenset("all called compare example like many refer refers see use used using".split())
 _LONGEST_DEFINITION = 15
 """Words and phrases. A longer gloss is an article, and an article names its subject."""
 _SHORT_DEFINITION = 5
@@ -30,6 +30,8 @@ _LONGEST_CIRCLE = 6
 _MOST_VISITS = 1_000
 _LEAST_USES = 3
 _MOST_UNDEFINED = 25
+_MOST_LACKING = 1 / 3
+"""Of the words in glosses, the share without an entry, in a dictionary that means to define them all."""
 
 
 def own_words(subject: Subject) -> Iterator[Fault]:
@@ -41,6 +43,7 @@ def own_words(subject: Subject) -> Iterator[Fault]:
         if len(units) + len(reading.rest[place]) <= _LONGEST_DEFINITION
         for unit in reversed(units[:_SHORT_DEFINITION])
         if place in reading.senses[unit] and (word := _own_word(subject, place, unit))
+        if not refers_to_another(subject, place)
     }
     for place, (unit, word) in using.items():
         if all(other in using for other in reading.senses[unit]) and _defines(subject, place, unit):
@@ -56,7 +59,7 @@ def _own_word(subject: Subject, place: int, unit: str) -> str | None:
         return None
     at = max(range(len(keys)), key=lambda at: Indel.normalized_similarity(keys[at], unit))
     word = subject.words[place][at]
-    if _script(unit[0]) in _WITHOUT_VOWELS and not _spells(subject.as_written(place, unit), word, keys[at]):
+    if script_of(unit[0]) in _WITHOUT_VOWELS and not _spells(subject.as_written(place, unit), word, keys[at]):
         return None
     return None if subject.is_name(word) else word
 
@@ -76,7 +79,9 @@ def _defines(subject: Subject, place: int, unit: str) -> bool:
     following = list(takewhile(lambda word: word not in _RELATIVES, after.split()))
     opens = all(word in subject.stop_words or word.isdecimal() for word in before.split())
     is_subject = not _COPULAS.isdisjoint(following if opens else following[:2])
-    return bool(found) and not (is_subject and _COPULAS.isdisjoint(before.split()))
+    if _COPULAS.isdisjoint(before.split()):
+        return bool(found) and not is_subject
+    return bool(found) and _CONDITIONS.isdisjoint(after.split())
 
 
 def circles(subject: Subject) -> Iterator[Fault]:
@@ -129,26 +134,30 @@ def _shortest_circle(start: int, edges: dict[int, list[int]], avoided: set[int])
 def undefined(subject: Subject) -> Iterator[Fault]:
     """Only words in the script of the headwords: a bilingual dictionary defines only one language."""
     reading = subject.reading
-    scripts = Counter(_script(keys[0][0]) for keys in subject.word_keys if keys and keys[0]).most_common(1)
     glosses = {key: place for place, key in enumerate(subject.gloss_keys)}.values()
     users: dict[str, set[int]] = defaultdict(set)
+    defined = 0
     for place in glosses:
         for unit in (*reading.defining[place], *reading.rest[place]):
-            if not reading.senses[unit] and len(unit) > 2 and unit.isalpha() and unit not in _IDLE:
+            if reading.senses[unit]:
+                defined += 1
+            elif len(unit) > 2 and unit.isalpha() and unit not in _IDLE:
                 users[unit].add(place)
     for plural in [word for word in users if word.endswith("s") and word[:-1] in users]:
         users[plural[:-1]] |= users.pop(plural)
-    frequent = [w for w in users if len(users[w]) >= _LEAST_USES and _script(w[0]) in dict(scripts)]
-    for word in sorted(frequent, key=lambda word: (-len(users[word]), word))[:_MOST_UNDEFINED]:
-        first = min(users[word])
-        example, written = subject.named(first), word if word.isascii() else subject.as_written(first, word)
+    frequent = [w for w in users if len(users[w]) >= _LEAST_USES and script_of(w[0]) == subject.script]
+    commonest = {
+        word: word if word.isascii() else subject.as_written(min(users[word]), word)
+        for word in sorted(frequent, key=lambda word: (-len(users[word]), word))[:_MOST_UNDEFINED]
+    }
+    lacking = sum(len(users[word]) for word in frequent)
+    if len(frequent) > _MOST_UNDEFINED and lacking > _MOST_LACKING * (lacking + defined):
+        listed = ", ".join(f"{written} ({len(users[word]):,})" for word, written in commonest.items())
+        cause = "The dictionary does not define the everyday words of its glosses, as is usual for one field"
+        yield Fault(None, f"{cause}. Those in the most glosses are {listed}.", next(iter(commonest.values())))
+        return
+    for word, written in commonest.items():
+        uses, example = len(users[word]), subject.named(min(users[word]))
         yield Fault(
-            None,
-            f"It has no entry, and {len(users[word]):,} glosses use it, such as that of {example}.",
-            written,
+            None, f"It has no entry, and {uses:,} glosses use it, such as that of {example}.", written
         )
-
-
-@lru_cache(maxsize=1 << 12)
-def _script(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0]

@@ -98,6 +98,50 @@ def test_what_an_editor_meant_is_no_near_duplicate_and_no_own_word(dictionary):
     assert dictionary(senses[-2:], name="ar", lang="ar").check(kinds) == []
 
 
+def test_a_reference_is_read_by_the_headwords_that_it_names(dictionary):
+    words = ["salt and pepper", "cats vs. dogs", "J. Doe", "owl", "like a bat"]
+    glosses = {
+        "spice": "a flavouring. See owl, salt and pepper, jack-in-box, moggy.",
+        "feud": "See cats vs. dogs.",
+        "nobody": "a stranger; see J. Doe, compare owl, see also puss.",
+        "hoot": "a cry (see esp. owl)",
+        "seer": "They dared not\nSee better than their master.",
+        "bat": "See like a bat.",
+        "loop": "See loop.",
+    }
+    senses = [{"word": word, "gloss": f"thing {at}"} for at, word in enumerate(words)]
+    senses += [{"word": word, "gloss": gloss} for word, gloss in glosses.items()]
+    found = dictionary(senses).check(["broken-reference", "uses-own-word"])
+    named = [(each.word, each.message.split('"')[1]) for each in found]
+    assert named == [("spice", "jack-in-box"), ("spice", "moggy"), ("nobody", "puss"), ("loop", "loop")]
+
+
+def test_names_labels_and_synonyms_are_no_faults(dictionary):
+    glosses = {
+        "Acme": "the makers of Rocket",
+        "Rocket": "a product from Acme",
+        "Sun": "Sun Systems",
+        "VDU": "screen",
+        "CRT": "screen",
+        "screen": "what shows a picture",
+        "music": "<music> ordered sound",
+        "even": "A number is even if two divides it.",
+        "char": "/char/ a letter",
+    }
+    assert dictionary([{"word": word, "gloss": gloss} for word, gloss in glosses.items()]).check() == []
+    translated = [{"word": word, "gloss": "الدردشة"} for word in ("chat", "chitchat")]
+    assert dictionary(translated, name="few", lang="en").check() == []
+    misread = [{"word": f"w{n}", "gloss": "اسم"} for n in range(30)]
+    assert [each.kind for each in dictionary(misread, name="many", lang="en").check()] == ["shared-gloss"]
+
+
+def test_a_dictionary_of_one_field_has_one_finding_for_everyday_words(dictionary):
+    everyday = [f"{a}{b}ble" for a in "bdfgl" for b in "aeiouy"]
+    senses = [{"word": f"t{n}", "gloss": " ".join([*everyday, f"x{n}"])} for n in range(3)]
+    [finding] = dictionary(senses).check("undefined-word")
+    assert "one field" in finding.message and "bable (3)" in finding.message
+
+
 def test_a_finding_quotes_words_as_they_are_written(dictionary):
     reel = "آلة صغيرة يُلَفُّ عليها الغزل"
     senses = [
