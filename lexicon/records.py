@@ -100,6 +100,8 @@ class Metadata:
     license: str | None = None
     columns: Mapping[str, list[str]] = field(default_factory=dict, compare=False)
     stamp: Stamp | None = None
+    header: frozenset[str] = field(default=frozenset(), compare=False)
+    """All of a table's columns, by the names that an export would give them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -309,6 +311,7 @@ class ImportSummary:
     `refitted` names what was made again, and `outdated` says what is left to run.
     `change` is its number in history, if it wrote anything; a dry run has the `differences` instead.
     `exported_at` is the change that served as the base, where the source was an export of this dictionary.
+    `reordered` says whether the senses that were there took another order.
     """
 
     name: str
@@ -329,3 +332,4 @@ class ImportSummary:
     change: int | None = None
     exported_at: int | None = None
     differences: Sequence[Difference] = ()
+    reordered: bool = False

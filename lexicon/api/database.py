@@ -128,6 +128,7 @@ class Lexicon:
         append: bool = False,
         replace: bool = False,
         force: bool = False,
+        exported_at: int | str | None = None,
         dry_run: bool = False,
         fit: bool = True,
         space: str | None = None,
@@ -148,11 +149,13 @@ class Lexicon:
         `replace` merges: what only the source changed is taken, and what only users changed stays. Where both
         changed a field, or most senses would go, it raises `ConflictError`; `force` makes the dictionary
         equal to the source all the same. `dry_run` writes nothing, and puts the differences in the summary.
+        `exported_at` is for an export that has lost its mark: the change at which it was written, or "none"
+        if the file only looks like one.
         Models and `graph` spaces that the import outdates are made again, unless `fit` is False.
         The result's `summary` says what was done.
         """
         from lexicon.api.editing.change import signed
-        from lexicon.api.editing.importing import file_name, import_sources, mode_of
+        from lexicon.api.editing.importing import file_name, import_sources, mode_of, stated_export
         from lexicon.store.write.importer import Request
 
         sources = [*([source] if isinstance(source, str | os.PathLike) else source), *more]
@@ -174,9 +177,8 @@ class Lexicon:
         options = formats.ReadOptions(
             format, encoding, language, word_column, gloss_column, id_column, separator, sheet
         )
-        request = Request(
-            name, ", ".join(names), mode, signed(handle, author, message), language, space, link, is_unnamed
-        )
+        signature, stated = signed(handle, author, message), stated_export(exported_at, mode)
+        request = Request(name, ", ".join(names), mode, signature, language, space, link, is_unnamed, stated)
         return Dictionary(handle, import_sources(handle, sources, options, request, fit, dry_run))
 
     def import_records(

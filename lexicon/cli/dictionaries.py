@@ -45,6 +45,12 @@ def _listed(texts: list[str], most: int) -> str:
 @click.option("--append", is_flag=True, help="Add to an existing dictionary, skipping identical senses.")
 @click.option("--replace", is_flag=True, help="Update an existing dictionary, keeping the edits made in it.")
 @click.option("--force", is_flag=True, help="With --replace: make the dictionary equal to the sources.")
+@click.option(
+    "--exported-at",
+    metavar="CHANGE|none",
+    callback=lambda _context, _option, text: int(text) if text and text.isdecimal() else text,
+    help="With --replace: when an export was written, if it has lost its column _export.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the difference, and write nothing.")
 @click.option("--fit/--no-fit", default=True, help="Refit the models and graph spaces that this outdates.")
 @click.option("--space", metavar="NAME", help="Read the sources as word vectors, into this space.")
@@ -117,6 +123,10 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
         lines.append(
             f"  base      its export at change {summary.exported_at}; what others have edited since stays"
         )
+    if options["replace"] and summary.sample and summary.exported_at is None:
+        lines.append("  base      this file from now on: the next update is compared with it")
+    if summary.reordered:
+        lines.append("  order     the senses take the file's order, which differs from theirs")
     if is_update and summary.change:
         lines.append(f"  change    {summary.change}, which `diff` shows and `revert` undoes")
     if is_dry:

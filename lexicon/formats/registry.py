@@ -38,6 +38,8 @@ class ReadOptions:
     sheet: str | int | Sequence[str | int] | None = None
     stored_language: str | None = None
     """That of the dictionary that is being updated. A source in several languages keeps to it."""
+    is_export: bool = False
+    """Whether it is an export, even if it has lost its mark."""
 
 
 @dataclass(frozen=True, slots=True)

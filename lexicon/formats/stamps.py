@@ -12,11 +12,9 @@ from dataclasses import dataclass, replace
 from lexicon.records import Entry, Metadata, Record, Relation, Stamp
 
 MARK = "_export"
-CELLS_ALONE = "cells"
-"""The format of an exported table that has lost its column of details."""
 # It starts with a letter, so that no spreadsheet takes it for a number or a date.
 _MARK = re.compile(
-    r"c([0-9]{1,9})_([0-9a-f]{8})_([0-9a-f]+)(?::(tbx|tei|wn-lmf|cells))?(?: (.{1,5000}))?", re.DOTALL
+    r"c([0-9]{1,9})_([0-9a-f]{8})_([0-9a-f]+)(?::(tbx|tei|wn-lmf))?(?: (.{1,5000}))?", re.DOTALL
 )
 _PLAIN_ID = re.compile("[A-Za-z][A-Za-z0-9._-]*")
 _ESCAPED_ID = re.compile("_((?:[A-Za-z0-9-]|_(?:10|[1-9a-f])?[0-9a-f]{1,4}_)*+)")
@@ -63,7 +61,7 @@ def unmarked(records: Iterable[Record]) -> Iterator[Record]:
                 seen.add(stamp)
                 yield Metadata(stamp=stamp)
             extra = {name: value for name, value in record.extra.items() if name != MARK}
-            if has_xml_ids := found[4] not in (None, CELLS_ALONE):
+            if has_xml_ids := bool(found[4]):
                 yield _with_own_ids(replace(record, extra=extra, id=found[5] or record.id))
             else:
                 yield replace(record, extra=extra, stored_id=found[5])

@@ -15,7 +15,7 @@ from lexicon.api.editing.links import import_links
 from lexicon.api.editing.update import Update, updating
 from lexicon.api.handle import Handle
 from lexicon.api.search.nearest import index_spaces
-from lexicon.checks import check_location
+from lexicon.checks import check_change, check_location
 from lexicon.cores import in_bulk
 from lexicon.errors import InputError, option
 from lexicon.formats.registry import Location, ReadOptions
@@ -25,6 +25,7 @@ from lexicon.store.connection.session import Session
 from lexicon.store.connection.write_behind import write_behind
 from lexicon.store.read import catalog, history
 from lexicon.store.write.importer import Mode, Request, import_records, import_vectors
+from lexicon.store.write.merge import ExportedAt
 
 
 class _RehearsedError(Exception):
@@ -37,6 +38,14 @@ def mode_of(append: bool, replace: bool, force: bool) -> Mode:
     if force and not replace:
         raise InputError(f"{option('force')} goes with {option('replace')}. Give both, or neither.")
     return "append" if append else "force" if force else "replace" if replace else "new"
+
+
+def stated_export(given: object, mode: Mode) -> ExportedAt:
+    if given is None:
+        return None
+    if mode != "replace":
+        raise InputError(f"{option('exported_at')} goes with {option('replace')}, without {option('force')}.")
+    return "none" if given == "none" else check_change(given)
 
 
 def file_name(source: Location) -> str:
@@ -62,6 +71,7 @@ def import_sources(
         with handle.database.reading() as executor:
             for header in catalog.headers(executor, handle.name):
                 options = replace(options, stored_language=header.language)
+    options = replace(options, is_export=isinstance(request.exported_at, int))
     with closing(formats.read(sources, options)) as records:
         return import_stream(handle, records, request, fit, dry_run)
 

@@ -11,7 +11,7 @@ from lexicon.errors import InputError
 from lexicon.formats.exchange.capacity import Fitting, alias_key, once
 from lexicon.formats.exchange.markup import plain
 from lexicon.formats.registry import FORMATS
-from lexicon.formats.stamps import CELLS_ALONE, PartialStamp
+from lexicon.formats.stamps import PartialStamp
 from lexicon.formats.translations import TRANSLATIONS
 from lexicon.records import Alias, Entry, Headword, Stamp
 
@@ -25,10 +25,6 @@ def completion_of(stamps: Iterable[Stamp], language: str, ids: Container[str]) -
     formats = sorted({stamp.format for stamp in stamps if isinstance(stamp, PartialStamp)})
     if len(formats) > 1:
         raise InputError(f"The files are exports in {' and '.join(formats)}. Import one format at a time.")
-    if formats == [CELLS_ALONE]:
-        from lexicon.formats.tables.writer import with_details
-
-        return with_details
     return partial(_edited, Fitting(FORMATS[formats[0]].load("capacity"), language, ids)) if formats else None
 
 

@@ -16,7 +16,7 @@ from lexicon.checks import MAX_NAME_BYTES, refusal
 from lexicon.errors import option
 from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
-from lexicon.formats.stamps import CELLS_ALONE, MARK, is_mark
+from lexicon.formats.stamps import MARK, is_mark
 from lexicon.formats.tables.columns import DETAILS, SURE, Columns, name_key, role_of
 from lexicon.formats.tables.csv_writer import guarded, resaved, unguarded
 from lexicon.formats.tables.languages import columns_in_language
@@ -84,7 +84,7 @@ def records(
     width, [word], [gloss] = len(columns.names), columns.places["word"], columns.places["gloss"]
     header = sample[columns.start - 1][1] if columns.start else None
     details_at = columns.places.get(DETAILS, ())
-    is_export = MARK in columns.names
+    is_export = options.is_export or MARK in columns.names
     # NULL is also a term, so in the words' column it is a gap only if the definitions have such gaps too.
     has_nulls = not details_at and any(cell in NULLS for _, row in sample for cell in row[gloss : gloss + 1])
     # A data frame with a gap in a column of whole numbers writes them all as 12.0.
@@ -93,7 +93,7 @@ def records(
     table = Table(columns, options.separator, has_float_ids)
     roles = columns.places | {"translation": [at for _, _, at in columns.translations]}
     named = {role: [columns.names[at] for at in ats] for role, ats in roles.items() if ats}
-    yield Metadata(columns.language, columns=named)
+    yield Metadata(columns.language, columns=named, header=_exported_names(columns))
     if columns.start > 1:
         yield Skipped("row above the header", columns.start - 1)
     wordless, first_wordless = 0, ""
@@ -126,8 +126,6 @@ def records(
             yield from table.left_out(cells)
             if is_export and "|" in written:
                 entry = replace(entry, headwords=tuple(map(Headword, _words(written.split("|")))))
-            if is_export and not details_at:
-                entry = _without_details(entry)
             entry = without_html(entry)
         if amend and (entry.gloss or details):
             entry = amend(entry, number, columns)
@@ -136,7 +134,7 @@ def records(
         if 4 * len(written) > MAX_NAME_BYTES:
             _check_words(entry)
         # To leave out an exported row whose definition was emptied would remove its whole sense.
-        is_sense = entry.gloss or details or (entry.headwords and MARK in entry.extra)
+        is_sense = entry.gloss or details or (entry.headwords and (options.is_export or MARK in entry.extra))
         yield entry if is_sense else Skipped("row without a definition")
     if wordless:
         others = f", like {wordless - 1:,} more" * (wordless > 1)
@@ -158,11 +156,13 @@ def _restore_own_names(rows: list[list[str]]) -> None:
             return
 
 
-def _without_details(entry: Entry) -> Entry:
-    """A row of an export whose column of details was deleted says so in its mark."""
-    stamp, space, id = entry.extra.get(MARK, "").partition(" ")
-    mark = f"{stamp}:{CELLS_ALONE}{space}{id}"
-    return replace(entry, extra={**entry.extra, MARK: mark}) if is_mark(mark) else entry
+def _exported_names(columns: Columns) -> frozenset[str]:
+    used = columns.used
+    return frozenset(
+        [role for role, ats in columns.places.items() if ats]
+        + [f"{role}:{language}" for language, role, _ in columns.translations]
+        + [name for at, name in enumerate(columns.names) if at not in used]
+    )
 
 
 def _is_another_header(word: str, gloss: str, place: str) -> bool:
@@ -314,14 +314,14 @@ def detailed(entry: Entry, text: str, word_cell: str) -> Generator[Record, None,
     if ("headwords" in details or "|" in word_cell) and "headwords" not in kept:
         known = {headword.word: headword for headword in stated.headwords}
         words = list(_words(word_cell.split(" | " if "|" in "".join(known) else "|")))
-        aliases = _moved(entry.aliases, [headword.word for headword in stated.headwords], words)
+        aliases = moved_aliases(entry.aliases, [headword.word for headword in stated.headwords], words)
         if lost := len(entry.aliases) - len(aliases):
             yield Skipped("alias of a headword that its row no longer has", lost)
         entry = replace(entry, headwords=tuple(known.get(w, Headword(w)) for w in words), aliases=aliases)
     return entry if is_as_written else without_html(entry)
 
 
-def _moved(aliases: Sequence[Alias], before: list[str], after: list[str]) -> tuple[Alias, ...]:
+def moved_aliases(aliases: Sequence[Alias], before: list[str], after: list[str]) -> tuple[Alias, ...]:
     """Each alias follows its word. A synonym, or any alias of a row's only word, outlasts that word."""
     now = {word: place for place, word in enumerate(after)}
     places = {place: now[word] for place, word in enumerate(before) if word in now}

@@ -5,8 +5,8 @@ from __future__ import annotations
 import codecs
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from lexicon.formats.tables.rows import (
     NULLS,
     as_resaved,
     cleaned,
-    detailed,
     plain_cells,
     read_back,
 )
@@ -55,7 +54,7 @@ def tabulated(
     used, count = {"word": None, "gloss": None}, 0
     with Spool[Cells]() as spool:
         for count, entry in enumerate(entries, 1):
-            cells, details = _row(entry)
+            cells, details = row_of(entry)
             if count == 1 and metadata != Metadata():
                 details["_metadata"] = stated(metadata, "language", "license")
             if details:
@@ -69,17 +68,7 @@ def tabulated(
         yield Tabulated(names, ([cells.get(name, "") for name in names] for cells in spool), count)
 
 
-def with_details(base: Entry, row: Entry) -> Entry:
-    """`row`, which has only plain cells, with the details that an export gives `base`."""
-    records = detailed(row, dumps(_row(replace(base, vectors={}))[1]).decode(), plain_cells(row)["word"])
-    try:
-        while True:
-            next(records)
-    except StopIteration as end:
-        return cast(Entry, end.value)
-
-
-def _row(entry: Entry) -> tuple[dict[str, str], dict[str, Any]]:
+def row_of(entry: Entry) -> tuple[dict[str, str], dict[str, Any]]:
     cells, shown = plain_cells(entry), read_back(entry)
     again = as_resaved(shown)
     fields: dict[str, Any] = {

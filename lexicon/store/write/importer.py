@@ -33,7 +33,7 @@ from lexicon.store.write.dropping import check_replaceable
 from lexicon.store.write.identity import Ids, digest, name_of
 from lexicon.store.write.journal import Journal, Signature
 from lexicon.store.write.lemmas import Words
-from lexicon.store.write.merge import Merge
+from lexicon.store.write.merge import ExportedAt, Merge, Origin
 from lexicon.store.write.supplements import add_lemmas, append, extend
 from lexicon.text import RULES_VERSION
 from lexicon.text.ahead import Ahead
@@ -57,6 +57,7 @@ class Request:
     space: str | None = None
     link: str | None = None
     is_named_by_source: bool = False
+    exported_at: ExportedAt = None
 
 
 def import_records(writer: Writer, records: Iterable[Record], request: Request) -> ImportSummary:
@@ -76,6 +77,10 @@ def _import_records(
             f" or choose another {option('name')}."
             f" To add word vectors to it, give {option('space')}; to add a mapped file's links,"
             f" give {option('link')}."
+        )
+    if is_new and isinstance(request.exported_at, int):
+        raise InputError(
+            f"There is no dictionary {name!r} to update. Give {option('name')} with the exported one."
         )
     stream = _Stream(records, name, language, ahead if is_new else None)
     batches = stream.batches()
@@ -97,7 +102,8 @@ def _import_records(
     journal = Journal(Changes(writer, before), history.IMPORT, request.signature)
     was_blind = journal.base is None
     journal.describe(language, before.source, before.license)
-    exported_at = _write_senses(journal, chain([first], batches), stream, request, ahead) if first else None
+    merge = _write_senses(journal, chain([first], batches), stream, request, ahead) if first else None
+    exported_at = merge.exported_at if merge else None
     if stream.lemmas and (absent := add_lemmas(journal, stream.lemmas, mode != "append", source)):
         stream.skipped["word for a sense that the dictionary lacks"] = absent
     sample = first[:_SAMPLE_SENSES]
@@ -125,13 +131,14 @@ def _import_records(
         sample=list(map(_sampled, sample)),
         change=change,
         exported_at=exported_at,
+        reordered=bool(merge and merge.reordered),
     )
 
 
 def _write_senses(
     journal: Journal, batches: Iterable[list[Entry]], stream: "_Stream", request: Request, ahead: Ahead
-) -> int | None:
-    """Return the change at which the source was exported, if it was merged as an export."""
+) -> Merge | None:
+    """Return the merge, if the senses came by one."""
     if journal.is_first:
         ids, changes = Ids(lambda id: False), journal.changes
         for batch, known in ahead.along(batches, changes.header.language):
@@ -148,8 +155,10 @@ def _write_senses(
         with Spool[tuple[int, Entry]]() as spool:
             merge = Merge(journal, spool, force=request.mode == "force")
             merge.take(chain.from_iterable(batches))
-            merge.finish(stream.stamps, request.source)
-        return merge.exported_at
+            merge.finish(
+                Origin(request.source, stream.stamps, request.exported_at, stream.header, stream.columns)
+            )
+        return merge
     return None
 
 
@@ -271,6 +280,7 @@ class _Stream:
         self.metadata = Metadata()
         self.licenses: dict[str, None] = {}
         self.columns: dict[str, list[str]] = {}
+        self.header: set[str] = set()
         self.extra: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.lemmas: dict[str, dict[str, Words]] = {}
@@ -309,6 +319,7 @@ class _Stream:
                 if record.stamp:
                     self.stamps.add(record.stamp)
                 self.licenses[record.license or ""] = None
+                self.header |= record.header
                 for role, names in record.columns.items():
                     self.columns[role] = list(dict.fromkeys(self.columns.get(role, []) + names))
             elif isinstance(record, Lemma):

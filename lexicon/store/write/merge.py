@@ -10,12 +10,16 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Literal, NamedTuple
 
 import orjson
 
-from lexicon.errors import ConflictError, Note, option
+from lexicon.errors import ConflictError, InputError, Note, option
 from lexicon.formats.exchange.edits import Completion, completion_of
 from lexicon.formats.files.spool import Spool
+from lexicon.formats.stamps import MARK
+from lexicon.formats.tables.columns import DETAILS
+from lexicon.formats.tables.deleted_columns import deleted_columns, with_columns, with_details
 from lexicon.records import Entry, Stamp
 from lexicon.store import fields
 from lexicon.store.batches import batched
@@ -32,6 +36,23 @@ from lexicon.text.spelling import normalized
 
 _FEW = 5
 _SAMPLE = 20
+
+ExportedAt = int | Literal["none"] | None
+"""What a user says of a file without a mark: the change at which it was exported, or that it is no export."""
+
+
+class Origin(NamedTuple):
+    """What tells an export from a new version of the source. The last two are empty unless it is a table."""
+
+    source: str
+    stamps: Collection[Stamp]
+    stated: ExportedAt
+    header: Collection[str]
+    columns: Mapping[str, list[str]]
+
+    @property
+    def has_export_columns(self) -> bool:
+        return all(self.columns.get(role) == [role] for role in ("word", "gloss"))
 
 
 class Merge:
@@ -54,7 +75,13 @@ class Merge:
         self._continued: Copy | None = None
         self._displaced: list[str] = []
         """The senses whose ids the source gives to others, as any other list numbered from 1 does."""
+        self._header: Collection[str] = ()
+        self._deleted_columns: dict[str, None] = {}
+        self._garbled: list[str] = []
+        self._echoed: list[str] = []
+        """The senses where the file has an edit that was made in Lexicon."""
         self.exported_at: int | None = None
+        self.reordered = False
 
     def take(self, entries: Iterable[Entry]) -> None:
         """A row that equals a stored sense can be read back from it. The others wait on disk."""
@@ -67,13 +94,13 @@ class Merge:
                 self._dimensions.setdefault(space, len(vector))
             self._rows.append(Row(content, name_of(entry), entry.id is not None, entry.stored_id is not None))
 
-    def finish(self, stamps: Collection[Stamp], source: str) -> None:
-        journal = self._journal
-        self.exported_at = history.stamped_change(journal.writer, journal.header, stamps, self._force)
+    def finish(self, origin: Origin) -> None:
+        journal, source, self._header = self._journal, origin.source, origin.header
+        self.exported_at = self._change_of(origin)
         is_blind = journal.base is None and self.exported_at is None and not self._force
         base = self._base_digests()
         if self.exported_at is not None:
-            self._completion = completion_of(stamps, journal.header.language, base)
+            self._completion = completion_of(origin.stamps, journal.header.language, base)
             base = self._resume(self.exported_at, base, source)
         pairing = self._paired(base)
         ids = pairing.finish()
@@ -94,16 +121,57 @@ class Merge:
                 journal.write([(old, replace(old, base=None)) for old in journal.read(batch).values()])
             else:
                 self._merge(dict.fromkeys(batch), positions, pairing.superseded)
+        if len(self._garbled) > 1 and not self._force:
+            raise ConflictError(
+                f"Nothing was imported: {source} has question marks in place of letters, in"
+                f" {conflicts.some(self._garbled, len(self._garbled))}. It was probably saved in an encoding"
+                " that lacks them. Save it from the original as xlsx or as CSV UTF-8, or make its edits in a"
+                " new export."
+            )
         if len(removed) + len(self._displaced) > most:
             raise self._too_many(removed, source)
+        self._refuse_unmarked_export(origin)
         if self._conflicts:
-            raise self._disputed(source)
+            raise self._disputed(origin)
         journal.drop_empty_spaces(self._dimensions)
         if self.exported_at is None:
             journal.base = journal.number
         if is_blind:
             self._tell_of_blindness(removed, source)
         self._tell_of_copies(source)
+        self._tell_of_columns(source)
+
+    def _change_of(self, origin: Origin) -> int | None:
+        writer, header = self._journal.writer, self._journal.header
+        marked = history.stamped_change(writer, header, origin.stamps, self._force)
+        if marked is None and isinstance(origin.stated, int):
+            return history.recorded(writer, header, origin.stated).number
+        if marked is not None and origin.stated not in (None, marked):
+            raise InputError(
+                f"{origin.source} says that it was exported at change {marked}."
+                f" Leave out {option('exported_at')}."
+            )
+        return marked
+
+    def _refuse_unmarked_export(self, origin: Origin) -> None:
+        """As the base, it would make every edit in it the source's own, for the next update to undo."""
+        header = self._journal.header
+        is_known = origin.stamps or origin.stated is not None or origin.source == header.source
+        if is_known or self._force or self._journal.base is None:
+            return
+        if own := [name for name in (DETAILS, MARK) if name in origin.header]:
+            sign = f"the column {own[0]}"
+        elif self._echoed and origin.has_export_columns:
+            sign = f"an export's columns, and your edits of {conflicts.some(self._echoed, len(self._echoed))}"
+        else:
+            return
+        raise ConflictError(
+            f"Nothing was imported: {origin.source} has {sign}, but nothing under {MARK} to say when it was"
+            f" exported. If it is an export of {header.name!r}, give {option('exported_at', 'CHANGE')} with"
+            " the last change before it was written, which `log` shows. If it is a new version of"
+            f" {header.source}, give {option('exported_at', 'none')}: later updates may then undo the edits"
+            " that it holds."
+        )
 
     def _set_aside(self, at: int, entry: Entry) -> None:
         self._spool.add((at, entry))
@@ -182,7 +250,9 @@ class Merge:
         """The senses trade their positions, so that of a removed one stays free for its return."""
         ours = list(self._ours)
         order = interleaved(ours, ids, kept) if self._keeps_order(ids) else interleaved(ids, ours, kept)
-        places = sorted(self._places[id][1] for id in order if id in self._places)
+        held = [self._places[id][1] for id in order if id in self._places]
+        places = sorted(held)
+        self.reordered = places != held
         places += self._journal.changes.new_positions(len(order) - len(places))
         positions = dict(zip(order, places, strict=True))
         self._journal.move(
@@ -215,7 +285,11 @@ class Merge:
             base = old.entry if self._force else bases[id]
             if base and (row := rows[id]) and _is_another(base, row):
                 self._displaced.append(conflicts.named(id, history.first_word(base)))
+            if base and (row := rows[id]) and _is_garbled(base, row):
+                self._garbled.append(conflicts.named(id, history.first_word(base)))
             entry, theirs = self._outcome(id, base, old.entry, self._completed(rows[id], base))
+            if self.exported_at is None and id in self._diverged and _shares_an_edit(base, old.entry, theirs):
+                self._echoed.append(conflicts.named(id, history.first_word(old.entry)))
             base = theirs if self.exported_at is None else old.base
             if entry is not old.entry or base is not old.base:
                 rewrites.append((old, replace(old, entry=entry, base=base, position=positions.get(id))))
@@ -232,6 +306,11 @@ class Merge:
             row = replace(row, id=base.id)
         if base and self._completion:  # nor of what its format cannot hold
             row = self._completion(base, row)
+        elif base and self._header and self.exported_at is not None:  # nor of the columns that it has lost
+            row = row if DETAILS in self._header else with_details(base, row)
+            if not self._force and (names := deleted_columns(base, self._header)):
+                self._deleted_columns |= dict.fromkeys(names)
+                row = with_columns(base, row, names)
         spaces, vectors = self._journal.header.spaces, row.vectors
         if self.exported_at is not None:  # what Lexicon derived and exported is no edit
             vectors = {n: v for n, v in vectors.items() if n not in spaces or spaces[n].origin == FROM_SOURCE}
@@ -269,7 +348,8 @@ class Merge:
             f" with {option('dry_run')} that only shows the difference."
         )
 
-    def _disputed(self, source: str) -> ConflictError:
+    def _disputed(self, origin: Origin) -> ConflictError:
+        source = origin.source
         since = "the last import" if self.exported_at is None else f"its export at change {self.exported_at}"
         doubts = [
             f" If {source} is the file of change {copy.last.change}, edited further, then `revert`"
@@ -277,6 +357,8 @@ class Merge:
             for copy in self._copies
             if copy.redone and copy.may_be_continued and not self._continued
         ]
+        if origin.has_export_columns and not origin.stamps and origin.stated is None:
+            doubts.append(f" If {source} is an export that has lost {MARK}, give {option('exported_at')}.")
         return conflicts.refusal(
             f"Nothing was imported: since {since}, {source} and the dictionary"
             f" {self._journal.header.name!r} have both changed the same field.",
@@ -303,6 +385,15 @@ class Merge:
             return
         warnings.warn(Note(note), stacklevel=1)
 
+    def _tell_of_columns(self, source: str) -> None:
+        if names := self._deleted_columns:
+            note = (
+                f"{source} lacks these columns of the export, so what they held stays as it was:"
+                f" {conflicts.some(names, len(names))}. To remove a field, keep its column and empty its"
+                " cells."
+            )
+            warnings.warn(Note(note), stacklevel=1)
+
     def _tell_of_blindness(self, lacked: Sequence[str], source: str) -> None:
         facts = [
             f"{fact} ({len(ids):,}): {conflicts.some(self._words(ids), len(ids))}."
@@ -319,6 +410,28 @@ class Merge:
             )
             remedy = f"`remove` removes a sense, `revert` undoes a change, and {option('force')} keeps none."
             warnings.warn(Note(" ".join(chain([cause], facts, [remedy]))), stacklevel=1)
+
+
+def _shares_an_edit(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> bool:
+    """Whether a row has a value that users gave its sense since the base."""
+    edits, there = fields.patch(base, ours), fields.fields(theirs)
+    return any(name in there and value == [there[name]] for name, value in edits.items())
+
+
+def _is_garbled(old: Entry, new: Entry) -> bool:
+    """Whether a text has only lost letters beyond ASCII, as in a spreadsheet's plain CSV."""
+    texts = chain(
+        [(old.gloss, new.gloss)],
+        ((was.word, now.word) for was, now in zip(old.headwords, new.headwords, strict=False)),
+        zip(old.examples, new.examples, strict=False),
+        ((was, now) for name, was in old.extra.items() if isinstance(now := new.extra.get(name), str)),
+    )
+    for was, now in texts:
+        if "?" in now and isinstance(was, str) and len(was) == len(now):
+            lost = {(a, b) for a, b in zip(was, now, strict=True) if a != b}
+            if any(a.isalpha() and b == "?" for a, b in lost) and not any(a.isascii() for a, _ in lost):
+                return True
+    return False
 
 
 def _is_another(old: Entry, new: Entry) -> bool:
