@@ -25,16 +25,16 @@ class _Plain:
     They are values all the same: nothing may change one that it was given.
     """
 
-    __slots__ = ()
+    __slots__: tuple[str, ...] = ()
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Several times as fast as the usual way to pickle slots."""
-        return type(self), _values_of(type(self))(self)
+        return type(self), _values_of(self.__slots__)(self)
 
 
 @cache
-def _values_of(kind: Any) -> Callable[[object], tuple[Any, ...]]:
-    return attrgetter(*kind.__slots__)
+def _values_of(names: tuple[str, ...]) -> Callable[[object], tuple[Any, ...]]:
+    return attrgetter(*names)
 
 
 @dataclass(slots=True, unsafe_hash=True)

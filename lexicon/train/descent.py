@@ -51,7 +51,7 @@ def fit(model: Network, examples: Examples, schedule: Schedule, job: Job) -> dic
     With a validation set, stop early, and keep the weights that did best on it.
     """
     layers = [*model.lstm.parameters(), *model.linear.parameters()]
-    optimizers = [
+    optimizers: list[torch.optim.Optimizer] = [
         torch.optim.Adam(layers, fused=True),
         RowAdam(model.embeddings) if schedule.from_noise else torch.optim.SparseAdam([model.embeddings]),
         torch.optim.SparseAdam([model.decoder])

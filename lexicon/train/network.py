@@ -76,6 +76,7 @@ class Network(nn.Module):
     ) -> Tensor:
         """The summed cross-entropy. With `samples`, so many words stand for all that the batch lacks."""
         vectors = functional.pad(vectors, (0, 1), value=1.0)  # for the biases
+        places: NDArray[Any] = targets.items
         if samples:
             present, places = np.unique(targets.items, return_inverse=True)
             absent = np.delete(np.arange(len(self.decoder)), present)
@@ -85,7 +86,7 @@ class Network(nn.Module):
             rows = functional.embedding(self.tensor(np.append(present, drawn)), self.decoder, sparse=True)
             logits = functional.linear(vectors, rows, self.tensor(shift))
         else:
-            logits, places = functional.linear(vectors, self.decoder), targets.items
+            logits = functional.linear(vectors, self.decoder)
         chosen = self.tensor(targets.owners * logits.shape[1] + places)
         return -functional.log_softmax(logits, 1).flatten().index_select(0, chosen).sum()
 

@@ -25,7 +25,7 @@ from lexicon.store.connection.session import Session
 from lexicon.store.connection.write_behind import write_behind
 from lexicon.store.read import catalog, history
 from lexicon.store.write.importer import Mode, Request, import_records, import_vectors
-from lexicon.store.write.merge import ExportedAt
+from lexicon.store.write.merging.origin import ExportedAt
 
 
 class _RehearsedError(Exception):

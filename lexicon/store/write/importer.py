@@ -33,7 +33,8 @@ from lexicon.store.write.dropping import check_replaceable
 from lexicon.store.write.identity import Ids, digest, name_of
 from lexicon.store.write.journal import Journal, Signature
 from lexicon.store.write.lemmas import Words
-from lexicon.store.write.merge import ExportedAt, Merge, Origin
+from lexicon.store.write.merging.merge import Merge
+from lexicon.store.write.merging.origin import ExportedAt, Origin
 from lexicon.store.write.supplements import add_lemmas, append, extend
 from lexicon.text import RULES_VERSION
 from lexicon.text.ahead import Ahead

@@ -4,10 +4,12 @@ Nothing in a file says which it is, and colleagues' copies often have one name. 
 import only if it has that one's name and author, and shows its descent by still holding that one's edits.
 """
 
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from lexicon.errors import Note, option
 from lexicon.records import Entry
 from lexicon.store import fields
 from lexicon.store.batches import batched
@@ -78,6 +80,25 @@ def earlier_copies(journal: Journal, exported_at: int, source: str) -> list[Copy
         senses = {id: (exported[id], sense) for id, sense in had.items() if fields.patch(exported[id], sense)}
         copies.append(Copy(last, (last.source, last.author) == (source, journal.author), senses))
     return copies
+
+
+def tell_of_copies(copies: list[Copy], continued: Copy | None, source: str) -> None:
+    """Which file this is was inferred, so say where that decided anything."""
+    if (copy := continued) and (ids := copy.redone + copy.lacked):
+        note = (
+            f"{source} was taken for the file of change {copy.last.change}, edited further, so it"
+            f" replaces its own earlier edits of {copy.names(ids)}. If it is a colleague's copy, `revert`"
+            f" this import, and repeat it with another {option('author')}."
+        )
+    elif not copy and (copy := next((c for c in copies if c.lacked and c.may_be_continued), None)):
+        note = (
+            f"{source} was taken for another copy of the export than that of change {copy.last.change},"
+            f" whose edits of {copy.names(copy.lacked)} stay, though the file lacks them. If you took"
+            f" them back, `revert` {copy.to_revert} with {option('id')}."
+        )
+    else:
+        return
+    warnings.warn(Note(note), stacklevel=1)
 
 
 def _edits(

@@ -5,54 +5,29 @@ export was written, and its edits count as users' edits, which a later import of
 When the same copy of it comes back again, the base also has the edits that the copy brought before.
 """
 
-import math
-import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
-from typing import Literal, NamedTuple
 
 import orjson
 
-from lexicon.errors import ConflictError, InputError, Note, option
 from lexicon.formats.exchange.edits import Completion, completion_of
 from lexicon.formats.files.spool import Spool
-from lexicon.formats.stamps import MARK
 from lexicon.formats.tables.columns import DETAILS
 from lexicon.formats.tables.deleted_columns import deleted_columns, with_columns, with_details
-from lexicon.records import Entry, Stamp
+from lexicon.records import Entry
 from lexicon.store import fields
 from lexicon.store.batches import batched
 from lexicon.store.read import history
 from lexicon.store.read.catalog import FROM_SOURCE
 from lexicon.store.read.history import Held
 from lexicon.store.write import conflicts
-from lexicon.store.write.copies import Copy, earlier_copies
 from lexicon.store.write.identity import digest, name_of
 from lexicon.store.write.journal import Journal, Rewrite, has_same_text
 from lexicon.store.write.lemmas import lemmas_of, with_lemmas
-from lexicon.store.write.pairing import Pairing, Row, Wording, interleaved
-from lexicon.text.spelling import normalized
-
-_FEW = 5
-_SAMPLE = 20
-
-ExportedAt = int | Literal["none"] | None
-"""What a user says of a file without a mark: the change at which it was exported, or that it is no export."""
-
-
-class Origin(NamedTuple):
-    """What tells an export from a new version of the source. The last two are empty unless it is a table."""
-
-    source: str
-    stamps: Collection[Stamp]
-    stated: ExportedAt
-    header: Collection[str]
-    columns: Mapping[str, list[str]]
-
-    @property
-    def has_export_columns(self) -> bool:
-        return all(self.columns.get(role) == [role] for role in ("word", "gloss"))
+from lexicon.store.write.merging.copies import Copy, earlier_copies, tell_of_copies
+from lexicon.store.write.merging.doubts import Doubts, Sizes
+from lexicon.store.write.merging.origin import Origin
+from lexicon.store.write.merging.pairing import Pairing, Row, Wording, interleaved
 
 
 class Merge:
@@ -68,18 +43,11 @@ class Merge:
         self._spooled: set[int] = set()
         self._dimensions: dict[str, int] = {}
         self._diverged: dict[str, bytes | None] = {}
-        self._conflicts: list[str] = []
-        self._overwritten: list[str] = []
         self._completion: Completion | None = None
         self._copies: list[Copy] = []
         self._continued: Copy | None = None
-        self._displaced: list[str] = []
-        """The senses whose ids the source gives to others, as any other list numbered from 1 does."""
         self._header: Collection[str] = ()
-        self._deleted_columns: dict[str, None] = {}
-        self._garbled: list[str] = []
-        self._echoed: list[str] = []
-        """The senses where the file has an edit that was made in Lexicon."""
+        self._doubts = Doubts(journal, force)
         self.exported_at: int | None = None
         self.reordered = False
 
@@ -96,7 +64,7 @@ class Merge:
 
     def finish(self, origin: Origin) -> None:
         journal, source, self._header = self._journal, origin.source, origin.header
-        self.exported_at = self._change_of(origin)
+        self.exported_at, doubts = origin.change(journal, self._force), self._doubts
         is_blind = journal.base is None and self.exported_at is None and not self._force
         base = self._base_digests()
         if self.exported_at is not None:
@@ -106,9 +74,8 @@ class Merge:
         ids = pairing.finish()
         gone = [id for id in pairing.left_senses() if self._force or id in base or id in pairing.superseded]
         removed = [id for id in gone if id in self._ours]
-        most = math.inf if self._force else max(min(len(base), len(self._ours)) / 2, _FEW)
-        if len(removed) > most:
-            raise self._too_many(removed, source)
+        sizes = Sizes(len(self._ours), len(base), len(self._rows))
+        doubts.refuse_losses(removed, sizes, source)
 
         self._read_back(ids)
         kept = {id for id in ids if self._force or id in self._ours or id not in base}
@@ -121,57 +88,17 @@ class Merge:
                 journal.write([(old, replace(old, base=None)) for old in journal.read(batch).values()])
             else:
                 self._merge(dict.fromkeys(batch), positions, pairing.superseded)
-        if len(self._garbled) > 1 and not self._force:
-            raise ConflictError(
-                f"Nothing was imported: {source} has question marks in place of letters, in"
-                f" {conflicts.some(self._garbled, len(self._garbled))}. It was probably saved in an encoding"
-                " that lacks them. Save it from the original as xlsx or as CSV UTF-8, or make its edits in a"
-                " new export."
-            )
-        if len(removed) + len(self._displaced) > most:
-            raise self._too_many(removed, source)
-        self._refuse_unmarked_export(origin)
-        if self._conflicts:
-            raise self._disputed(origin)
+        doubts.refuse_garbled(source)
+        doubts.refuse_losses(removed, sizes, source)
+        doubts.refuse_unmarked_export(origin)
+        doubts.refuse_conflicts(origin, self.exported_at, [] if self._continued else self._copies)
         journal.drop_empty_spaces(self._dimensions)
         if self.exported_at is None:
             journal.base = journal.number
         if is_blind:
-            self._tell_of_blindness(removed, source)
-        self._tell_of_copies(source)
-        self._tell_of_columns(source)
-
-    def _change_of(self, origin: Origin) -> int | None:
-        writer, header = self._journal.writer, self._journal.header
-        marked = history.stamped_change(writer, header, origin.stamps, self._force)
-        if marked is None and isinstance(origin.stated, int):
-            return history.recorded(writer, header, origin.stated).number
-        if marked is not None and origin.stated not in (None, marked):
-            raise InputError(
-                f"{origin.source} says that it was exported at change {marked}."
-                f" Leave out {option('exported_at')}."
-            )
-        return marked
-
-    def _refuse_unmarked_export(self, origin: Origin) -> None:
-        """As the base, it would make every edit in it the source's own, for the next update to undo."""
-        header = self._journal.header
-        is_known = origin.stamps or origin.stated is not None or origin.source == header.source
-        if is_known or self._force or self._journal.base is None:
-            return
-        if own := [name for name in (DETAILS, MARK) if name in origin.header]:
-            sign = f"the column {own[0]}"
-        elif self._echoed and origin.has_export_columns:
-            sign = f"an export's columns, and your edits of {conflicts.some(self._echoed, len(self._echoed))}"
-        else:
-            return
-        raise ConflictError(
-            f"Nothing was imported: {origin.source} has {sign}, but nothing under {MARK} to say when it was"
-            f" exported. If it is an export of {header.name!r}, give {option('exported_at', 'CHANGE')} with"
-            " the last change before it was written, which `log` shows. If it is a new version of"
-            f" {header.source}, give {option('exported_at', 'none')}: later updates may then undo the edits"
-            " that it holds."
-        )
+            doubts.tell_of_blindness(removed, source)
+        tell_of_copies(self._copies, self._continued, source)
+        doubts.tell_of_columns(source)
 
     def _set_aside(self, at: int, entry: Entry) -> None:
         self._spool.add((at, entry))
@@ -283,19 +210,17 @@ class Merge:
         rewrites: list[Rewrite] = []
         for id, old in now.items():
             base = old.entry if self._force else bases[id]
-            if base and (row := rows[id]) and _is_another(base, row):
-                self._displaced.append(conflicts.named(id, history.first_word(base)))
-            if base and (row := rows[id]) and _is_garbled(base, row):
-                self._garbled.append(conflicts.named(id, history.first_word(base)))
+            if base and (row := rows[id]):
+                self._doubts.compare(id, base, row)
             entry, theirs = self._outcome(id, base, old.entry, self._completed(rows[id], base))
-            if self.exported_at is None and id in self._diverged and _shares_an_edit(base, old.entry, theirs):
-                self._echoed.append(conflicts.named(id, history.first_word(old.entry)))
+            if self.exported_at is None and id in self._diverged:
+                self._doubts.seek_echo(id, base, old.entry, theirs)
             base = theirs if self.exported_at is None else old.base
             if entry is not old.entry or base is not old.base:
                 rewrites.append((old, replace(old, entry=entry, base=base, position=positions.get(id))))
             if self._journal.base is None and old.entry and entry and fields.patch(old.entry, entry):
-                self._overwritten.append(id)
-        if not self._conflicts:
+                self._doubts.overwritten.append(id)
+        if not self._doubts.conflicts:
             self._journal.write(rewrites)
 
     def _completed(self, row: Entry | None, base: Entry | None) -> Entry | None:
@@ -309,7 +234,7 @@ class Merge:
         elif base and self._header and self.exported_at is not None:  # nor of the columns that it has lost
             row = row if DETAILS in self._header else with_details(base, row)
             if not self._force and (names := deleted_columns(base, self._header)):
-                self._deleted_columns |= dict.fromkeys(names)
+                self._doubts.deleted_columns |= dict.fromkeys(names)
                 row = with_columns(base, row, names)
         spaces, vectors = self._journal.header.spaces, row.vectors
         if self.exported_at is not None:  # what Lexicon derived and exported is no edit
@@ -328,115 +253,7 @@ class Merge:
             base, lifted = (e and with_lemmas(e, words | lemmas_of(e)) for e in (base, theirs))
         entry, disputed = fields.merged(base, ours, lifted)
         word = history.first_word(ours, theirs)
-        self._conflicts += [
+        self._doubts.conflicts += [
             conflicts.conflict(id, word, name, {"here": ours, "in the file": lifted}) for name in disputed
         ]
         return entry, theirs
-
-    def _words(self, ids: Sequence[str]) -> Iterator[str]:
-        for id, held in self._journal.read(ids[:_SAMPLE]).items():
-            yield conflicts.named(id, history.first_word(held.entry))
-
-    def _too_many(self, removed: Sequence[str], source: str) -> ConflictError:
-        name, count = self._journal.header.name, len(removed) + len(self._displaced)
-        some = conflicts.some(chain(self._displaced, self._words(removed)), count)
-        what = "remove, or overwrite with other words," if self._displaced else "remove"
-        return ConflictError(
-            f"The update would {what} {count:,} of the {len(self._ours):,} senses of {name!r}: {some}."
-            f" {source} has {len(self._rows):,}, so it may be cut short, or the wrong file. Nothing was"
-            f" imported. If it is right, give {option('force')}, which makes the dictionary equal to it;"
-            f" with {option('dry_run')} that only shows the difference."
-        )
-
-    def _disputed(self, origin: Origin) -> ConflictError:
-        source = origin.source
-        since = "the last import" if self.exported_at is None else f"its export at change {self.exported_at}"
-        doubts = [
-            f" If {source} is the file of change {copy.last.change}, edited further, then `revert`"
-            f" {copy.to_revert} and import it again."
-            for copy in self._copies
-            if copy.redone and copy.may_be_continued and not self._continued
-        ]
-        if origin.has_export_columns and not origin.stamps and origin.stated is None:
-            doubts.append(f" If {source} is an export that has lost {MARK}, give {option('exported_at')}.")
-        return conflicts.refusal(
-            f"Nothing was imported: since {since}, {source} and the dictionary"
-            f" {self._journal.header.name!r} have both changed the same field.",
-            self._conflicts,
-            "Make the two agree, in the file or with `edit`, and import again. Or give"
-            f" {option('force')}, which makes the whole dictionary equal to the file.{''.join(doubts[:1])}",
-        )
-
-    def _tell_of_copies(self, source: str) -> None:
-        """Which file this is was inferred, so say where that decided anything."""
-        if (copy := self._continued) and (ids := copy.redone + copy.lacked):
-            note = (
-                f"{source} was taken for the file of change {copy.last.change}, edited further, so it"
-                f" replaces its own earlier edits of {copy.names(ids)}. If it is a colleague's copy, `revert`"
-                f" this import, and repeat it with another {option('author')}."
-            )
-        elif not copy and (copy := next((c for c in self._copies if c.lacked and c.may_be_continued), None)):
-            note = (
-                f"{source} was taken for another copy of the export than that of change {copy.last.change},"
-                f" whose edits of {copy.names(copy.lacked)} stay, though the file lacks them. If you took"
-                f" them back, `revert` {copy.to_revert} with {option('id')}."
-            )
-        else:
-            return
-        warnings.warn(Note(note), stacklevel=1)
-
-    def _tell_of_columns(self, source: str) -> None:
-        if names := self._deleted_columns:
-            note = (
-                f"{source} lacks these columns of the export, so what they held stays as it was:"
-                f" {conflicts.some(names, len(names))}. To remove a field, keep its column and empty its"
-                " cells."
-            )
-            warnings.warn(Note(note), stacklevel=1)
-
-    def _tell_of_blindness(self, lacked: Sequence[str], source: str) -> None:
-        facts = [
-            f"{fact} ({len(ids):,}): {conflicts.some(self._words(ids), len(ids))}."
-            for ids, fact in [
-                (lacked, f"Kept, though {source} lacks them"),
-                (self._overwritten, "Changed to what the file says"),
-            ]
-            if ids
-        ]
-        if facts:
-            cause = (
-                f"{self._journal.header.name!r} is older than its history, so this first update cannot tell"
-                " the senses that were imported from those that were added by hand."
-            )
-            remedy = f"`remove` removes a sense, `revert` undoes a change, and {option('force')} keeps none."
-            warnings.warn(Note(" ".join(chain([cause], facts, [remedy]))), stacklevel=1)
-
-
-def _shares_an_edit(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> bool:
-    """Whether a row has a value that users gave its sense since the base."""
-    edits, there = fields.patch(base, ours), fields.fields(theirs)
-    return any(name in there and value == [there[name]] for name, value in edits.items())
-
-
-def _is_garbled(old: Entry, new: Entry) -> bool:
-    """Whether a text has only lost letters beyond ASCII, as in a spreadsheet's plain CSV."""
-    texts = chain(
-        [(old.gloss, new.gloss)],
-        ((was.word, now.word) for was, now in zip(old.headwords, new.headwords, strict=False)),
-        zip(old.examples, new.examples, strict=False),
-        ((was, now) for name, was in old.extra.items() if isinstance(now := new.extra.get(name), str)),
-    )
-    for was, now in texts:
-        if "?" in now and isinstance(was, str) and len(was) == len(now):
-            lost = {(a, b) for a, b in zip(was, now, strict=True) if a != b}
-            if any(a.isalpha() and b == "?" for a, b in lost) and not any(a.isascii() for a, _ in lost):
-                return True
-    return False
-
-
-def _is_another(old: Entry, new: Entry) -> bool:
-    """Whether a row has nothing of a sense's wording. A new spelling of a word is the same word."""
-    if old.gloss == new.gloss or not old.headwords:
-        return False
-    old_keys, new_keys = ({normalized(headword.word) for headword in each.headwords} for each in (old, new))
-    return old_keys.isdisjoint(new_keys)

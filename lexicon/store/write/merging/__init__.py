@@ -1,0 +1,1 @@
+"""Updating a dictionary from a source, or from an edited export."""
