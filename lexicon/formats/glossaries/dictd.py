@@ -30,7 +30,11 @@ def dictionary(source: Source, parts: dict[str, IO[bytes]]) -> Iterator[Record]:
     require(name, parts, ["dict"])
     index = _index(parts["index"], f"{name}, its .index", encoding)
     articles = Articles(name, parts["dict"])
-    about: dict[str, str] = {}
+    about = {
+        span: key[1] for span, words in index.items() for word in words if (key := _ABOUT.fullmatch(word))
+    }
+    # The language must be known before the first senses are stored.
+    yield _metadata({key: articles.at(*span, name) for span, key in about.items()}, encoding)
     end = strays = 0
     for (offset, size), words in sorted(index.items()):
         place = f"{name}, the word {words[0][:40]!r}"
@@ -44,17 +48,19 @@ def dictionary(source: Source, parts: dict[str, IO[bytes]]) -> Iterator[Record]:
                 raise refusal(place, NOT_UTF8) from None
             text = content.decode(encoding or "utf-8", "replace")
             yield Skipped("stray byte that is no character", text.count("\ufffd"))
-        if key := next(filter(None, map(_ABOUT.fullmatch, words)), None):
-            about[key[1]] = text
+        if (offset, size) in about:
+            yield Skipped(ABOUT)
         elif (entry := article(text, words, place)).gloss:
             yield entry
         else:
             yield Skipped("word without a definition")
     yield from _unindexed(articles, end, articles.length, name)
-    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", about.get("info", "")))
-    yield Metadata(language_in(about.get("short", "")), license_in(paragraphs))
-    if about:
-        yield Skipped(ABOUT, len(about))
+
+
+def _metadata(about: dict[str, bytes], encoding: str | None) -> Metadata:
+    title, info = (about.get(key, b"").decode(encoding or "utf-8", "replace") for key in ("short", "info"))
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", info))
+    return Metadata(language_in(title), license_in(paragraphs))
 
 
 def _index(file: IO[bytes], name: str, encoding: str | None) -> dict[tuple[int, int], list[str]]:

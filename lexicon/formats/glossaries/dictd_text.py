@@ -13,14 +13,15 @@ from lexicon.text.pos import USUAL_PARTS, part_of_speech
 _Found = dict[str, list[str]]
 
 _NOT_IN_A_KEY = re.compile(r"[\W_]+")
-_POS = r"(?:v\. ?[ti]|p\. ?(?:pr|[pa])|n|v[tib]?|a|adj|adv|prep|pron|conj|interj|excl|abbrev|pref|suff)\."
-_END_OF_WORD = re.compile(rf"(?=[,:]\s| [/\\<(\[]| {_POS}|  |\t)")
+_POS = r"(?:v\. ?[ti]|p\. ?(?:pr|[pa])|pp|n|v[tib]?|a|adj|adv|prep|pron?|conj|interj|excl|abbrev|pref|suff)\."
+_END_OF_WORD = re.compile(rf"(?=[,:]\s| [/\\<(\[]|[ ,]{_POS}|  |\t)")
+_BETWEEN_WORDS, _ALTERNATIVE = re.compile(",? or |, "), re.compile(r"(?<!\S)(\S+) \(or ([^()]+)\)")
 # What may stand between the headword and the definition. Each group is named for its field.
 _LABEL = re.compile(
     r"[\s,]*+(?:(?P<pronunciation>/(?!\s)[^/\n]*+/(?![^\s,;)])|\\[^\\]++\\(?: \([^()]*+\))?)\)?"
-    rf"|(?P<pos>{_POS})(?!\w)(?:(?: ?&| or)(?= ?{_POS}))?"
+    rf"|(?!p\. ?pr?\.\s+of\s)(?P<pos>{_POS})(?:(?!\w)|(?=pl\.))(?:(?: ?&| or| and)(?= ?{_POS}))?"
     r"|(?P<notes>\[(?:[^][]|\[[^][]*+\])*+\])(?=\.?\s))"
-    r"|,? *+(?P<grammar><[^<>\n]*+>|;(?:\s++\w++\.)++\s++(?:[^[\n]|(?<! )\[)*+)"
+    r"|,? *+(?P<grammar><[^<>\n]*+>|(?<=n\.)pl\.|;(?:\s++\w++\.)++\s++(?:[^[\n]|(?<! )\[)*+)"
     r"|(?:,\s++| \()(?P<words>[^\s\\/,][^\\/,()\n]{0,99}?)(?=\s+\\\S| /[^/\n]*+/\))"
 )
 # Lines that are no part of the definition: the last kind is a source or a date.
@@ -68,20 +69,35 @@ def _key(word: str) -> str:
 
 
 def _headwords(text: str, keys: set[str]) -> tuple[list[str], str]:
-    """The indexed words that have the first lines to themselves, or the one that opens; and the rest."""
+    """The indexed words that have the first lines to themselves, or those that open; and the rest."""
     words: list[str] = []
     at, length = 0, len(text.rstrip())
     while (line := text[at : at + MAX_NAME_BYTES].partition("\n")[0])[:1].strip():
         if _key(line) not in keys:
-            ends = (end.start() for end in _END_OF_WORD.finditer(line) if end.start() and not words)
-            if end := next((end for end in ends if _key(line[:end]) in keys), 0):
-                return [line[:end].strip()], text[end:]
+            if not words and (opening := _opening(line, keys)):
+                return opening[0], text[opening[1] :]
             break
         if words and at + len(line) >= length:  # a translation that is spelled like its word
             break
         words.append(line.strip())
         at += len(line) + 1
     return words, "\n" + text[at:]
+
+
+def _opening(line: str, keys: set[str]) -> tuple[list[str], int] | None:
+    """The most indexed words that open a line, as `A, B`, `A or B` or `A (or B) C`; and their end."""
+    found: list[tuple[list[str], int]] = []
+    for end in filter(None, (end.start() for end in _END_OF_WORD.finditer(line))):
+        head = line[:end].strip()
+        if _key(head) in keys:
+            found.append(([head], end))
+        elif len(keys) > 1:
+            for words in _BETWEEN_WORDS.split(head), [_ALTERNATIVE.sub(one, head) for one in (r"\1", r"\2")]:
+                if len(keys.intersection(map(_key, words))) == len(words):
+                    found.append((words, end))
+        if found and len(found[-1][0]) == len(keys):
+            break
+    return max(found, key=lambda each: len(each[0]), default=None)
 
 
 def _after_labels(text: str, found: _Found) -> str:

@@ -90,6 +90,14 @@ LONG = "A tool with a heavy head of steel and a long handle, with which"
         ("", "§ /p/\nsection\n", ("§", "section"), None, {"pronunciation": "/p/"}),
         ("hotel", "Hotel\nhotel\n", ("Hotel", "hotel"), None, {}),
         ("alone", "ALONE, adj.  In bad company.\n", ("ALONE", "In bad company."), "adj.", {}),
+        ("host|hostess", "HOST, HOSTESS, n.  A payer.\n", ("HOST|HOSTESS", "A payer."), "n.", {}),
+        ("ax|axe", "AX or AXE,n.  A tool.\n", ("AX|AXE", "A tool."), "n.", {}),
+        ("gray fox|grey fox", "GRAY (or GREY) FOX, n.  Sly.\n", ("GRAY FOX|GREY FOX", "Sly."), "n.", {}),
+        ("axe|adze", "axe, hatchet, adze\n", ("axe", "hatchet, adze"), None, {}),
+        ("oats", "OATS, n.pl.  Fodder.\n", ("OATS", "Fodder."), "n.", {"grammar": "pl."}),
+        ("red", "RED, adj. and n.  Shy.\n", ("RED", "Shy."), "adj.", {"grammar": "adj.\nn."}),
+        ("hewn", "Hewn\n   p. p. of {Hew}.\n", ("Hewn", "p. p. of Hew."), None, {}),
+        ("axial", "axial adj.\n   of an axis.\n", ("axial", "of an axis."), "adj.", {}),
         ("x", "X is a letter.\n", ("x", "X is a letter."), None, {}),
         ("ldl", "LDL\n\n   [A book, 1986]\n", ("LDL", "[A book, 1986]"), None, {}),
     ],
@@ -139,6 +147,12 @@ def test_a_dictionary_does_not_replace_another_whose_files_have_the_same_names(f
     assert [word for word, _ in found(root / "0/d/t.index", root / "1/d/t.index").senses] == ["adze", "Axe"]
     with pytest.raises(InputError, match="two of the files have this name"):
         found(root / "0/d", root / "1/d")
+
+
+def test_the_title_gives_the_language_of_a_dictionary_of_many_batches(db, folder, monkeypatch):
+    monkeypatch.setattr("lexicon.store.write.importer.BATCH", 1)
+    articles = [("axt", "Axt\nthe axe\n"), ("säge", "Säge\nthe saw\n"), ("00databaseshort", "German-English")]
+    assert db.import_file(folder(files(articles)) / "t.index").lookup("Saege")[0].word == "Säge"
 
 
 def test_an_imported_dictionary_has_the_usual_parts_of_speech(db, folder):
