@@ -141,6 +141,8 @@ class Language:
     """Whether Simplemma's table of lemmas is read, if there is one."""
     particles: frozenset[str] = frozenset()
     """The words that a headword may be cited behind, as in `to go` and `der Hund`."""
+    article: str = ""
+    """The prefix that a noun may be cited with."""
     ampersand: str = ""
     """The word that `&` stands for."""
 

@@ -25,6 +25,7 @@ LOCALES = {
 HEADWORDS = {
     "ar": "كِتَاب كُتَّاب كَتَبَ كُتُب كتاب كـتاب مَدْرَسَة مدرسه سَمَاء مَعْنًى عَلِيّ أَمَل آمَال إِمَام "
     "وَلَد لَد بَيْت يَد لَعِبَ "
+    "اللُّغَة شَيْء شُؤُون رَغِبَ_فِي "
     "اَلْعَرَب بَيْت_المَال كُرَة_قَدَم يَد_عَامِلَة أَهْلًا،_وَسَهْلًا فِي_البَيْت مِنْ_قَبْلُ صلى_الله_عليه_وسلم",
     "en": "cat Cat CAT Ｃat mouse run running Polish polish résumé resume ice ice_cream ice-cream "
     "cream_cheese ice_cream_cone give_up out_of so,_there "
@@ -32,7 +33,7 @@ HEADWORDS = {
     "fr": "eau œuf oeuf côte côté cote été l'an aujourd'hui pomme pomme_de_terre terre eau_de_vie d'abord",
     "xx": "ΟΔΟΣ οδός 𐐀𐐁 한국 किताब שָׁלוֹם ג׳ירפה a_b a_b_c c_d كتاب 北京 北京大学 大学 น้ำ น้ำแข็ง",
     "fa": "کتاب آب_میوه دانش\u200cآموز",
-    "de": "Käse Bär Baer Haus rote_Bete kalter_Kaffee ab_und_zu",
+    "de": "Käse Bär Baer Haus rote_Bete kalter_Kaffee ab_und_zu aufstehen",
     "tr": "kil kıl İstanbul ev gelmek",
     "vi": "khóa khoa thuỷ đại_học",
     "sw": "soma kitabu mtu piga_simu",

@@ -119,18 +119,58 @@ def test_arabic_words_have_their_lemma_first_and_the_others_after_it(dictionary)
     assert ar.lookup(["اليضع", "الكتابها"]) == [[], []]  # affixes that do not go together
 
 
-def test_an_arabic_phrase_is_found_in_the_definite_and_in_the_plural(dictionary):
+def test_an_arabic_phrase_is_found_in_its_inflected_forms(dictionary):
     forms = {
         "حساب جارٍ": ["الحساب الجاري", "وللحساب الجاري", "حسابات جارية", "بالحسابات الجارية"],
         "الغدة الكظرية": ["الغدد الكظرية", "غدد كظرية"],
-        "رجل أعمال": ["لرجال الأعمال"],
-        "محطة توليد الكهرباء": ["محطات توليد الكهرباء"],
+        "رجل أعمال": ["لرجال الأعمال", "رجلا أعمال", "لرجلي الأعمال"],
+        "محطة توليد الكهرباء": ["محطات توليد الكهرباء", "بمحطتي توليد الكهرباء"],
+        "قرص صلب": ["قرصان صلبان", "وبالقرصين الصلبين"],
+        "الضربة القاضية": ["ضربتين قاضيتين", "الضربتان القاضيتان"],
+        "محاسب قانوني": ["المحاسبون القانونيون", "لمحاسبين قانونيين"],
+        "مالك الأرض": ["مالكو الأرض", "لمالكي الأرض"],
+        "العاملون المؤقتون": ["للعاملين المؤقتين"],
+        "اِمْتَنَعَ عن التصويت": ["امتنعت عن التصويت", "وسيمتنعون عن التصويت", "امتنعوا عن التصويت"],
+        "يدعو إلى": ["دعت إلى", "دعونا إلى", "يدعون إلى"],
     }
     ar = dictionary(list(forms), "ar")
     for phrase, typed in forms.items():
         assert list(map(words, ar.lookup(typed))) == [[phrase]] * len(typed)
         mentions = ar.annotate("، ثم ".join(typed), encoder="none")
         assert [(mention.text, mention.word) for mention in mentions] == [(text, phrase) for text in typed]
+
+
+def test_a_noun_that_is_cited_with_its_article_is_as_near_as_one_without(dictionary):
+    ar = dictionary("كتاب الكتاب ماء الماء المياه مستشفى المستشفيات معلم المعلمون الله له".split(), "ar")
+    firsts = {"وبالكتاب": "الكتاب", "للماء": "الماء", "بكتاب": "كتاب", "كتابها": "كتاب"}
+    firsts |= {"مياه": "المياه", "مستشفيات": "المستشفيات", "المعلمين": "المعلمون", "وله": "له"}
+    assert {typed: ar.lookup(typed)[0].word for typed in firsts} == firsts
+
+
+def test_arabic_is_found_as_people_spell_it(dictionary, db):
+    ar = dictionary(["الله", "لغة", "بالغ", "شيء", "بطيء", "مبتدئ", "شؤون", "الهرج والمرج"], "ar")
+    found = {"لله": "الله", "وَلِلَّهِ": "الله", "للغة": "لغة", "و اللغة": "لغة", "الـ لغة": "لغة"}
+    found |= {"شئ": "شيء", "الشيئ": "شيء", "بطئٌ": "بطيء", "مبتديء": "مبتدئ", "الشئون": "شؤون"}
+    found |= {"الهرج و المرج": "الهرج والمرج"}
+    for typed, word in found.items():
+        assert words(ar.lookup(typed)) == [word], typed
+        assert db.sql("select word from lookup('d', %s)", [typed]) == [(word,)], typed
+
+
+def test_a_near_spelling_may_have_an_article_or_lack_it(dictionary):
+    ar = dictionary(["المدرسة", "ضابط", "القمر"], "ar")
+    assert list(map(ar.suggest, ["مدرصة", "الظابط", "نهر"])) == [["المدرسة"], ["ضابط"], []]
+
+
+def test_german_is_looked_up_with_an_article_or_a_parted_verb(dictionary, db):
+    de = dictionary(tagged(noun="Haus|Tisch", verb="aufstehen|anrufen|stehen|umarmen"), "de")
+    found = {"das Haus": ["Haus"], "Den Häusern": ["Haus"], "steht auf": ["aufstehen"]}
+    found |= {"rief an": ["anrufen"], "arme um": [], "Hadas us": []}
+    for typed, expected in found.items():
+        assert words(de.lookup(typed)) == expected, typed
+        assert db.sql("select word from lookup('d', %s)", [typed]) == [(word,) for word in expected], typed
+    mentions = de.annotate("Es steht auf dem Tisch.", encoder="none", min_score=0)
+    assert [mention.word for mention in mentions] == ["stehen", "Tisch"]
 
 
 def test_an_untagged_verb_may_be_cited_in_either_tense(dictionary):

@@ -12,6 +12,7 @@ from lexicon.search.filters import identity
 from lexicon.store.connection.executor import key_array
 from lexicon.store.mapped import mapped
 from lexicon.store.read.query import Snapshot
+from lexicon.text.languages import language_of_word
 from lexicon.text.spelling import normalized
 
 _SPELLINGS = 500
@@ -46,9 +47,17 @@ def _spellings(handle: Handle, snapshot: Snapshot, word: str, n: int) -> list[st
     table = handle.cache.get(
         Slot[Arrays]("keys"), revision, lambda: mapped(handle.name, "keys", version, read)
     )
-    edits = spelling.near_in(table, key)
-    rows = run("words_of_keys", dictionary, key_array(list(edits)[: max(n, _SPELLINGS)]))
-    rows.sort(key=lambda r: (edits[r[0]], set(r[0]) != set(key), r[0][0] != key[0], -r[2], -r[3], r[1]))
+    article = language_of_word(word, snapshot.header.language).article
+    bare = key.removeprefix(article) or key
+    orders: dict[str, tuple[int, bool, bool]] = {}
+    for typed in {key, bare, article + bare}:  # a noun may be cited with its article or without
+        for near, edits in spelling.near_in(table, typed).items():
+            if typed == key or edits <= spelling.most_edits(bare):
+                order = edits, set(near) != set(typed), near.removeprefix(article)[:1] != bare[0]
+                orders[near] = min(order, orders.get(near, order))
+    nearest = sorted(orders, key=lambda near: (orders[near], near))[: max(n, _SPELLINGS)]
+    rows = run("words_of_keys", dictionary, key_array(nearest))
+    rows.sort(key=lambda r: (orders[r[0]], -r[2], -r[3], r[1]))
     words: dict[str, str] = {}
     for _, form, *_ in rows:
         words.setdefault(identity(form), form)

@@ -6,12 +6,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from lexicon.text.language import FALLBACK, INFLECTED, WHOLE, Form, Language, Respelling, keys
+from lexicon.text.language import FALLBACK, INFLECTED, WHOLE, Form, Language, keys
 from lexicon.text.languages.arabic import affixes, nouns, phrases, verbs
-from lexicon.text.languages.arabic.affixes import NOUN, PERFECT
+from lexicon.text.languages.arabic.affixes import AFTER_ARTICLE, NOUN, PERFECT
 from lexicon.text.languages.arabic.roots import root
-from lexicon.text.languages.arabic.spelling import ARTICLE
-from lexicon.text.lemmas import listed_forms
+from lexicon.text.languages.arabic.spelling import ARTICLE, RESPELLINGS
+from lexicon.text.lemmas import lemma_table, listed_forms
 from lexicon.text.spelling import normalized, normalized_all, unmarked
 
 _PARTICLES = """في من إلى على عن مع أو ثم بل لكن حتى إذا إذ إن أن لا لم لن ما قد لو كي أي إلا أما إما
@@ -38,6 +38,7 @@ _SOUND_PLURAL = re.compile("([\u0621-\u064a]{4,})ات")
 _VERB = 100  # nouns are commoner
 _DOUBTFUL = 300
 _RARE, _EACH_FORM = 200, 60
+_AS_CITED = -10  # of two headwords, a word with the article means the one that has it too
 
 
 @lru_cache(maxsize=1 << 10)
@@ -97,9 +98,17 @@ def _inflect(word: str, pos: str | None, listed: Sequence[str]) -> Iterator[Form
     elif cost is not None:
         yield from _conjugated(word, cost, listed)
     if cost != _VERB and _WORD.fullmatch(bare := unmarked(noun := ARTICLE.sub("", word))):
-        more = _rarity(unmarked(word), False)
-        for text, kinds, its_cost in nouns.stems(noun, bare, listed):
+        more = _rarity(bare, False)
+        for text, kinds, its_cost in nouns.stems(noun, bare, listed_forms(bare, "ar")):
             yield Form(text, kinds, its_cost + more)
+
+
+def _noun_rarity(bare: str) -> int:
+    """A plural is as common as its singular."""
+    if " " in bare:
+        return 0
+    singular = lemma_table("ar").lemma(bare) if len(bare) > 2 else bare
+    return min(_rarity(bare, False), _rarity(singular, False))
 
 
 def _uninflect(word: str, pos: str | None) -> Iterator[Form]:
@@ -107,20 +116,29 @@ def _uninflect(word: str, pos: str | None) -> Iterator[Form]:
     if pos != "verb":
         for bare in (ARTICLE.sub("", word), ARTICLE.sub("", word, count=1)):
             if bare != word:
-                yield Form(bare, WHOLE | NOUN, INFLECTED + _as_stem(bare, pos).cost)
+                cost = _noun_rarity(unmarked(bare))
+                yield Form(bare, WHOLE | NOUN, INFLECTED + cost)
+                yield Form(bare, AFTER_ARTICLE, _AS_CITED + cost)
         if plural := _SOUND_PLURAL.fullmatch(unmarked(ARTICLE.sub("", word))):
             yield from (Form(plural[1] + end, WHOLE | NOUN, FALLBACK) for end in ("ة", ""))
 
 
 def _inflect_phrase(phrase: str, pos: str | None) -> Iterator[Form]:
-    """A noun with its adjective, or a construct: in the definite, and in the plural."""
+    """A verb with its endings. A noun with its adjective, or a construct: definite, dual and plural."""
     words = phrase.split()
-    if len(words) < 2 or _verb_cost(words[0], pos) == _VERB or normalized(words[0]) in _STOP_WORDS:
+    if len(words) < 2 or normalized(words[0]) in _STOP_WORDS:
         return
-    if len(words) == 2 and normalized(words[1]) not in _STOP_WORDS:
+    cost = _verb_cost(words[0], pos)
+    if (cost or _DOUBTFUL) < _DOUBTFUL or _perfect_of(words[0], pos):
+        stems = _as_stem(words[0], pos), *_inflect(words[0], pos, listed_forms(words[0], "ar"))
+        yield from phrases.of_verb(stems, " ".join(words[1:]))
+    if cost == _VERB:
+        return
+    is_close = normalized(words[1]) not in _STOP_WORDS
+    if len(words) == 2 and is_close:
         yield from phrases.of_pair(*words)
     else:
-        yield from phrases.of_longer(words[0], " ".join(words[1:]))
+        yield from phrases.of_longer(words[0], " ".join(words[1:]), is_close)
 
 
 def _root(word: str, pos: str | None) -> str:
@@ -138,13 +156,12 @@ LANGUAGE = Language(
     _STOP_WORDS,
     affixes.PREFIXES,
     affixes.SUFFIXES,
-    (
-        Respelling((("ى\u0670(?=[\u0621-\u064a])", "ا"), ("(?<!ى)\u0670", "ا")), 50),
-    ),  # the Quran's raised alif
+    RESPELLINGS,
     _as_stem,
     _inflect,
     _inflect_phrase,
     _uninflect,
     root=_root,
+    article="ال",
     derivations=affixes.DERIVATIONS,
 )

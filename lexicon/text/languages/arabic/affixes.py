@@ -6,6 +6,7 @@ from lexicon.text.language import WHOLE, Affix
 
 # A noun has the article or a pronoun, never both, so each of its kinds is two.
 _DEFINITE, _OPEN, _DEFINITE_PLURAL, _OPEN_PLURAL = 2, 4, 8, 16
+AFTER_ARTICLE = _DEFINITE
 NOUN, PLURAL = _DEFINITE | _OPEN, _DEFINITE_PLURAL | _OPEN_PLURAL
 PERFECT = 32  # قال, دعا
 BEFORE_CONSONANT = 64  # the قل of قلنا, the دعو of دعونا
@@ -21,6 +22,12 @@ _NOMINAL, _ANY_PERFECT = NOUN | PLURAL, PERFECT | BEFORE_CONSONANT | BEFORE_VOWE
 
 def _person(person: int) -> int:
     return person | person << 4 | person << 8
+
+
+def closed(kinds: int) -> int:
+    """The kinds of a verb's stem once it has an ending: it takes the same prefixes, and needs no suffix."""
+    persons = (kinds | kinds >> 4 | kinds >> 8) & IMPERFECT
+    return persons | (WHOLE | PERFECT if kinds & _ANY_PERFECT else 0)
 
 
 def _prefixes() -> Iterator[Affix]:
@@ -134,6 +141,12 @@ _VERB_ENDINGS = [
     ("ين", "", _LONG_YOU, 500, _EITHER),
     ("ي", "", _YOU | ORDER, 600, _EITHER),
     ("ن", "", _HE | _YOU | ORDER | (_HE | _YOU | ORDER) << 4, 450, _EITHER),
+]
+
+USUAL_VERB_ENDINGS = [
+    (text, kinds, cost)
+    for text, _, kinds, cost, where in _VERB_ENDINGS
+    if text and where & _ALONE and cost <= 250
 ]
 
 

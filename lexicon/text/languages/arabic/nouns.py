@@ -111,7 +111,9 @@ def stems(word: str, bare: str, listed: Sequence[str]) -> Iterator[Form]:
     others = [
         (stem, form)
         for stem, form in others
-        if stem != bare and not _ENDING.fullmatch(stem.removeprefix(regular))
+        if stem != bare
+        and not _ENDING.fullmatch(stem.removeprefix(regular))
+        and (regular in stem or regular not in form)  # بالغة has no article
     ]
     attested = {normalized(stem): stem for stem, _ in others}
     if not _DERIVED.search(word):  # such participles and verbal nouns have sound plurals

@@ -3,10 +3,24 @@
 import re
 import unicodedata
 
+from lexicon.text.language import Respelling
+
 # Not the start of اِلْتَزَمَ, whose alif has a vowel of its own.
 ARTICLE = re.compile("(?<![^ ])[اٱ]\u064e?ل[\u064e-\u0652]?(?=(?:[\u0621-\u064a][\u064b-\u0655]*){2})")
 _SKELETON = str.maketrans({"آ": "ءا", "ٱ": "ا", **dict.fromkeys("أإؤئ", "ء")})
 _NO_LETTER = re.compile("[^\u0621-\u063a\u0641-\u064a\u0651]")
+
+_START, _END, _VOWEL = "(?<![\u0621-\u0655])", "(?![\u064b-\u0652]*[\u0621-\u064a])", "[\u064b-\u0652]*"
+_ON_YEH, _ON_WAW = f"ي({_VOWEL})\u0654", f"و({_VOWEL})\u0654"
+RESPELLINGS = (
+    Respelling((("ى\u0670(?=[\u0621-\u064a])", "ا"), ("(?<!ى)\u0670", "ا")), 50),  # the Quran's raised alif
+    # Three of ل are written as two, as in للغة.
+    Respelling(((f"{_START}((?:[وف]{_VOWEL})?ل{_VOWEL})(?=ل)", "\\1ل"),), 50),
+    Respelling(((f"{_START}(و{_VOWEL}|(?:ال|[بلك]{_VOWEL})ـ) +", "\\1"),), 50),  # a clitic that stands apart
+    # A hamza's other seat: شئ for شيء and شئون for شؤون, and the reverse.
+    Respelling(((f"ي?{_ON_YEH}{_END}", "يء\\1"), (f"{_ON_YEH}و", "و\\1\u0654و")), 100),
+    Respelling(((f"يء{_END}", "ي\u0654"), (f"{_ON_WAW}و", "ي\\1\u0654و")), 150),
+)
 
 
 def skeleton(word: str) -> str:
