@@ -142,7 +142,7 @@ def test_an_arabic_phrase_is_found_in_its_inflected_forms(dictionary):
 
 def test_a_noun_that_is_cited_with_its_article_is_as_near_as_one_without(dictionary):
     ar = dictionary("كتاب الكتاب ماء الماء المياه مستشفى المستشفيات معلم المعلمون الله له".split(), "ar")
-    firsts = {"وبالكتاب": "الكتاب", "للماء": "الماء", "بكتاب": "كتاب", "كتابها": "كتاب"}
+    firsts = {"وبالكتاب": "الكتاب", "للماء": "الماء", "وكتاب": "كتاب", "كتابها": "كتاب"}
     firsts |= {"مياه": "المياه", "مستشفيات": "المستشفيات", "المعلمين": "المعلمون", "وله": "له"}
     assert {typed: ar.lookup(typed)[0].word for typed in firsts} == firsts
 

@@ -107,8 +107,7 @@ def _noun_rarity(bare: str) -> int:
     """A plural is as common as its singular."""
     if " " in bare:
         return 0
-    singular = lemma_table("ar").lemma(bare) if len(bare) > 2 else bare
-    return min(_rarity(bare, False), _rarity(singular, False))
+    return min(_rarity(bare, False), _rarity(lemma_table("ar").lemma(bare), False))
 
 
 def _uninflect(word: str, pos: str | None) -> Iterator[Form]:

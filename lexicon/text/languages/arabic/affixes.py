@@ -6,7 +6,6 @@ from lexicon.text.language import WHOLE, Affix
 
 # A noun has the article or a pronoun, never both, so each of its kinds is two.
 _DEFINITE, _OPEN, _DEFINITE_PLURAL, _OPEN_PLURAL = 2, 4, 8, 16
-AFTER_ARTICLE = _DEFINITE
 NOUN, PLURAL = _DEFINITE | _OPEN, _DEFINITE_PLURAL | _OPEN_PLURAL
 PERFECT = 32  # قال, دعا
 BEFORE_CONSONANT = 64  # the قل of قلنا, the دعو of دعونا
@@ -16,8 +15,10 @@ _HE, _YOU, _WE, ORDER = 256, 512, 1024, 2048
 IMPERFECT = _HE | _YOU | _WE | ORDER  # the قول of يقول
 SHORT = IMPERFECT << 4  # the قل of لم يقل and يقلن
 CLIPPED = IMPERFECT << 8  # the دع of لم يدع and يدعون
+AFTER_ARTICLE = 1 << 20  # a noun that only stands behind the article
 
 _NOMINAL, _ANY_PERFECT = NOUN | PLURAL, PERFECT | BEFORE_CONSONANT | BEFORE_VOWEL
+_WITH_ARTICLE = _DEFINITE | _DEFINITE_PLURAL | AFTER_ARTICLE
 
 
 def _person(person: int) -> int:
@@ -41,7 +42,7 @@ def _prefixes() -> Iterator[Affix]:
         for text, cost in {"ب": 250, "ل": 250, "ك": 500}.items():
             yield Affix(conjunction + text, _OPEN | _OPEN_PLURAL, first + cost, "clitic", shortest=3)
         for text, cost in {"ال": 0, "بال": 150, "لل": 150, "كال": 350}.items():
-            yield Affix(conjunction + text, _DEFINITE | _DEFINITE_PLURAL, first + cost, "clitic", shortest=2)
+            yield Affix(conjunction + text, _WITH_ARTICLE, first + cost, "clitic", shortest=2)
         for particle, second in {"": 0, "س": 150, "ل": 250}.items():
             via = "clitic" if conjunction or particle else "inflection"
             for text, person, cost in ("ي", _HE, 0), ("ت", _YOU, 50), ("ن", _WE, 250), ("أ", _WE, 350):
@@ -184,4 +185,8 @@ DERIVATIONS = (
         *(Affix(text, _NOMINAL, 100, "", end, 3) for text, end in (("ي", "ية"), ("يا", "ية"), ("ية", "ات"))),
     ),
 )
-PREFIXES, SUFFIXES = tuple(_prefixes()), tuple(_suffixes())
+PREFIXES = tuple(_prefixes())
+SUFFIXES = tuple(
+    suffix._replace(kinds=suffix.kinds | AFTER_ARTICLE) if suffix.kinds & _DEFINITE else suffix
+    for suffix in _suffixes()
+)
