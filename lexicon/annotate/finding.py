@@ -27,6 +27,13 @@ _BARRIER = re.compile(
     rf"({GAP}++|\n[^\S\n]*+\n|\n[^\S\n]*+[-+*•] |[—|!?\"“”\t]| [.–-] |--|\.(?<=\w{{3}}\.)\s)"
 )
 _HYPHEN = re.compile("[-\u2010\u2011]")
+_IN_CODE = re.compile(
+    r"""(?<![^\s("'])(?:(?:\.\.?|~)?/|@(?=[\w-]++/))[\w./-]++  # a path from a known start, or a package
+    |(?<![\w./-])(?:[a-z0-9_.-]++/)++[a-z0-9_-]++(?:\.[a-z]\w*+)++  # one that ends in a file's name
+    |(?<!\w)(?:\w++(?:\.[a-z]\w*+)++|[^\W_]*+_\w++)  # Node.js, os.path, API_KEY
+    """,
+    re.VERBOSE | re.ASCII,
+)
 _NAME_SIGNS = r"[_@$%&<>=~^\\/:]*"
 _EDGES = regex.compile(rf"({_NAME_SIGNS}).*?({_NAME_SIGNS})(?<!\w[:/])", regex.DOTALL)
 
@@ -162,6 +169,9 @@ def mentions(
         [each for each in candidates if each.pos in ("adjective", "adverb")] if is_stop else candidates
         for candidates, is_stop in zip(read(texts), glosses.is_stop[distinct].tolist(), strict=True)
     ]
+    for term, text in enumerate(texts):
+        if text.endswith("S") and text.isupper():  # HTTPS is another acronym than HTTPs
+            lists[term] = [each for each in lists[term] if each.form != f"{text[:-1]}s"]
     cuts = np.zeros((len(texts), 2), np.int64)
     for term, (text, candidates) in enumerate(zip(texts, lists, strict=True)):
         if " " in text and (core := _core(text, candidates, stop_words)):
@@ -170,7 +180,18 @@ def mentions(
     for term, candidates in zip(cut, read([texts[term] for term in cut]), strict=True):
         lists[term] = candidates
     starts, ends = words.starts[at] + cuts[terms, 0], words.ends[at] - cuts[terms, 1]
-    return _with_signs(words.text, starts, ends, terms, texts, lists)
+    found = _with_signs(words.text, starts, ends, terms, texts, lists)
+    is_inside = _inside_names(words.text)
+    return found.where(~(is_inside[found.starts] | is_inside[found.ends]))
+
+
+def _inside_names(text: str) -> Flags:
+    """By place, whether it would cut a path or a program's name, whose parts are no words of the text."""
+    is_inside = np.zeros(len(text) + 1, np.bool_)
+    for name in _IN_CODE.finditer(text):
+        start = name.end() - len(name[0].lstrip("_./~@-"))
+        is_inside[start + 1 : name.start() + len(name[0].rstrip("_./-"))] = True
+    return is_inside
 
 
 def _core(phrase: str, candidates: list[Candidate], stop_words: Collection[str]) -> slice | None:

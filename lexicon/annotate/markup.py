@@ -1,4 +1,4 @@
-"""The prose of a text, Markdown or HTML document, and where each of its characters came from."""
+"""The prose of a document without its markup, and where each of its characters came from."""
 
 from __future__ import annotations
 
@@ -38,12 +38,26 @@ _MARKDOWN_ATTRIBUTES = r"""(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>"""  # wher
 _MARKDOWN = r"""
     \\(?P<escaped>[!-/:-@\[-`{-~])
     |(?P<ticks>`++)
-    |(?P<target>\]\((?:[^()]|\([^()]*+\))*+\)|\]\[[^\[\]]*+\]|\[\^[^\[\]]*+\]:?|\{\{[^{}]*+\}\}|\{\#[\w-]++\})
+    |(?P<target>\]\((?:[^()]|\([^()]*+\))*+\)|\]\[[^\[\]]*+\]|\[\^[^\[\]]*+\]:?|\{\{[^{}]*+\}\}|\{\#[\w-]++\}
+        |\{%[^{}]*+\}|^import\ [^\n]{1,300}\ from\ ['"][^\n]*+)
     |(?P<mark>\*++|~~|!?\[|\]|(?<!\w)_++|(?<!_)_++(?!\w)|^[ \t]*+>[> \t]*+)
 """
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL | re.MULTILINE
 _IN_HTML = re.compile(_HTML.replace("ATTRIBUTES", _ATTRIBUTES), _FLAGS)
 _IN_MARKDOWN = re.compile(f"{_MARKDOWN}|{_HTML}".replace("ATTRIBUTES", _MARKDOWN_ATTRIBUTES), _FLAGS)
+# Code, with the indented lines under it; the markup of directives, labels and comments; and roles.
+_IN_RST = re.compile(
+    r"""^(?P<margin>[ \t]*+)
+        (?:\.\.\ (?:(?:code|code-block|sourcecode|doctest|math|raw|toctree)::|(?![^\n]*::|\[))[^\n]*+
+            |(?!\.\.\ )(?P<lead>[^\n]*[^\n:])?::[ \t\r]*+$)
+        (?:\n(?:(?P=margin)[ \t][^\n]*+|[ \t\r]*+$))*+
+    |^[ \t]*+(?:\.\.\ [\w:-]+::|>>>\ [^\n]*+)
+    |``(?:[^`]|`(?!`)){1,1000}+``
+    |(?<![\w:-]):(?!(?:term|abbr|dfn):)[\w:-]++`[^`]{1,1000}+`
+    |(?<![\w:-]):[\w-]++:(?=`)|<[^<>`]++>(?=`)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _FRONT_MATTER = re.compile(
     r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'#-]).*?\n\1[ \t]*(?=[\r\n]|\Z)", re.DOTALL
 )
@@ -105,6 +119,8 @@ def prose_of(source: str, format: str) -> Prose:
         found = _markdown(source)
     elif format == "html":
         found = _inline(source, 0, len(source), _IN_HTML)
+    elif format == "rst":
+        found = _rst(source, 0, len(source))
     else:
         found = iter([_Piece(0, len(source), source)])
     pieces = [piece for piece in found if piece.shown] or [_Piece(0, 0, "")]
@@ -126,6 +142,17 @@ def _markdown(source: str) -> Iterator[_Piece]:
             start, end = (lines[line] for line in block.map)
             yield from _inline(source, start, end, _IN_MARKDOWN if block.type == "inline" else _IN_HTML)
             yield _Piece(end, end, _BREAK)
+
+
+def _rst(source: str, place: int, end: int) -> Iterator[_Piece]:
+    for found in _IN_RST.finditer(source, place, end):
+        yield _Piece(place, found.start(), source[place : found.start()])
+        place = found.start()
+        if found["lead"]:  # the sentence that announces code with `::`
+            yield from _rst(source, place, place := found.end("lead") + 1)
+        yield _Piece(place, found.end(), source[place : found.end()], is_code=True)
+        place = found.end()
+    yield _Piece(place, end, source[place:end])
 
 
 def _inline(source: str, place: int, end: int, markup: re.Pattern[str]) -> Iterator[_Piece]:

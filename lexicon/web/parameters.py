@@ -68,7 +68,7 @@ class Similar(Ranking, OfWord):
 
 class Annotate(OfDictionary):
     text: str = Field(description="A passage or a document.", examples=["The cat sat on the river bank."])
-    format: Literal["text", "markdown", "html"] | None = Field(
+    format: Literal["text", "markdown", "html", "rst"] | None = Field(
         None, description="By default, told from the text."
     )
     min_score: Score | None = Field(None, description="Leave out the mentions that score less.")

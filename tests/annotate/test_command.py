@@ -43,6 +43,8 @@ def test_a_folder_gives_one_array(cli, glossary, tmp_path):
     (folder := tmp_path / "docs").mkdir()
     (folder / "a.md").write_bytes("é\r\n`API` Kubernetes".encode())
     (folder / "b.html").write_text('<a title="API">API</a>')
+    (folder / "node_modules").mkdir()
+    (folder / "node_modules" / "d.md").write_text("API")
     (folder / "c.png").write_bytes(b"\x89PNG\xff")
     found = json.loads(cli("annotate", "docs", "--json", *NONE).stdout)
     assert [(m["file"], m["start"], m["end"]) for m in found] == [

@@ -117,12 +117,15 @@ PIECES = [
     "R",
     "D",
     "__init__",
+    "::",
+    ".. ",
 ]
 
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
-    st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(["text", "markdown", "html"])
+    st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
+    st.sampled_from(["text", "markdown", "html", "rst"]),
 )
 def test_mentions_are_in_order_and_apart(glossary, text, format):
     mentions = glossary.annotate(text, format=format, min_score=0, encoder="none")
@@ -165,3 +168,43 @@ def test_a_hyphen_may_part_a_word_that_the_glossary_closes_up(dictionary):
         ("load-balancer", "load balancer"),
         ("service", "service"),
     ]
+
+
+def test_a_part_of_a_name_or_a_path_is_no_mention(dictionary):
+    d = dictionary(["JS", "API", "HTTP", "host", "Vue.js", "max_age", "/etc/hosts", "DNS", "DN"])
+    cases = {
+        "Node.js, api.example.com, $API_KEY and host_name": [],
+        "Edit src/api/main.py, host/a.txt, ./api/run, /srv/host/ or '@theme/api'.": [],
+        "Vue.js reads max_age in /etc/hosts.": ["Vue.js", "max_age", "/etc/hosts"],
+        "An HTTP/JS API.The _host_ is an api/host.": ["HTTP", "JS", "API", "host", "api", "host"],
+        "HTTPS and APIs": ["APIs"],
+    }
+    assert {text: found(d, text, format="text") for text in cases} == cases
+    assert [(m.word, m.alternatives) for m in d.annotate("DNS", encoder="none")] == [("DNS", [])]
+
+
+RST = """.. _host:
+
+The ``host`` and :func:`cluster` of `Kubernetes <host>`_, a :term:`container`.
+
+.. code-block:: sh
+
+   host --cluster
+
+.. note:: Mind the API.
+
+   Start the ``host`` of the load balancer::
+
+      host start
+
+   Then REST.
+
+>>> host
+"""
+
+
+def test_code_is_left_alone_in_restructuredtext_and_templates(glossary):
+    assert found(glossary, RST, format="rst") == ["Kubernetes", "container", "API", "load balancer", "REST"]
+    assert found(glossary, "host\n" + ":" * 5_000, format="rst") == ["host"]
+    page = "import Host from 'cluster';\n\n{% include host %} Kubernetes"
+    assert found(glossary, page, format="markdown") == ["Kubernetes"]

@@ -10,10 +10,12 @@ from lexicon.formats.files.sources import texts
 from lexicon.formats.registry import ARCHIVES, local_path, shown, suffix
 
 _FORMATS = {
-    **dict.fromkeys((".txt", ".text", ".rst"), "text"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+    ".rst": "rst",
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
 }
+_OF_OTHERS = ("node_modules", "site-packages")
 _MOST_BYTES = 4 * MAX_DOCUMENT
 
 
@@ -47,7 +49,7 @@ def documents(
 
 def _files(folder: str) -> Iterator[str]:
     for parent, folders, names in os.walk(local_path(folder)):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _OF_OTHERS)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from (str(path) for path in paths if suffix(path) in _FORMATS and path.is_file())
 
