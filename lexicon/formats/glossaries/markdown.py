@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from typing import Any
 from markdown_it.rules_block.table import escapedSplit
 
 from lexicon.checks import refusal
-from lexicon.errors import InputError
+from lexicon.errors import InputError, Note
 from lexicon.formats.files.document import document
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
@@ -24,6 +25,7 @@ from lexicon.formats.glossaries.markdown_lists import (
     count_defined,
     in_blocks,
     labelled,
+    passed_over,
     terms_of,
 )
 from lexicon.formats.glossaries.trees import listed
@@ -37,6 +39,8 @@ from lexicon.text.spelling import normalized
 
 MAX_MARKDOWN_BYTES = 16_000_000
 _OUTSIDE = "heading, paragraph or other block outside the entries"
+_MOST_NAMED = 5
+_NEXT_NAME = re.compile(r"\n|(?<=\S\*\*|\S__)(?:,| /| or) (?=\*\*|__)")  # as in `**axe**, **hatchet**`
 _SUMMARIES = ("short_description", "description", "summary", "excerpt")
 
 
@@ -176,13 +180,22 @@ def _of_list(
     yield from _of_terms(page, terms, options)
     if count := sum(block not in used and block.kind != "table" for block in page.blocks):
         yield Skipped(_OUTSIDE, count)
+        _tell_of(list(passed_over(page, terms)), page)
     if page.front_matter:
         yield Skipped("field of the front matter of a list of terms", len(page.front_matter))
 
 
+def _tell_of(passed: list[Block], page: Page) -> None:
+    if passed:
+        named = ", ".join(f"{block.text[:40]!r} (line {block.line})" for block in passed[:_MOST_NAMED])
+        more = f" and {len(passed) - _MOST_NAMED:,} more" * (len(passed) > _MOST_NAMED)
+        note = f"{page.name}: left out, as not written like the terms around them: {named}{more}."
+        warnings.warn(Note(note), stacklevel=1)
+
+
 def _of_terms(page: Page, terms: list[Term], options: ReadOptions) -> Iterator[Record]:
     for term in terms:
-        word, *others = (page.inline(line).removesuffix(":") for line in term.word.split("\n"))
+        word, *others = (page.inline(line).removesuffix(":") for line in _NEXT_NAME.split(term.word))
         parts, fields = _parted(page, term)
         entry = _entry(page, word, "\n\n".join(parts), options, f"{page.name}, line {term.line}")
         entry = replace(entry, headwords=(*entry.headwords, *map(Headword, filter(None, others))))
@@ -205,7 +218,8 @@ def _parted(page: Page, term: Term) -> tuple[list[str], dict[str, Any]]:
             parts.append(part)
         else:
             shown = page.inline(text)
-            fields.setdefault(label, []).extend(re.split("[,;] ", shown) if role in ALIAS_ROLES else [shown])
+            texts = re.split(r"[,;] |(?<=\w{3})\.$", shown) if role in ALIAS_ROLES else [shown]
+            fields.setdefault(label, []).extend(filter(None, texts))
     return (parts, fields) if any(parts) else (list(filter(None, term.parts)), {})
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
@@ -13,6 +14,8 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from lexicon.checks import refusal
+from lexicon.errors import Note
+from lexicon.formats.files.unmerged import marked_lines, unmerged
 from lexicon.formats.glossaries.trees import from_yaml
 from lexicon.formats.markup import visible
 
@@ -64,6 +67,7 @@ class Page:
         lines = text.split("\n")
         tokens: list[Any] = []
         _PARSER.block.parse(text, _PARSER, self._references, tokens)
+        _check_code(self.name, text, [token for token in tokens if token.type == "fence" and not token.level])
         for at, token in enumerate(tokens):
             is_item = token.type == "list_item_open" and token.level == 1
             if not token.map or not (is_item or token.level == 0) or token.type.endswith("list_open"):
@@ -90,6 +94,19 @@ class Page:
         """Where the links and pictures of a heading or a cell lead."""
         tokens = _PARSER.parseInline(written, self._references)[0].children if "[" in written else ()
         return [str(link) for t in tokens or () if (link := t.attrs.get("href") or t.attrs.get("src"))]
+
+
+def _check_code(name: str, text: str, fences: list[Any]) -> None:
+    """Only code may show a merge conflict. Code that is left open takes in the terms after it."""
+    code = {line + 1 for fence in fences for line in range(*fence.map)}
+    if line := next((line for line in marked_lines(text) if line not in code), None):
+        raise unmerged(name, line)
+    for fence in fences:
+        start, end = fence.map
+        has_end = len(fence.content.removesuffix("\n").split("\n")) < end - start - 1 or not fence.content
+        if not has_end or re.search(rf"(?m)^{fence.markup}\w", fence.content):
+            cause = f"this {fence.markup} is not closed, so all up to line {end} is code"
+            warnings.warn(Note(f"{name}, line {start + 1}: {cause}."), stacklevel=1)
 
 
 def _around_lists(html: str, line: int) -> Iterator[Block]:

@@ -7,7 +7,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from unicodedata import east_asian_width
 
 from lexicon.formats.glossaries.markdown_blocks import Block, Page
@@ -27,6 +27,8 @@ _LOOSE_TERMS = (
     re.compile(r"(?P<term>(?P<mark>\*\*|__)[^\n*_]{1,100}(?P=mark))[.,]?\s"),
     re.compile(rf"(?P<term>[^\s:.,]++(?: [^\s:.,]++){{0,4}}?){_SEPARATOR} "),
 )
+_PLAIN_LABEL = re.compile(r"[*_]?+(?P<term>[^\n:*_]{1,30}+)(?::[*_]?|[*_]:) ")
+_PLAINLY_LABELLED = [(role, SURE) for role in ("example", "synonym", "abbreviation")]
 _ABBREVIATION = re.compile(r"\*\[([^\n\]]{1,200})\]:")
 _HTML_TERM = re.compile(r"<dt\b[^<>]*+>((?:(?!<dt\b).)*?)(?:</dt>|(?=<dd\b))", re.IGNORECASE | re.DOTALL)
 _HTML_LIST = re.compile(r"</?d[ld]\b[^<>]*+>", re.IGNORECASE)
@@ -83,6 +85,9 @@ def labelled(part: str) -> tuple[str, str] | None:
     text = part[bullet.end() :] if bullet else part
     if (found := _MARKED_TERM.match(text)) and role_of(label := found["term"].strip("*_`: "))[1] == SURE:
         return label, text[found.end() :].strip()
+    # Without emphasis, "Root: …" or "Forms: …" may as well be prose.
+    if (found := _PLAIN_LABEL.match(text)) and role_of(found["term"]) in _PLAINLY_LABELLED:
+        return found["term"], text[found.end() :].strip()
     return None
 
 
@@ -155,6 +160,24 @@ def in_blocks(page: Page, loose: re.Pattern[str] | None = None) -> list[Term]:
         if block.text[-5:].lower() == "</dl>":
             term = None
     return terms
+
+
+def passed_over(page: Page, terms: list[Term]) -> Iterator[Block]:
+    """What stands among the terms and looks like one: an item of their list, or a heading with only text."""
+    used, blocks = {block for term in terms for block in term.blocks}, page.blocks
+    if any(term.blocks[0].level for term in terms):
+        headings = [at for at, block in enumerate(blocks) if block.level]
+        for at, following in pairwise(headings):
+            heading = blocks[at]
+            is_leaf = following > at + 1 and blocks[following].level <= heading.level
+            is_among = terms[0].line < heading.line < terms[-1].line
+            if is_leaf and is_among and heading not in used and blocks[at + 1].kind != "table":
+                yield heading
+    else:
+        for _, run in groupby(blocks, key=lambda block: block.kind == "item"):
+            items = [block for block in run if block.kind == "item"]
+            if 2 * len(unused := [item for item in items if item not in used]) < len(items):
+                yield from unused
 
 
 def _unbulleted(text: str) -> str:

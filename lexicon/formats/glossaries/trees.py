@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from lexicon.checks import MAX_DEPTH, refusal
+from lexicon.formats.files.unmerged import refuse_unmerged
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NESTED = f"the values are nested more than {MAX_DEPTH} deep"
@@ -16,6 +17,7 @@ _FREE_SIZE, _MAX_EXPANSION = 1_000_000, 10
 
 
 def from_json(text: str, name: str) -> Any:
+    refuse_unmerged(text, name)
     try:
         return json.loads(text, object_pairs_hook=_gathered, parse_constant=str)
     except json.JSONDecodeError as error:
@@ -28,6 +30,7 @@ def from_json(text: str, name: str) -> Any:
 
 def from_yaml(text: str, name: str) -> list[Any]:
     """Each document. Every scalar but a null is text, so the words `no`, `on` and `1.10` stay as written."""
+    refuse_unmerged(text, name)
     builder = _Builder(yaml.parse(text, _LOADER), name, _FREE_SIZE + _MAX_EXPANSION * len(text))
     try:
         return [builder.value(event, 0) for event in builder.events if isinstance(event, yaml.NodeEvent)]

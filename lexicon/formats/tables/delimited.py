@@ -12,6 +12,7 @@ from itertools import chain, islice
 from lexicon.checks import MAX_RECORD_BYTES, TOO_LONG, refusal
 from lexicon.formats.files.lines import lines
 from lexicon.formats.files.sources import Source
+from lexicon.formats.files.unmerged import OPENING, unmerged
 from lexicon.formats.tables.columns import header_score
 from lexicon.formats.tables.rows import HEADER_ROWS, Row, filled, records
 from lexicon.records import Record
@@ -35,7 +36,14 @@ def read(sources: Iterable[Source]) -> Iterator[Record]:
         delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(sample, delimiter, source))
         texts = chain(sample, texts)
         rows = _tabbed(texts, source.name) if delimiter == "\t" else _quoted(texts, delimiter, source.name)
-        yield from records(filled(rows), source.options, source.name, "line")
+        yield from records(filled(_merged(rows, source.name)), source.options, source.name, "line")
+
+
+def _merged(rows: Iterator[Row], name: str) -> Iterator[Row]:
+    for number, cells in rows:
+        if len(cells) == 1 and cells[0].startswith(OPENING):
+            raise unmerged(name, number)
+        yield number, cells
 
 
 def _fit(sample: list[str], delimiter: str, source: Source) -> tuple[int, int]:

@@ -155,3 +155,61 @@ def test_a_term_may_be_named_like_a_file_about_the_folder(found, folder):
     read = found(folder(pages | {"CHANGELOG.md": "# Changes\nNone."}))
     assert read.senses == [TOOLS[0], ("license", "a permit")]
     assert read.skipped == {"file about its folder, such as a README": 1}
+
+
+CONFLICT = "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> topic\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "line"),
+    [
+        ("a.md", "## axe\nchops wood\n", "## saw\n{}"),
+        ("a.md", "Term | Definition\n--|--\n", "saw | {}"),
+        ("a.csv", "Term,Definition\naxe,chops wood\n", "saw,{}"),
+        ("a.tsv", "Term\tDefinition\naxe\tchops wood\n", "saw\t{}"),
+        ("a.yaml", "axe: chops wood\nawl: pierces\n", "saw: {}"),
+        ("a.json", '{\n"axe": "chops wood",\n', '"saw": "{}"'),
+    ],
+)
+def test_an_unresolved_merge_is_refused(found, saved, name, start, line):
+    with pytest.raises(InputError, match=f"{name}, line 3: a merge conflict starts here"):
+        found(saved(start + CONFLICT.format(line.format("cuts"), line.format("rips")), name))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_definition_may_show_a_merge_conflict(found, saved):
+    shown = CONFLICT.format("ours", "theirs")
+    files = {
+        "a.md": f"## axe\nchops\n## clash\n```\n{shown}```",
+        "a.csv": f'Term,Definition\nclash,"{shown}"',
+    }
+    for name, text in files.items():
+        assert found(saved(text, name)).senses[-1] == ("clash", shown.strip())
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (
+            "### axe\nchops\n## awl\npierces\n## S\n### saw\ncuts",
+            r"them: 'awl' \(line 3\)\.$",
+        ),
+        (
+            "- **awl** pierces\n- **axe**: chops\n- **saw**: cuts",
+            r"them: '- \*\*awl\*\* pierces' \(line 1\)\.$",
+        ),
+        ("## axe\nchops\n## saw\n```\ncuts\n## awl\npierces\n", "line 4: this ``` is not closed, .* line 7 "),
+        ("## axe\n```sh\nchop\n## awl\n```sh\npierce\n```\n## saw\ncuts", "line 2: this ``` is not closed"),
+    ],
+)
+def test_a_term_that_a_slip_hides_gets_a_note(found, saved, text, note):
+    with pytest.warns(UserWarning, match=note):
+        assert [word for word, _ in found(saved(text, "a.md")).senses] == ["axe", "saw"]
+
+
+def test_a_term_may_have_several_names_and_plain_labels(found, saved):
+    text = "**axe**, **hatchet**: chops wood\n\nAlso known as: ax, chopper.\n\n*Example:* Swing it.\n\n"
+    read = found(saved(text + "**saw**: cuts wood\n\nRoot: it cuts those too.", "a.md"))
+    assert read.senses == [("axe|hatchet", "chops wood"), ("saw", "cuts wood\nRoot: it cuts those too.")]
+    assert read.entries[0].aliases == (Alias("ax", "synonym"), Alias("chopper", "synonym"))
+    assert read.entries[0].examples == ("Swing it.",)
