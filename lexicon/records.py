@@ -312,6 +312,7 @@ class ImportSummary:
     `change` is its number in history, if it wrote anything; a dry run has the `differences` instead.
     `exported_at` is the change that served as the base, where the source was an export of this dictionary.
     `reordered` says whether the senses that were there took another order.
+    `removed_words` names the first few senses that an update removed.
     """
 
     name: str
@@ -333,3 +334,4 @@ class ImportSummary:
     exported_at: int | None = None
     differences: Sequence[Difference] = ()
     reordered: bool = False
+    removed_words: Sequence[str] = ()

@@ -117,6 +117,9 @@ def import_(sources: tuple[str, ...], **options: Any) -> None:
         words = f"{_listed(sense.words, 5) or '(no word)'}{pos}{aliases and f' [{aliases}]'}"
         lines.append(f"  {'' if place else 'first':<9} {words}: {_shortened(sense.gloss, 80)}")
     lines += [f"  left out  {number:,} × {cell(reason)}" for reason, number in summary.skipped.items()]
+    if gone := [_shortened(word, 60) for word in summary.removed_words]:
+        more = f" and {summary.removed - len(gone):,} more" * (summary.removed > len(gone))
+        lines.append(f"  removed   {', '.join(gone)}{more}")
     lines += [f"  refitted  {what}" for what in summary.refitted]
     lines += [f"  to do     {what}" for what in summary.outdated]
     if summary.exported_at is not None and not options["force"]:

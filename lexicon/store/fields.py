@@ -6,7 +6,7 @@ history is in this form, so a change to it needs a migration.
 """
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ Patch = dict[str, list[Any]]
 EXTRA, VECTORS = "extra.", "vectors."
 NO_SENSE: Patch = {"gloss": []}
 _ABSENT = object()
+_LISTS = ("examples", "aliases", "relations")
 
 
 def fields(entry: Entry | None) -> Fields:
@@ -97,6 +98,23 @@ def merged(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> tupl
     changed = differing(then, there)
     taken = {name: [there[name]] if name in there else [] for name in changed if name not in edited}
     return patched(ours, taken), [name for name in changed if name in edited and name in disputed]
+
+
+def joined_lists(base: Entry | None, ours: Entry | None, theirs: Entry | None, names: Iterable[str]) -> Patch:
+    """Of the fields that both changed, the lists, with each side's additions and removals.
+
+    Where both replaced one item, they may have reworded it differently, so that list is left out.
+    """
+    joined: Patch = {}
+    for name in names if ours and theirs else ():
+        if name in _LISTS:
+            then, here, there = (fields(each).get(name, []) for each in (base, ours, theirs))
+            own = [item for item in here if item not in then and item not in there]
+            is_replaced = any(item not in here and item not in there for item in then)
+            if not (is_replaced and own and any(item not in then and item not in here for item in there)):
+                items = [item for item in there if item in here or item not in then] + own
+                joined[name] = [items] if items else []
+    return joined
 
 
 def shown(name: str, found: Fields, beside: Fields) -> Any:

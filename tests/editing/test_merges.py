@@ -230,3 +230,36 @@ def test_history_holds_only_differences(db, table):
         ({"extra.Owner": ["Ann"]},),
     ]
     assert db.sql("select length(moves) < 200 from change where number = 2") == [(True,)]
+
+
+NAMED = ("Term", "Definition", "Synonyms", "Example")
+
+
+def test_both_sides_may_add_to_one_list(table):
+    found = table([("shard", "a slice", "piece; bit", "Split it.")], header=NAMED)
+    [id] = ids(found, "shard")
+    found.edit(id, add_alias="partition", remove_alias="bit")
+    for _ in range(2):
+        table([("shard", "a slice", "bit; chunk", "Split it.")], header=NAMED, replace=True)
+        assert found.show(id)[0].aliases == ["chunk", "partition"]
+    found.edit(id, remove_example="Split it.", add_example="Split it up.")
+    with pytest.raises(lexicon.ConflictError, match="examples"):
+        table([("shard", "a slice", "bit; chunk", "Split them.")], header=NAMED, replace=True)
+
+
+def test_a_new_name_and_definition_are_the_same_sense_if_the_old_name_stays(table):
+    found = table([("Master", "it takes writes", "", ""), ("toil", "dull work", "", "")], header=NAMED)
+    [id] = ids(found, "master")
+    found.edit(id, set={"Owner": "Ann"})
+    rows = [("chore", "a dull task", "", ""), ("Primary", "the server that is written to", "master", "")]
+    summary = table(rows, header=NAMED, replace=True).summary
+    assert [(sense.id, sense.extra) for sense in found.show("primary")] == [(id, {"Owner": "Ann"})]
+    assert (summary.added, summary.changed, summary.removed_words) == (1, 1, ["toil"])
+
+
+def test_an_update_names_what_it_removes_and_what_it_doubles(cli, table, tmp_path):
+    id = table(ROWS).add("audit", "a check").id
+    (tmp_path / "g.csv").write_text("Term,Definition\naudit,an inspection\nprovision,money set aside\n")
+    result = cli("import", str(tmp_path / "g.csv"), "--replace")
+    assert "\n  removed   bank, bank, accrual\n" in result.stdout
+    assert f"both senses stay: audit ({id})" in result.stderr

@@ -133,6 +133,7 @@ def _import_records(
         change=change,
         exported_at=exported_at,
         reordered=bool(merge and merge.reordered),
+        removed_words=merge.removed_words if merge else (),
     )
 
 

@@ -125,6 +125,15 @@ class Doubts:
             )
             warnings.warn(Note(note), stacklevel=1)
 
+    def tell_of_namesakes(self, ids: Sequence[str], source: str) -> None:
+        if ids and not self._force:
+            note = (
+                f"{source} brings words that were also added in Lexicon, with other definitions, so both"
+                f" senses stay: {conflicts.some(self._words(ids), len(ids))}. Where they mean the same,"
+                " `remove` the id in brackets."
+            )
+            warnings.warn(Note(note), stacklevel=1)
+
     def tell_of_blindness(self, lacked: Sequence[str], source: str) -> None:
         facts = [
             f"{fact} ({len(ids):,}): {conflicts.some(self._words(ids), len(ids))}."

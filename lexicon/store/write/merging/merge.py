@@ -29,6 +29,8 @@ from lexicon.store.write.merging.doubts import Doubts, Sizes
 from lexicon.store.write.merging.origin import Origin
 from lexicon.store.write.merging.pairing import Pairing, Row, Wording, interleaved
 
+_MOST_NAMED = 10
+
 
 class Merge:
     """`take` each batch, then `finish`. Nothing is written before, since an export's stamp may come late."""
@@ -50,6 +52,7 @@ class Merge:
         self._doubts = Doubts(journal, force)
         self.exported_at: int | None = None
         self.reordered = False
+        self.removed_words: list[str] = []
 
     def take(self, entries: Iterable[Entry]) -> None:
         """A row that equals a stored sense can be read back from it. The others wait on disk."""
@@ -76,6 +79,9 @@ class Merge:
         removed = [id for id in gone if id in self._ours]
         sizes = Sizes(len(self._ours), len(base), len(self._rows))
         doubts.refuse_losses(removed, sizes, source)
+        if not is_blind:
+            first = journal.read(removed[:_MOST_NAMED])
+            self.removed_words = [history.first_word(held.entry) or id for id, held in first.items()]
 
         self._read_back(ids)
         kept = {id for id in ids if self._force or id in self._ours or id not in base}
@@ -99,6 +105,7 @@ class Merge:
             doubts.tell_of_blindness(removed, source)
         tell_of_copies(self._copies, self._continued, source)
         doubts.tell_of_columns(source)
+        doubts.tell_of_namesakes(pairing.namesakes, source)
 
     def _set_aside(self, at: int, entry: Entry) -> None:
         self._spool.add((at, entry))
@@ -252,6 +259,9 @@ class Merge:
             # Words that another file added share their fields with the source's own, and clash with none.
             base, lifted = (e and with_lemmas(e, words | lemmas_of(e)) for e in (base, theirs))
         entry, disputed = fields.merged(base, ours, lifted)
+        if self.exported_at is None:  # a copy of an export that came back again would lack the others' items
+            joined = fields.joined_lists(base, ours, lifted, disputed)
+            entry, disputed = fields.patched(entry, joined), [name for name in disputed if name not in joined]
         word = history.first_word(ours, theirs)
         self._doubts.conflicts += [
             conflicts.conflict(id, word, name, {"here": ours, "in the file": lifted}) for name in disputed

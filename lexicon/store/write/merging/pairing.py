@@ -24,10 +24,13 @@ class Wording(NamedTuple):
     words: tuple[str, ...]
     gloss: str
     has_id: bool
+    other_names: tuple[str, ...]
 
     @classmethod
     def of(cls, entry: Entry) -> "Wording":
-        return cls(tuple(headword.word for headword in entry.headwords), entry.gloss, entry.id is not None)
+        words = tuple(headword.word for headword in entry.headwords)
+        others = tuple(alias.text for alias in entry.aliases if alias.via in ("synonym", "abbreviation"))
+        return cls(words, entry.gloss, entry.id is not None, others)
 
 
 class Pairing:
@@ -39,6 +42,8 @@ class Pairing:
         self._free = dict.fromkeys([*base, *ours])
         self.superseded: set[str] = set()
         """Senses whose text now stands under another id."""
+        self.namesakes: list[str] = []
+        """Senses that users added, whose words a new row has too."""
 
     def left_rows(self) -> list[int]:
         return [at for at, id in enumerate(self.ids) if id is None]
@@ -76,12 +81,22 @@ class Pairing:
         """A sense may come twice: as the base has it, and as it is now.
 
         Without ids, a word's new definition is a change to its sense, and so is a definition's new word.
+        So are both at once, if the row keeps the old word as another name.
         """
         self._alike(rows, senses, lambda each: (each.words, each.gloss))
         has_ids = any(row.has_id for row in self._rows)
         reworded = [(id, each) for id, each in senses if id in self._base and not (each.has_id and has_ids)]
         self._alike(rows, reworded, lambda each: each.words)
         self._alike(rows, reworded, lambda each: each.gloss)
+        self._alike(
+            rows,
+            reworded,
+            lambda each: tuple(map(str.casefold, each.words)),
+            lambda row: [(name.casefold(),) for name in row.other_names],
+        )
+        new = {row.words for at, row in rows.items() if self.ids[at] is None and row.words}
+        added = (id for id, each in senses if id in self._free and id not in self._base and each.words in new)
+        self.namesakes = list(dict.fromkeys(added))
 
     def finish(self) -> list[str]:
         """The id of each row. Those that are left are new senses."""
@@ -100,14 +115,16 @@ class Pairing:
         rows: Mapping[int, Wording],
         senses: Iterable[tuple[str, Wording]],
         key: Callable[[Wording], Hashable],
+        row_keys: Callable[[Wording], Iterable[Hashable]] | None = None,
     ) -> None:
         groups: dict[Hashable, tuple[dict[int, Wording], dict[str, Wording]]] = defaultdict(lambda: ({}, {}))
         for id, wording in senses:
             if id in self._free and key(wording):
                 groups[key(wording)][1].setdefault(id, wording)
         for at, wording in rows.items():
-            if self.ids[at] is None and key(wording) in groups:
-                groups[key(wording)][0][at] = wording
+            for its_key in row_keys(wording) if row_keys else [key(wording)]:
+                if self.ids[at] is None and its_key in groups:
+                    groups[its_key][0][at] = wording
         for its_rows, its_senses in groups.values():
             for at, id in _likeliest_first(its_rows, its_senses):
                 if self.ids[at] is None and id in self._free:
