@@ -1,7 +1,7 @@
 """Tools for assistants, over the Model Context Protocol: parse, call the API, present. They only read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from importlib.metadata import version
 from typing import Annotated, Any, ParamSpec
@@ -107,7 +107,9 @@ def create_server(service: Service) -> MCPServer[None]:
             return Answer(
                 False, [], rows, "Nothing fits: there is no such word. The weak results are only related."
             )
-        return _no_such_word(sources, word)
+        answer, asked = _no_such_word(sources, word), {source.name for source in sources}
+        others = ", ".join(info.name for info in service.list() if info.name not in asked)
+        return replace(answer, note=f"{answer.note} Dictionaries not asked: {others}.") if others else answer
 
     @tool
     def annotate(

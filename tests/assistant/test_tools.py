@@ -39,7 +39,8 @@ def test_an_assistant_gets_senses_with_their_columns_and_is_told_when_nothing_fi
             [sense] = (await ask("lookup", word="invoices"))["results"]
             assert (sense["word"], sense["dictionary"], sense["extra"]) == ("Invoice", "terms", INVOICE)
             missing = await ask("lookup", word="invoise")
-            assert not missing["found"] and "Invoice" in missing["note"]
+            assert not missing["found"] and missing["note"].endswith("like it: Invoice.")
+            assert "not asked: birds." in (await ask("lookup", word="owl", dictionary="terms"))["note"]
 
             part = await ask("lookup", word="note")
             assert not part["found"] and [row["word"] for row in part["weak"]] == ["Credit note"]
