@@ -50,6 +50,13 @@ def test_a_headword_or_alias_comes_first_and_a_descriptions_own_words_do_not(eng
     assert english.search("frozen dessert of cream", encoder=encoder)[0].word == "ice cream"
 
 
+def test_a_question_about_a_word_gives_that_word(english):
+    asked = "What is a wren?", 'what does "wren" mean', "what's the meaning of wrens", "what is a young dog"
+    found = english.search(asked, encoder="none")
+    assert [(its[0].word, its[0].score == 1) for its in found] == [*[("wren", True)] * 3, ("puppy", False)]
+    assert english.search("what is the cream", encoder="none")[0].score < 1
+
+
 @both
 def test_a_filter_leaves_all_that_passes_it(english, encoder, monkeypatch):
     monkeypatch.setattr(ranking, "CANDIDATES", 2)
@@ -168,6 +175,7 @@ def test_arabic_is_searched_through_its_clitics(arabic, encoded, encoder):
     assert arabic.search("الحيوان الذي يموء", encoder=encoder)[0].word == "قِطّ"
     assert arabic.search("تعليم التلميذ", encoder=encoder)[0].word == "مَدْرَسَة"
     assert arabic.search("وبالكتاب", encoder=encoder)[0].word == "كِتَاب"
+    assert arabic.search("ما معنى المدرسة؟", encoder=encoder)[0].score == 1
     assert words(arabic.search("ماء", pattern="كت؟ب", encoder=encoder)) == ["كِتَاب"]
     assert bool(encoded) == (encoder is None)
 

@@ -18,6 +18,7 @@ from lexicon.errors import InputError, option
 from lexicon.progress import track
 from lexicon.records import Match, Sense
 from lexicon.search.filters import Filter, identity
+from lexicon.search.questions import asked_about
 from lexicon.store.batches import batched
 from lexicon.store.read import search as store
 from lexicon.store.read.catalog import ENCODED
@@ -89,7 +90,7 @@ def _search(
             else:
                 meant = [corrected(snapshot, searcher, text) for text in typed]
                 ranked = by_index(handle, snapshot, searcher, meant, n, wanted, guesser, options.quick)
-            named = snapshot.lookups([t.strip() if len(t) <= _LONGEST_HEADWORD else "" for t in meant])
+            named = snapshot.lookups([asked_about(t) if len(t) <= _LONGEST_HEADWORD else "" for t in meant])
             for original, text, senses, matches in zip(typed, meant, named, ranked, strict=True):
                 found = distinct([*_named(senses, wanted), *matches])[:n] if text.strip() else []
                 correction = None if text == original else text
@@ -123,7 +124,7 @@ def distinct(matches: Iterable[Match]) -> list[Match]:
 
 
 def _named(senses: list[Sense], wanted: Filter) -> list[Match]:
-    """The words that a description is itself a headword or an alias of."""
+    """The words that a description is itself a headword or an alias of, or asks about."""
     own = (sense for sense in senses if sense.word and sense.via not in INDIRECT)
     allowed = (sense for sense in own if wanted.allows(sense.word, sense.pos))
     return [Match(sense.word, sense.id, sense.pos, sense.gloss, 1.0) for sense in allowed]
