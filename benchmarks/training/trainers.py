@@ -22,6 +22,7 @@ COLUMNS = {
     "MT": "MTurk-287.txt",
     "353": "WS-353-ALL.txt",
 }
+_PAPERS_SCHEDULE = "--epochs 50 --batch-size 32 --learning-rate 0.0003 --softmax-samples 0 --table-factor 1"
 SYSTEMS = {
     "w2v": None,
     "graph": "graph",
@@ -33,8 +34,9 @@ SYSTEMS = {
     "hill": "hill --from word2vec",
     "ae": "ae",
     "cpae-random": "cpae --init random",
+    "cpae-paper": f"cpae --init random --lambda 8 {_PAPERS_SCHEDULE}",
     "cpae": "cpae",
-    "cpae-p": "cpae --from word2vec",
+    "cpae-p": "cpae --from word2vec --lambda 64",
     "w2v-retrofit": "retrofit --from w2v",
     "w2v-dict2vec": "dict2vec --from w2v --corpus GCIDE",
     "w2v-hill": "hill --from w2v",
