@@ -48,6 +48,14 @@ def one_or_many(given: object) -> tuple[list[Any], bool]:
     return [given], True
 
 
+def one_or_many_texts(given: object) -> tuple[list[Any], bool]:
+    """Going through a mapping or a data frame would give its names, and not its texts."""
+    if isinstance(given, Mapping) or hasattr(given, "itertuples"):
+        kind = type(given).__name__
+        raise InputError(f"Give a text or a list of texts, not a {kind}: one column, or its values.")
+    return one_or_many(given)
+
+
 def check_location(given: object) -> str:
     """Of a file, a folder or a URL."""
     if not isinstance(given, str | os.PathLike):

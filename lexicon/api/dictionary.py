@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from lexicon.api.handle import Handle
-from lexicon.checks import check_word, one_or_many, sense_id
+from lexicon.checks import check_word, one_or_many_texts, sense_id
 from lexicon.formats.registry import Location
 from lexicon.records import (
     Change,
@@ -94,7 +94,7 @@ class Dictionary:
         Several words get a list each, much faster than by a call for each. With `root`, the word is a root,
         and the senses are those of its headwords.
         """
-        words, is_single = one_or_many(word)
+        words, is_single = one_or_many_texts(word)
         for text in words:
             check_word(text)
         found = self._handle.of_roots(words) if root else self._handle.lookups(words)

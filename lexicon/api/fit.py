@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lexicon.api.handle import Handle
 from lexicon.api.models import may_build
+from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.maxids import Composer
 from lexicon.api.prediction.methods import Options, predictor
 from lexicon.api.prediction.predict import named_spaces
@@ -64,7 +65,7 @@ def renew_spaces(handle: Handle, report: Callable[[Error], object]) -> list[str]
 def fit_predictors(
     handle: Handle, space: str | Sequence[str] | None, options: Options, force: bool
 ) -> list[str]:
-    ready = []
+    ready, refit = [], Refit.ALWAYS if force else Refit.AFTER_ANY_EDIT
     with handle.snapshot() as snapshot:
         header = options.target_of(snapshot)
         is_linked = header is not snapshot.header
@@ -79,7 +80,7 @@ def fit_predictors(
                     options, method=method, encoder=options.encoder if method == "learned" else None
                 )
                 try:
-                    predictor(handle, snapshot, chosen, variant, force)([""])  # compiles the kernels too
+                    predictor(handle, snapshot, chosen, variant, refit)([""])  # compiles the kernels too
                 except NotFoundError as error:
                     if space or is_linked:
                         raise

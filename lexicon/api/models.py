@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import shlex
 import uuid
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
-from lexicon.errors import NotFittedError
+from lexicon.errors import Note, NotFittedError
 from lexicon.records import Arrays
 from lexicon.store import models
 from lexicon.store.connection.executor import Executor
@@ -48,6 +49,8 @@ class Recipe(Generic[T]):
     """Of the encoder that it rests on; None if there is none, or its files are not here."""
     prepare: Callable[[Arrays], Arrays] = dict
     """What is worth doing once on each machine: `load` gets the result, mapped from a local file."""
+    caveat: Callable[[Basis, Basis], str | None] = lambda then, now: None
+    """What a caller should know, if it gets a model that was built from the first basis."""
 
 
 def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = False) -> T:
@@ -55,6 +58,7 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
     space = recipe.space.number if recipe.space else None
     key = models.Key(snapshot.header.number, space, recipe.kind, models.to_json(recipe.settings))
     slot = Slot[T]("model", key)
+    command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
 
     def usable(executor: Executor) -> models.Stored | None:
         stored = models.find(executor, key)
@@ -67,6 +71,8 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
         return recipe.load(mapped(handle.name, thing, token, lambda: recipe.prepare(arrays())))
 
     def loaded(executor: Executor, stored: models.Stored) -> T:
+        if caveat := recipe.caveat(stored.basis, recipe.basis):
+            warnings.warn(Note(f"{caveat} Run `{command}`."), stacklevel=1)
         read = partial(models.read_arrays, executor, stored)
         return handle.cache.get(slot, stored.token, partial(load, stored.token, read))
 
@@ -76,7 +82,6 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
     if not may_build(handle, snapshot):
         if stored and not force:
             return loaded(snapshot.executor, stored)
-        command = f"lexicon fit -d {shlex.quote(handle.name)} {recipe.options}".strip()
         which = f" for {recipe.space.name!r}" if recipe.space else ""
         is_outdated = models.find(snapshot.executor, key) is not None
         raise NotFittedError(

@@ -102,17 +102,18 @@ def evaluate(gold: str, dictionary: str | None, **options: Any) -> None:
       lexicon evaluate en.dev.json -d en --rank-similarity --second-pass    # adds a row for each
     """
     rows = open_dictionary(dictionary).evaluate(gold, **options)
-    hidden = ("n", "in_dictionary", "intervals")
+    hidden = ("n", "in_dictionary", "words_in_dictionary", "intervals")
     columns = [column for column in rows[0] if column not in hidden and "distinct" not in column]
     show_rows(
         rows,
         [column.replace("glosses_per_s", "per s") for column in columns] + ["cos, 95%"],
         ([*map(row.get, columns), "{:.3f}–{:.3f}".format(*row["intervals"]["cos"])] for row in rows),
     )
-    seen = rows[0]["in_dictionary"]
+    seen, words = rows[0]["in_dictionary"], rows[0]["words_in_dictionary"]
     note(
         f"{seen:,} of the {count(rows[0]['n'], 'gold record')} are in the dictionary itself"
         + (", so the scores are too good." if seen else ".")
+        + f" It has the headwords of {words:,}." * (words > seen)
     )
 
 

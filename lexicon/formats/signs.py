@@ -41,6 +41,16 @@ def is_json_map(head: bytes) -> bool:
     return len(keys) > _MOST_FIELDS or not is_record
 
 
+def is_by_columns(tree: object) -> bool:
+    """Whether parsed JSON maps each field of some records to its values, by the same numbers of rows."""
+    if not isinstance(tree, dict) or not all(isinstance(column, dict) for column in tree.values()):
+        return False
+    if not 1 < len(tree) <= _MOST_FIELDS or not {"gloss", "definition"} & {str(key).lower() for key in tree}:
+        return False
+    first, *others = (column.keys() for column in tree.values())
+    return all(map(str.isdecimal, first)) and all(labels == first for labels in others)
+
+
 def _is_glossary_list(text: str) -> bool:
     """Whether a list starts with a word and its definition, or with a record that no task file has."""
     try:

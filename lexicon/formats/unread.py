@@ -6,6 +6,8 @@ from typing import NamedTuple
 _GLOSSARY = "Convert it with PyGlossary, as in `pyglossary FILE out.txt`, and import out.txt"
 _WORKBOOK = "Open it in a spreadsheet, save it as .xlsx, and import that"
 _TABLE = "with the columns Term and Definition, and import that"
+_RECORDS = 'as pandas does with `to_json(FILE, orient="records")`'
+_SAVE = f"Save its records as JSON, {_RECORDS}, or give them to `import_records`"
 XML_ROOT = rb"(?:\s|<!--.*?-->|<[?!](?!--)[^<>]*>?|\]>)*+<"  # up to the name of the root element
 
 
@@ -44,9 +46,27 @@ _UNREAD = (
     ),
     Unread("a flat OpenDocument file", ".fods", XML_ROOT + rb"office:document\s", _WORKBOOK),
     Unread("Excel's XML of 2003", "", XML_ROOT + rb"(ss:)?Workbook\s", _WORKBOOK),
+    Unread(
+        "a NumPy array",
+        ".npy",
+        rb"\x93NUMPY",
+        f"Give each vector a record, and save those as JSON, {_RECORDS}",
+    ),
+    Unread("a Python pickle", ".pkl .pickle", rb"\x80[\4\5]\x95", _SAVE),
+    Unread("Parquet", ".parquet", rb"PAR1\x15", _SAVE),
+    Unread(
+        "a data frame in pandas' split layout",
+        "",
+        rb'\s*\{\s*"columns"\s*:\s*\[[^\]]*\]\s*,\s*"(index|data)"\s*:\s*\[',
+        _SAVE,
+    ),
     Unread("RTF", ".rtf", rb"\{\\rtf\d", "Save it as plain text, and import that"),
     Unread("PDF", ".pdf", rb"%PDF-", f"Copy its entries to a spreadsheet {_TABLE}"),
 )
+
+
+BY_COLUMNS = Unread("a data frame with an object for each column", "", b"", _SAVE)
+"""pandas' default JSON. Only the whole of it tells it from a map of words."""
 
 
 def by_content(head: bytes) -> Unread | None:

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import itemgetter
 from pathlib import PurePosixPath
 
@@ -21,6 +21,10 @@ _SAMPLE_LINES = 200
 _MOST_FIELDS = 1_000
 _TAGGED = re.compile(r"(.+)-[nvjar]")
 _SPOILED_RATING = re.compile(r"\A(|nan|-?inf(inity)?|n/?a|null|none|-|#.*[!?a0])\Z|\d[.,]\d", re.IGNORECASE)
+_WORD_TITLE = re.compile(r"(word|w|term|lemma|concept)[ _]?[12ab]", re.IGNORECASE)
+_RATING_TITLE = re.compile(
+    r"((mean|average|avg|human|gold)[ _])?(score|rating|sim|similarity|relatedness)|simlex\d*", re.IGNORECASE
+)
 _SCWS_COLUMNS = 1, 3, 7
 _EXPECTED = "expected two words and a rating, set apart by tabs, commas or spaces"
 _Row = tuple[str, list[str]]
@@ -79,7 +83,7 @@ def _may_be_pair(fields: list[str]) -> bool:
 
 
 def _columns(rows: list[_Row]) -> _Columns:
-    """The first two columns of words, and the next one of numbers; failing that, the one before them."""
+    """Those that a header names. Else the first two of words, and the next of numbers or the one before."""
     sample = [fields for _, fields in rows[:_SAMPLE_LINES] if _may_be_pair(fields)]
     if not sample:
         raise refusal(rows[0][0], _EXPECTED)
@@ -90,12 +94,21 @@ def _columns(rows: list[_Row]) -> _Columns:
     )
     filled = Counter(at for fields in sample for at, field in enumerate(fields) if field)
     usual = sorted(at for at, count in filled.items() if 2 * count > len(sample))
-    words = [at for at in usual if 2 * numbers[at] < filled[at]][:2]
+    above = [fields for _, fields in takewhile(lambda row: not _may_be_pair(row[1]), rows)]
+    # R leaves the column of row names out of its header.
+    titles = above[-1] if above and len(above[-1]) == len(sample[0]) else []
+
+    def titled(pattern: re.Pattern[str], places: list[int]) -> list[int]:
+        return [at for at in places if at < len(titles) and pattern.fullmatch(titles[at])]
+
+    if len(words := titled(_WORD_TITLE, usual)) != 2:
+        words = [at for at in usual if 2 * numbers[at] < filled[at]][:2]
     if len(words) < 2:  # the words are numbers themselves
         words = usual[:2]
     ratings = [at for at in usual if at not in words and 2 * numbers[at] >= filled[at]]
     if not ratings:
         raise refusal(rows[0][0], _EXPECTED)
+    ratings = titled(_RATING_TITLE, ratings) or ratings
     if (rating := next((at for at in ratings if at > words[1]), ratings[-1])) < words[1]:
         written = [fields[rating] for fields in sample if len(fields) > rating]
         if len(written) > 1 and written in (

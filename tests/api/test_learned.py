@@ -1,4 +1,5 @@
 import json
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -71,7 +72,8 @@ def test_it_is_refitted_after_many_edits_and_not_after_each(db, dictionary):
     found.fit(search=False)
     first = tokens(db)
     found.remove(found.add("novel", "new", vectors={"v": np.ones(DIMENSIONS)}).id)
-    found.predict("novel")
+    with pytest.warns(UserWarning, match="may remember"):
+        found.predict("novel")
     assert tokens(db) == first
     dictionary(world(30, seed=2), append=True)
     found.predict("novel")
@@ -212,3 +214,35 @@ def test_an_encoder_brings_in_what_the_dictionary_never_says(dictionary):
     assert found.explain("elephant", encoder=encoder).parts["encoder"] > 0.05
     with pytest.raises(lexicon.InputError, match="learned"):
         found.predict("cat", method="maxids", encoder=encoder)
+
+
+@pytest.mark.parametrize("call", ["evaluate", "predict_file", "fit"])
+def test_senses_that_were_removed_do_not_leak_into_scores(dictionary, task_file, tmp_path, call):
+    kept, held = world(100), world(4, seed=1)
+    found, gold, output = dictionary(kept + held), task_file(held), tmp_path / "out.json"
+    found.fit(search=False)
+    for record in held:
+        found.remove(record["id"])
+    with pytest.warns(UserWarning, match="may remember senses that were removed.*lexicon fit -d d"):
+        leaked = scores(found, held)["mse"]
+    with warnings.catch_warnings(action="error"):
+        if call == "evaluate":
+            [row] = found.evaluate(gold, method="learned")
+        elif call == "predict_file":
+            found.predict_file(gold, output)
+            row = lexicon.score(output, gold)["v"]
+        else:
+            found.fit(search=False)
+            row = scores(found, held)
+    assert row["mse"] == pytest.approx(scores(dictionary(kept, name="fresh"), held)["mse"], rel=1e-4)
+    assert row["mse"] != pytest.approx(leaked, rel=0.01)
+
+
+def test_scores_refit_nothing_while_the_senses_stay_as_they_are(db, dictionary, task_file):
+    found, gold = dictionary(world(100)), task_file(world(4, seed=1))
+    found.evaluate(gold)
+    first = tokens(db)
+    found.train("graph", dimensions=4)
+    found.evaluate(gold)
+    found.fit("v", search=False)
+    assert tokens(db) == first

@@ -10,7 +10,7 @@ from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
 from lexicon.api.prediction import learned as learning
-from lexicon.api.prediction.freshness import is_close, is_usable, state
+from lexicon.api.prediction.freshness import Refit, caveat, is_usable, state
 from lexicon.api.prediction.maxids import Composer, Outcome, Predictor, composed
 from lexicon.arrays import unit
 from lexicon.errors import NotFoundError
@@ -24,7 +24,7 @@ from lexicon.store.read.query import Snapshot
 T = TypeVar("T")
 
 
-def mapped(composer: Composer, target: Header, space: Space, force: bool) -> Predictor:
+def mapped(composer: Composer, target: Header, space: Space, refit: Refit) -> Predictor:
     """The paper's way: compose in the source's space, then apply a linear map."""
 
     def build(senses: Indices, targets: Floats) -> Arrays:
@@ -35,7 +35,7 @@ def mapped(composer: Composer, target: Header, space: Space, force: bool) -> Pre
             )
         return mapping.fit(sources[usable], targets[usable])
 
-    arrays = _model("cross-lingual map", mapping.FORMAT, [composer], target, space, None, build, dict, force)
+    arrays = _model("cross-lingual map", mapping.FORMAT, [composer], target, space, None, build, dict, refit)
 
     def predict(glosses: Sequence[str]) -> Outcome:
         first = composed(composer, glosses)
@@ -45,12 +45,13 @@ def mapped(composer: Composer, target: Header, space: Space, force: bool) -> Pre
 
 
 def learned(
-    composers: Sequence[Composer], target: Header, space: Space, encoder: str | None, force: bool
+    composers: Sequence[Composer], target: Header, space: Space, encoder: str | None, refit: Refit
 ) -> Predictor:
     """The few linked glosses teach little alone, so they are joined by what all the source's senses taught:
     the predictions in the source's own spaces."""
     handle, snapshot = composers[0].handle, composers[0].snapshot
-    predictors = {composer.space.name: learning.learned(composer, None) for composer in composers}
+    own_refit = Refit.AFTER_ANY_EDIT if refit is Refit.ALWAYS else refit
+    predictors = {composer.space.name: learning.learned(composer, None, own_refit) for composer in composers}
 
     def inputs(glosses: Sequence[str]) -> tuple[Outcome, dict[str, Floats]]:
         outcomes = {name: predict(glosses) for name, predict in predictors.items()}
@@ -66,7 +67,7 @@ def learned(
         return learning.fit_with_progress(f"{target.name} {space.name}", lambda: given, targets, groups)
 
     fitted = _model(
-        "cross-lingual", method.FORMAT, composers, target, space, encoder, build, method.Model, force
+        "cross-lingual", method.FORMAT, composers, target, space, encoder, build, method.Model, refit
     )
 
     def predict(glosses: Sequence[str]) -> Outcome:
@@ -85,7 +86,7 @@ def _model(
     encoder: str | None,
     build: Callable[[Indices, Floats], Arrays],
     load: Callable[[Arrays], T],
-    force: bool,
+    refit: Refit,
 ) -> T:
     """`build` gets the linked senses of the source, and the vectors at the other ends."""
     handle, snapshot = composers[0].handle, composers[0].snapshot
@@ -110,12 +111,13 @@ def _model(
         load,
         {**options, "spaces": [composer.space.number for composer in composers]},
         space,
-        lambda then, now: all(is_close(then[part], now[part]) for part in now),
+        lambda then, now: all(refit.spares(then[part], now[part]) for part in now),
         learning.options_text(options),
         lambda then, now: all(is_usable(then[part], now[part]) for part in ("source", "target")),
         lambda: learning.fingerprint(handle, options),
+        caveat=lambda then, now: caveat(space, then["target"], now["target"]),
     )
-    return model(handle, snapshot, recipe, force)
+    return model(handle, snapshot, recipe, refit is Refit.ALWAYS)
 
 
 def _linked_senses(handle: Handle, snapshot: Snapshot, target: Header) -> Indices:

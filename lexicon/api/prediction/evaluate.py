@@ -2,6 +2,7 @@
 
 import inspect
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,9 +15,10 @@ from numpy.typing import ArrayLike
 from lexicon import formats
 from lexicon.api.handle import Handle
 from lexicon.api.prediction import predict as prediction
+from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.methods import METHODS, Options
 from lexicon.checks import check_gloss, one_or_many
-from lexicon.errors import InputError, option
+from lexicon.errors import InputError, Note, option
 from lexicon.evaluate.intervals import bootstrap
 from lexicon.evaluate.scores import means, of_records
 from lexicon.formats.registry import Location
@@ -25,7 +27,7 @@ from lexicon.records import Entry, Floats
 from lexicon.text.glosses import Glosses
 
 Evaluation: TypeAlias = dict[str, Any]
-"""method, space, the scores, coverage, glosses_per_s, in_dictionary and intervals"""
+"""method, space, the scores, coverage, glosses_per_s, in_dictionary, words_in_dictionary and intervals"""
 
 Function: TypeAlias = Callable[..., ArrayLike]
 """A user's method: from n glosses, and the name of the space if it takes `space`, to (n, d) vectors."""
@@ -41,6 +43,7 @@ class _Gold:
     targets: Floats
     coverage: float
     in_dictionary: int
+    words_in_dictionary: int
 
 
 def evaluate(
@@ -64,6 +67,9 @@ def evaluate(
         for chosen in prediction.choose_spaces(target, space, carried):
             if not (scored := [entry for entry in entries if chosen.name in entry.vectors]):
                 raise InputError(f"{gold} has no {chosen.name} vectors to score against.")
+            if lacking := len(entries) - len(scored):
+                which = f"{lacking:,} of {len(entries):,} gold records"
+                warnings.warn(Note(f"Not scored, with no vector in {chosen.name}: {which}."), stacklevel=3)
             glosses = [entry.gloss for entry in scored]
             targets = np.array([entry.vectors[chosen.name] for entry in scored])
             if targets.shape[1] != chosen.dimensions:
@@ -75,15 +81,16 @@ def evaluate(
             words = [entry.headwords[0].word if entry.headwords else "" for entry in scored]
             source = chosen if target is snapshot.header else snapshot.header.spaces.get(chosen.name)
             coverage = _coverage(snapshot.read(glosses, source))
-            in_dictionary = snapshot.count_stored(words, glosses)
-            part = _Gold(chosen.name, glosses, words, targets, coverage, in_dictionary)
+            stored = snapshot.count_stored(words, glosses)
+            part = _Gold(chosen.name, glosses, words, targets, coverage, *stored)
             for variant in variants:
                 if not isinstance(variant, Options):
                     rows.append(partial(_of_function, variant, part))
                     continue
-                prediction.predict_all(handle, snapshot, glosses[:20], chosen, variant)  # fits, untimed
+                predict = partial(prediction.predict_all, handle, snapshot, refit=Refit.AFTER_ANY_EDIT)
+                predict(glosses[:20], chosen, variant)  # fits, untimed
                 started = time.perf_counter()
-                vectors, _ = prediction.predict_all(handle, snapshot, glosses, chosen, variant)
+                vectors, _ = predict(glosses, chosen, variant)
                 rows.append(_row(variant.label, vectors, time.perf_counter() - started, part))
     # A user's function may call the dictionary, so it runs once the snapshot's connection is free.
     return [row() if callable(row) else row for row in rows]
@@ -131,6 +138,7 @@ def _row(method: str, vectors: Floats, seconds: float, gold: _Gold) -> Evaluatio
         "coverage": gold.coverage,
         "glosses_per_s": round(len(vectors) / max(seconds, 1e-9)),
         "in_dictionary": gold.in_dictionary,
+        "words_in_dictionary": gold.words_in_dictionary,
         "intervals": bootstrap(values, [word or at for at, word in enumerate(gold.words)]),
     }
 

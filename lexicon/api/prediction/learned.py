@@ -4,13 +4,14 @@ import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
-from lexicon.api.prediction.freshness import is_close, is_usable, state
+from lexicon.api.prediction.freshness import Refit, caveat, is_usable, state
 from lexicon.api.prediction.maxids import Composer, Outcome, Predictor, composed
 from lexicon.arrays import Lists
 from lexicon.errors import NotFoundError, option
@@ -33,7 +34,7 @@ _CHUNK = 20_000
 _MOST_DERIVED = 30_000  # examples from a space that was added to its dictionary, so that a first use is quick
 
 
-def learned(composer: Composer, encoder: str | None, force: bool = False) -> Predictor:
+def learned(composer: Composer, encoder: str | None, refit: Refit) -> Predictor:
     handle, snapshot, space = composer.handle, composer.snapshot, composer.space
     settings = encoder_settings(handle, encoder)
     recipe = Recipe(
@@ -44,12 +45,13 @@ def learned(composer: Composer, encoder: str | None, force: bool = False) -> Pre
         method.Model,
         settings,
         space,
-        is_close,
+        refit.spares,
         options_text(settings),
         is_usable,
         lambda: fingerprint(handle, settings),
+        caveat=partial(caveat, space),
     )
-    fitted = model(handle, snapshot, recipe, force)
+    fitted = model(handle, snapshot, recipe, refit is Refit.ALWAYS)
 
     def predict(glosses: Sequence[str]) -> Outcome:
         first = composed(composer, glosses)

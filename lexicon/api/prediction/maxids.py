@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexicon.api.handle import Handle
 from lexicon.api.models import Recipe, model
-from lexicon.api.prediction.freshness import is_close, is_usable, state
+from lexicon.api.prediction.freshness import Refit, is_usable, state
 from lexicon.arrays import Lists, starts_of
 from lexicon.predict import rank_similarity
 from lexicon.predict.composition import Candidates, Composition, compose
@@ -68,7 +68,16 @@ class Composer:
 
         basis = state(self.snapshot.header, self.space)
         recipe = Recipe(
-            "rank-similarity", 1, basis, build, dict, {}, self.space, is_close, "--rank-similarity", is_usable
+            "rank-similarity",
+            1,
+            basis,
+            build,
+            dict,
+            {},
+            self.space,
+            Refit.AFTER_MANY_EDITS.spares,
+            "--rank-similarity",
+            is_usable,
         )
         return model(self.handle, self.snapshot, recipe, force)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lexicon.api.handle import Handle
+from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.maxids import Composer, Predictor, composed
 from lexicon.checks import check_name, check_text
 from lexicon.errors import InputError, option
@@ -47,7 +48,7 @@ class Options:
 
 
 def predictor(
-    handle: Handle, snapshot: Snapshot, space: Space, options: Options, force: bool = False
+    handle: Handle, snapshot: Snapshot, space: Space, options: Options, refit: Refit = Refit.AFTER_MANY_EDITS
 ) -> Predictor:
     """For a space of the target dictionary. Whatever it needs is loaded, or fitted, now."""
     target = options.target_of(snapshot)
@@ -66,7 +67,7 @@ def predictor(
     from lexicon.api.prediction import cross_lingual, learned
 
     if target is snapshot.header:
-        return learned.learned(composers[0], options.encoder, force)
+        return learned.learned(composers[0], options.encoder, refit)
     if options.method == "maxids":
-        return cross_lingual.mapped(composers[0], target, space, force)
-    return cross_lingual.learned(composers, target, space, options.encoder, force)
+        return cross_lingual.mapped(composers[0], target, space, refit)
+    return cross_lingual.learned(composers, target, space, options.encoder, refit)

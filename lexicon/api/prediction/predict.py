@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from lexicon import formats
 from lexicon.api.handle import Handle
+from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.methods import Options, predictor
-from lexicon.checks import check_gloss, one_or_many
+from lexicon.checks import check_gloss, one_or_many_texts
 from lexicon.errors import InputError, UnknownGlossWarning, option
 from lexicon.formats.registry import Location, check_submission_name, shown
 from lexicon.progress import track
@@ -24,7 +25,7 @@ _CLIENT_CHUNK, _SERVER_CHUNK = 1_000_000, 250_000
 
 
 def predict(handle: Handle, gloss: str | Iterable[str], space: str | None, options: Options) -> Floats:
-    glosses, single = one_or_many(gloss)
+    glosses, single = one_or_many_texts(gloss)
     for place, text in enumerate(glosses):
         check_gloss(text, "" if single else f"Gloss {place + 1}")
     with handle.snapshot() as snapshot:
@@ -54,7 +55,9 @@ def predict_file(
     vectors, known = {}, np.ones(len(glosses), np.bool_)
     with handle.snapshot() as snapshot:
         for chosen in choose_spaces(options.target_of(snapshot), space, carried):
-            vectors[chosen.name], known_here = predict_all(handle, snapshot, glosses, chosen, options)
+            vectors[chosen.name], known_here = predict_all(
+                handle, snapshot, glosses, chosen, options, Refit.AFTER_ANY_EDIT
+            )
             known &= known_here
     formats.write_submission(output, [query.id for query in queries], vectors)
     warn_unknown(known, glosses)
@@ -91,11 +94,16 @@ def choose_spaces(header: Header, asked: str | Sequence[str] | None, carried: It
 
 
 def predict_all(
-    handle: Handle, snapshot: Snapshot, glosses: Sequence[str], space: Space, options: Options
+    handle: Handle,
+    snapshot: Snapshot,
+    glosses: Sequence[str],
+    space: Space,
+    options: Options,
+    refit: Refit = Refit.AFTER_MANY_EDITS,
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """The vectors of glosses, and whether anything was known of each."""
     vectors, known = np.empty((len(glosses), space.dimensions), np.float32), np.empty(len(glosses), np.bool_)
-    predict_chunk = predictor(handle, snapshot, space, options)
+    predict_chunk = predictor(handle, snapshot, space, options, refit)
     with track(f"Predicting {space.name}", len(glosses), " glosses") as advance:
         for chunk in _chunks(glosses, _SERVER_CHUNK if handle.database.in_server else _CLIENT_CHUNK):
             vectors[chunk], known[chunk] = attrgetter("vectors", "known")(predict_chunk(glosses[chunk]))

@@ -1,12 +1,13 @@
 """Scoring a submission. It needs no database."""
 
 import os
+import warnings
 from typing import Any, overload
 
 import numpy as np
 
 from lexicon import formats
-from lexicon.errors import InputError
+from lexicon.errors import InputError, Note
 from lexicon.evaluate import scores
 from lexicon.formats.registry import Location
 from lexicon.records import Floats
@@ -25,7 +26,7 @@ def score(predictions: Any, gold: Any, *, encoding: str | None = None) -> dict[s
     """
     if not all(isinstance(given, str | os.PathLike) for given in (predictions, gold)):
         try:
-            arrays = np.asarray(predictions, np.float32), np.asarray(gold, np.float32)
+            arrays = _matrix(predictions), _matrix(gold)
         except (TypeError, ValueError):
             raise InputError("Give two files, or two arrays with a vector in each row.") from None
         return scores.score(*arrays)
@@ -33,7 +34,20 @@ def score(predictions: Any, gold: Any, *, encoding: str | None = None) -> dict[s
     if not (spaces := [space for space in predicted.spaces if space in targets.spaces]):
         ours, theirs = (", ".join(file.spaces) or "no vectors" for file in (predicted, targets))
         raise InputError(f"The files share no space: {predictions} has {ours}, and {gold} has {theirs}.")
+    if (has_ids := any(id is not None for id in predicted.ids)) != any(id is not None for id in targets.ids):
+        has, lacks = (predictions, gold) if has_ids else (gold, predictions)
+        raise InputError(
+            f"The records of {lacks} have no field 'id', by which to pair them with those of {has}."
+        )
     rows = scores.pair(predicted.ids, targets.ids)
+    if spare := sorted(set(range(len(predicted.ids))) - set(rows.tolist())):
+        message = (
+            f"Not scored: {len(spare):,} of {len(predicted.ids):,} predictions, whose ids the gold file lacks"
+            f" or has less often, as with {predicted.ids[spare[0]]!r}."
+        )
+        warnings.warn(Note(message), stacklevel=2)
+    if absent := [space for space in targets.spaces if space not in spaces]:
+        warnings.warn(Note(f"Not scored: {', '.join(absent)}, which {predictions} lacks."), stacklevel=2)
     results = {}
     for space in spaces:
         try:
@@ -41,3 +55,8 @@ def score(predictions: Any, gold: Any, *, encoding: str | None = None) -> dict[s
         except InputError as error:
             raise InputError(f"{predictions}, space {space}: {error.message}") from None
     return results
+
+
+def _matrix(given: Any) -> Floats:
+    """A data frame's column holds each vector as an object."""
+    return np.asarray(np.asarray(given).tolist() if getattr(given, "ndim", 0) == 1 else given, np.float32)

@@ -13,7 +13,14 @@ from lexicon.api.search import index as indexing
 from lexicon.api.search import language_model
 from lexicon.api.search.by_index import by_index, corrected
 from lexicon.api.search.by_prediction import by_prediction
-from lexicon.checks import check_count, check_description, check_name, check_pos, check_score, one_or_many
+from lexicon.checks import (
+    check_count,
+    check_description,
+    check_name,
+    check_pos,
+    check_score,
+    one_or_many_texts,
+)
 from lexicon.errors import InputError, option
 from lexicon.progress import track
 from lexicon.records import Match, Sense
@@ -46,7 +53,7 @@ class Options:
 def search(
     handles: Sequence[Handle], text: str | Iterable[str], n: int, wanted: Filter, options: Options
 ) -> list[Match] | list[list[Match]]:
-    texts, single = one_or_many(text)
+    texts, single = one_or_many_texts(text)
     for place, description in enumerate(texts):
         check_description(description, "" if single else f"Description {place + 1}")
     if single and not texts[0].strip():

@@ -7,6 +7,7 @@ standard library one record at a time, which finds the true ends and the record 
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -165,7 +166,7 @@ class _Splitter:
                         raise json.JSONDecodeError("Expecting a record after the last comma", text, start)
                 record, end = _DECODER.raw_decode(text, start)
                 text[start:end].encode()  # it raises if the bytes were not UTF-8
-                records.append(record)
+                records.append(_with_nulls(record))
                 done = end
         except (ValueError, RecursionError) as error:
             if not records and (cause := self._cause(error)):
@@ -184,6 +185,15 @@ class _Splitter:
             return None
         near = error.doc[max(error.pos - 20, 0) : error.pos + 20]
         return f"this is not valid JSON ({error.msg.removesuffix(' at')}) near {near!r}"
+
+
+def _with_nulls(record: Any) -> Any:
+    """Python's `json` writes a data frame's gap as NaN, which only the careful parser reads."""
+    if type(record) is not dict:
+        return record
+    return {
+        name: None if type(value) is float and math.isnan(value) else value for name, value in record.items()
+    }
 
 
 def _after_space(text: str, start: int) -> int:

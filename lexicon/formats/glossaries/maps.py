@@ -8,12 +8,14 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from lexicon.checks import MAX_DEPTH, MAX_RECORD_BYTES, check_spread, refusal
+from lexicon.formats import unread
 from lexicon.formats.files.document import document
 from lexicon.formats.files.sources import MAX_DOCUMENT_BYTES, Source
 from lexicon.formats.glossaries.tabfile import about_the_dictionary
 from lexicon.formats.glossaries.trees import from_json, from_yaml, listed
 from lexicon.formats.markup import without_html
 from lexicon.formats.registry import ReadOptions
+from lexicon.formats.signs import is_by_columns
 from lexicon.formats.tables import dicts
 from lexicon.formats.tables.columns import role_of
 from lexicon.records import Entry, Headword, Metadata, Record, Skipped
@@ -32,6 +34,8 @@ _MOST_FIELDS = 12
 def read_json(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
         tree = from_json(document(source, MAX_DOCUMENT_BYTES), source.name)
+        if is_by_columns(tree):
+            raise refusal(source.name, unread.cause(unread.BY_COLUMNS))
         yield from _records(_of_file(tree, source), source)
 
 

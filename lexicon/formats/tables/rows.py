@@ -21,6 +21,7 @@ from lexicon.formats.tables.columns import DETAILS, SURE, Columns, name_key, rol
 from lexicon.formats.tables.csv_writer import guarded, resaved, unguarded
 from lexicon.formats.tables.languages import columns_in_language
 from lexicon.formats.task.layout import take_metadata, to_entry
+from lexicon.formats.task.spaces import is_absent, is_column_of_vectors, space_name, vector_of
 from lexicon.records import Alias, Entry, Headword, Metadata, Record, Skipped
 
 Row = tuple[int, list[str]]
@@ -91,6 +92,8 @@ def records(
     ids = (id for at in columns.places["id"] for _, row in sample[columns.start :] for id in row[at : at + 1])
     has_float_ids = unit == "line" and all(id.endswith(".0") for id in ids if id)
     table = Table(columns, options.separator, has_float_ids)
+    # An export has its vectors among its details, and a column for each field of `extra`.
+    spaces = [] if is_export or details_at else _columns_of_vectors(columns, sample[columns.start :])
     roles = columns.places | {"translation": [at for _, _, at in columns.translations]}
     named = {role: [columns.names[at] for at in ats] for role, ats in roles.items() if ats}
     yield Metadata(columns.language, columns=named, header=_exported_names(columns))
@@ -126,7 +129,7 @@ def records(
             yield from table.left_out(cells)
             if is_export and "|" in written:
                 entry = replace(entry, headwords=tuple(map(Headword, _words(written.split("|")))))
-            entry = without_html(entry)
+            entry = without_html(_with_vectors(entry, spaces) if spaces else entry)
         if amend and (entry.gloss or details):
             entry = amend(entry, number, columns)
         if not entry.headwords and not written and entry.gloss and not details_at:
@@ -141,6 +144,25 @@ def records(
         remedy = "Repeat the word in each row or, if its cell was merged, import the .xlsx itself"
         message = f"{first_wordless} has no word{others}, so no lookup finds its sense. {remedy}."
         warnings.warn(message, stacklevel=1)
+
+
+def _columns_of_vectors(columns: Columns, sample: list[Row]) -> list[str]:
+    used = columns.used
+    return [
+        name
+        for at, name in enumerate(columns.names)
+        if at not in used
+        and is_column_of_vectors(name, (cell for _, row in sample for cell in row[at : at + 1]))
+    ]
+
+
+def _with_vectors(entry: Entry, columns: list[str]) -> Entry:
+    extra = dict(entry.extra)
+    cells = {space_name(name): extra.pop(name, "") for name in columns}
+    vectors = {
+        space: vector_of(cell, space, entry.place) for space, cell in cells.items() if not is_absent(cell)
+    }
+    return replace(entry, vectors=vectors, extra=extra)
 
 
 def _restore_own_names(rows: list[list[str]]) -> None:

@@ -9,10 +9,12 @@ import numpy as np
 
 from lexicon.checks import check_id, check_text, check_vector, refusal
 from lexicon.errors import option
+from lexicon.formats import unread
 from lexicon.formats.files.json_blocks import Block, blocks
 from lexicon.formats.files.sources import Source, identified
 from lexicon.formats.markup import AS_WRITTEN, text_of, without_html
 from lexicon.formats.registry import Location, Query, ReadOptions, Task, Vectors, shown
+from lexicon.formats.signs import is_by_columns
 from lexicon.formats.stamps import MARK
 from lexicon.formats.task.layout import (
     is_word_map,
@@ -31,7 +33,7 @@ from lexicon.records import Floats, Metadata, Record
 def read(sources: Iterable[Source]) -> Iterator[Record]:
     for source in sources:
         spaces = Spaces()
-        for block in blocks(source):
+        for block in _of_records(source):
             is_lone = block.before == 0 and len(block.records) == 1 and source.head.lstrip()[:1] == b"{"
             if is_lone and is_word_map(block.records[0]):
                 raise refusal(
@@ -94,4 +96,11 @@ def read_vectors(location: Location, encoding: str | None) -> Vectors:
 
 def _blocks(location: Location, encoding: str | None) -> Iterator[Block]:
     for _, source in identified(location, ReadOptions("json", encoding), Counter()):
-        yield from blocks(source)
+        yield from _of_records(source)
+
+
+def _of_records(source: Source) -> Iterator[Block]:
+    for block in blocks(source):
+        if block.before == 0 and is_by_columns(block.records[0]):
+            raise refusal(source.name, unread.cause(unread.BY_COLUMNS))
+        yield block

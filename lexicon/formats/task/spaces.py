@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,11 +20,14 @@ from lexicon.records import Floats
 TASK_SPACES = frozenset({"sgns", "electra", "char", "bertseg", "bertmsa"})
 MIN_WHOLE_NUMBERS = 16
 
+_SPACE_NAMES = TASK_SPACES | {"vec", "vector", "embedding"}
+_TELLING_CELLS = 20
 _VECTOR_NAME = re.compile(
     r"(^|[^a-z])(v|w2v|vecs?|embs?|glove|fasttext|word2vec|bert)\d*$|(vector|embedding)\d*$"
 )
 _ID_NAME = re.compile(r"(^|[^a-zA-Z])(?i:ids?|mask|labels?)$|[a-z]I[dD]s?$")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.ASCII)
+_NUMPY_SCALAR = re.compile(r"np\.float\d+\((.*)\)")
 
 
 def space_name(field: str) -> str:
@@ -42,8 +46,7 @@ def is_space(field: str, values: list[Any]) -> bool | None:
     lists = [(items, type(value) is str) for value in values if (items := _as_list(value))]
     if not lists:
         return None
-    is_named = folded(field) in (*TASK_SPACES, "vec", "vector", "embedding")
-    if is_named or any(_has_fractions(items, quoted) for items, quoted in lists):
+    if folded(field) in _SPACE_NAMES or any(_has_fractions(items, quoted) for items, quoted in lists):
         return True
     if not all(type(item) is int for items, _ in lists for item in items):
         return None
@@ -55,8 +58,24 @@ def is_space(field: str, values: list[Any]) -> bool | None:
     return length >= MIN_WHOLE_NUMBERS or is_telling or bool(_VECTOR_NAME.search(folded(field)))
 
 
+def is_column_of_vectors(title: str, cells: Iterable[str]) -> bool:
+    """In a table, a few numbers in brackets are more often a range or a place, so the title must tell."""
+    lists = [_as_list(cell) or [] for cell in islice(filter(None, cells), _TELLING_CELLS) if cell != "[]"]
+    shortest = 1 if folded(title) in _SPACE_NAMES else MIN_WHOLE_NUMBERS
+    return all(len(items) >= shortest and _has_fractions(items, True) for items in lists) and bool(lists)
+
+
 def is_absent(value: Any) -> bool:
     return value is None or value == "" or _as_list(value) == []
+
+
+def vector_of(cell: str, space: str, place: str) -> Floats:
+    items = _as_list(cell)
+    if not items or not {int, float}.issuperset(map(type, items)):
+        cut = ". NumPy cut it short with '...': write it with `tolist()`" * ("..." in cell)
+        raise refusal(place, f"the vector {space!r} must be a list of numbers, not {cell!r:.60}{cut}")
+    with np.errstate(over="ignore"):
+        return np.array(items, np.float32)
 
 
 def _has_fractions(items: list[Any], quoted: bool) -> bool:
@@ -83,6 +102,8 @@ def _as_list(value: Any) -> list[Any] | None:
 
 
 def _parsed(token: str) -> Any:
+    if scalar := _NUMPY_SCALAR.fullmatch(token):
+        token = scalar[1]
     if not _NUMBER.fullmatch(token):
         return token
     return int(token) if token.isdigit() and len(token) < 19 else float(token)

@@ -123,8 +123,12 @@ class Snapshot:
         rows = sorted(self.executor.run("word_hits", space.number, key_array(keys)), key=itemgetter(2))
         return [Hit(key, 0, word, "", ~position, 0, ~position, ANY_KIND, 0) for key, word, position in rows]
 
-    def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> int:
-        return int(self.executor.run("count_stored", self.header.number, list(words), list(glosses))[0][0])
+    def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> tuple[int, int]:
+        """How many of some records the dictionary holds, and of how many it has the headword."""
+        [(senses, headwords)] = self.executor.run(
+            "count_stored", self.header.number, list(words), list(glosses)
+        )
+        return senses, headwords
 
     def _described(self, keys: Collection[str], details: Details) -> list[Hit]:
         asked = self.header.number, self.header.revision, key_array(keys)

@@ -90,16 +90,28 @@ join lexicon.sense s on s.number = h.sense
 where h.sense = any ($1::text::bigint[]) and s.number = any ($1::text::bigint[]);
 
 -- name: count_stored
--- How many of some pairs of headword and gloss the dictionary holds. An empty word matches any.
-with given as (select * from unnest($2::text[], $3::text[]) as given (word, gloss)),
+-- How many of some pairs of headword and gloss the dictionary holds, and how many of their headwords.
+-- Case and a closing stop do not count. In a pair, an empty word on either side matches any.
+with given as (
+    select lower(word) as word, lower(btrim(gloss, ' .')) as gloss
+    from unnest($2::text[], $3::text[]) as given (word, gloss)
+),
 stored as materialized (
-    select h.word, s.gloss
+    select lower(h.word collate "default") as word, lower(btrim(s.gloss collate "default", ' .')) as gloss
     from lexicon.sense s
     join lexicon.headword h on h.sense = s.number
-    where s.dictionary = $1::integer and s.gloss in (select gloss from given)
-)
-select count(*) from given
-where (word, gloss) in (select word, gloss from stored) or word = '' and gloss in (select gloss from stored);
+    where s.dictionary = $1::integer
+),
+pairs as (
+    select word, gloss from stored union all select '', gloss from stored
+),
+wordless as (select gloss from stored where word = '')
+select
+    (select count(*) from given g
+        where exists (select from pairs p where (p.word, p.gloss) = (g.word, g.gloss))
+            and not exists (select from wordless w where w.gloss = g.gloss))
+    + (select count(*) from given g where exists (select from wordless w where w.gloss = g.gloss)),
+    (select count(*) from given g where g.word <> '' and exists (select from stored s where s.word = g.word));
 
 -- name: packed_wordforms
 -- The stored copy if it is up to date, or else a new one.
