@@ -4,6 +4,7 @@ A message names an option through `option`, and each interface words it: `--word
 is `word_column` in Python, SQL and HTTP.
 """
 
+import warnings
 from collections.abc import Callable
 
 Wording = Callable[[str, str], str]
@@ -73,3 +74,8 @@ class Note(Message, UserWarning):
 
 class UnknownGlossWarning(Note):
     """No word of a gloss is known, so its prediction says nothing about it."""
+
+
+def tell(text: str, stacklevel: int = 1) -> None:
+    """Give a `Note`, which each interface shows in its own way."""
+    warnings.warn(Note(text), stacklevel=stacklevel + 1)

@@ -1,13 +1,12 @@
 """Writing a dictionary, or one of its spaces, to a file."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Self
 
 from lexicon import formats
 from lexicon.api.handle import Handle
 from lexicon.cores import in_bulk
-from lexicon.errors import InputError, Note, option
+from lexicon.errors import InputError, option, tell
 from lexicon.formats.registry import Location, wants_vectors
 from lexicon.records import Metadata
 from lexicon.store.read.catalog import FROM_SOURCE, Space
@@ -55,4 +54,4 @@ def _check_words(snapshot: Snapshot, space: Space) -> None:
         raise InputError(f"No headword has a vector in the space {space.name!r}. {remedy}")
     if others:
         message = f"{others:,} words of the space {space.name!r} are no headwords, and are left out. {remedy}"
-        warnings.warn(Note(message), stacklevel=4)
+        tell(message, stacklevel=4)

@@ -1,6 +1,5 @@
 """Building now what calls would otherwise build at first use."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.maxids import Composer
 from lexicon.api.prediction.methods import Options, predictor
 from lexicon.api.prediction.predict import named_spaces
-from lexicon.errors import EncoderError, Error, InputError, Note, NotFoundError
+from lexicon.errors import EncoderError, Error, InputError, NotFoundError, tell
 from lexicon.store.read.catalog import ENCODED
 
 
@@ -24,7 +23,7 @@ def fit(
     force: bool,
 ) -> list[str]:
     """`encoder` is as the caller gave it: to search, `none` is not the same as leaving it out."""
-    ready = renew_spaces(handle, lambda error: warnings.warn(Note(error.message), stacklevel=4))
+    ready = renew_spaces(handle, lambda error: tell(error.message, stacklevel=4))
     ready += fit_predictors(handle, space, options, force)
     if search:
         from lexicon.api.annotation import models as annotation
@@ -84,7 +83,7 @@ def fit_predictors(
                 except NotFoundError as error:
                     if space or is_linked:
                         raise
-                    warnings.warn(Note(error.message), stacklevel=4)
+                    tell(error.message, stacklevel=4)
                     continue
                 ready.append(f"{method} predictor for {header.name} {chosen.name}")
             if options.rank_similarity:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import shlex
 import uuid
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from lexicon.api.cache import Slot
 from lexicon.api.handle import Handle
-from lexicon.errors import Note, NotFittedError
+from lexicon.errors import NotFittedError, tell
 from lexicon.records import Arrays
 from lexicon.store import models
 from lexicon.store.connection.executor import Executor
@@ -72,7 +71,7 @@ def model(handle: Handle, snapshot: Snapshot, recipe: Recipe[T], force: bool = F
 
     def loaded(executor: Executor, stored: models.Stored) -> T:
         if caveat := recipe.caveat(stored.basis, recipe.basis):
-            warnings.warn(Note(f"{caveat} Run `{command}`."), stacklevel=1)
+            tell(f"{caveat} Run `{command}`.")
         read = partial(models.read_arrays, executor, stored)
         return handle.cache.get(slot, stored.token, partial(load, stored.token, read))
 

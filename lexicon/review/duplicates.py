@@ -12,8 +12,8 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from lexicon.review.entries import lacks_gloss
 from lexicon.review.references import only_refers
-from lexicon.review.subject import Fault, Subject, quoted, script_of
-from lexicon.text.spelling import normalized
+from lexicon.review.subject import Fault, Subject, quoted
+from lexicon.text.spelling import normalized, usual_script
 from lexicon.text.tokens import tokenize
 
 _LEAST_OVERLAP = 0.6
@@ -71,9 +71,9 @@ def _makes_synonyms(subject: Subject, places: list[int]) -> bool:
     key = subject.gloss_keys[places[0]]
     if only_refers(subject.senses[places[0]].gloss):
         return True
-    letter = next(filter(str.isalpha, key), None)
-    is_translation = letter and script_of(letter) != subject.script and key.count(" ") < _LONGEST_TRANSLATION
-    return len(places) <= _MOST_SYNONYMS and bool(is_translation or key in subject.senses_by_key)
+    is_foreign = usual_script([key]) not in (None, subject.script)
+    is_translation = is_foreign and key.count(" ") < _LONGEST_TRANSLATION
+    return len(places) <= _MOST_SYNONYMS and (is_translation or key in subject.senses_by_key)
 
 
 def _groups(subject: Subject) -> list[list[int]]:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from lexicon.records import Entry, Sense
 from lexicon.text.languages import language
-from lexicon.text.spelling import normalized, normalized_all
+from lexicon.text.spelling import normalized, normalized_all, usual_script
 from lexicon.text.tokens import spans
 
 LookUp = Callable[[Sequence[str]], list[list[Sense]]]
@@ -100,8 +99,7 @@ class Subject:
     @cached_property
     def script(self) -> str | None:
         """That of most headwords."""
-        scripts = Counter(script_of(keys[0][0]) for keys in self.word_keys if keys and keys[0])
-        return max(scripts, key=scripts.__getitem__, default=None)
+        return usual_script(keys[0] for keys in self.word_keys if keys)
 
     @cached_property
     def reading(self) -> Reading:
@@ -167,11 +165,6 @@ def _without_echo(gloss: str, keys: list[str]) -> str:
 
 def keys_of(texts: Iterable[str]) -> list[str]:
     return normalized_all([text.replace("\n", " ") for text in texts])
-
-
-@lru_cache(maxsize=1 << 12)
-def script_of(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def quoted(text: str, most: int = 80) -> str:

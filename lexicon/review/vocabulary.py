@@ -10,9 +10,9 @@ from itertools import takewhile
 from rapidfuzz.distance import Indel
 
 from lexicon.review.references import refers_to_another
-from lexicon.review.subject import Fault, Subject, quoted, script_of
+from lexicon.review.subject import Fault, Subject, quoted
 from lexicon.text.marks import VOWELS, letters
-from lexicon.text.spelling import normalized
+from lexicon.text.spelling import normalized, script_of
 
 # A glossary's entry often opens with its term: "A pod is…".
 _COPULAS = frozenset(

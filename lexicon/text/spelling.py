@@ -6,7 +6,8 @@ exception is a homograph's number.
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 # Other ways to type the same letter. They never tell two words apart.
@@ -103,6 +104,18 @@ def plain(text: str) -> str:
 def root_key(root: str) -> str:
     """One key for `أكل`, `ء ك ل` and `أ-ك-ل`."""
     return normalized(HAMZA.sub("ا", unicodedata.normalize("NFKC", root))).replace(" ", "")
+
+
+@lru_cache(maxsize=1 << 12)
+def script_of(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+def usual_script(texts: Iterable[str]) -> str | None:
+    """That in which most of some texts start."""
+    firsts = (next(filter(str.isalpha, text), "") for text in texts)
+    scripts = Counter(map(script_of, filter(None, firsts)))
+    return max(scripts, key=scripts.__getitem__, default=None)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -101,6 +101,15 @@ def test_letters_that_an_encoding_lost_are_no_edit(db, table, tmp_path):
     assert db.import_file(path, name="g", replace=True).summary.changed == 2
 
 
+def test_one_lost_letter_is_enough_to_refuse_an_update(db, table, tmp_path):
+    found = table([*ROWS, ("beta", "risk against the market, written β", "")])
+    found.export(path := tmp_path / "ann.csv")
+    path.write_text(path.read_text(encoding="utf-8-sig"), encoding="cp1252", errors="replace")
+    with pytest.raises(lexicon.ConflictError, match="question marks in place of letters, in beta"):
+        db.import_file(path, name="g", replace=True)
+    assert found.lookup("beta")[0].gloss.endswith("β")
+
+
 def test_the_summary_tells_of_a_new_order(db, table, tmp_path):
     table(ROWS)
     found = table([("audit", "a check", ""), *ROWS[1:]], replace=True)

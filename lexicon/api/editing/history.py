@@ -1,13 +1,12 @@
 """Reading history, undoing a change, and trimming."""
 
-import warnings
 from contextlib import nullcontext
 
 from lexicon.api.editing.change import writing
 from lexicon.api.editing.update import Update, updating
 from lexicon.api.handle import Handle
 from lexicon.checks import check_change, check_count, sense_id
-from lexicon.errors import Note
+from lexicon.errors import tell
 from lexicon.records import Change, Difference, SenseId
 from lexicon.store.read import history
 from lexicon.store.write import revert as reverting
@@ -46,7 +45,7 @@ def revert(
 
         index_spaces(handle)
     for task in update.outdated:
-        warnings.warn(Note(task), stacklevel=3)
+        tell(task, stacklevel=3)
     return made
 
 

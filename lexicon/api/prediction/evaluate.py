@@ -2,7 +2,6 @@
 
 import inspect
 import time
-import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from lexicon.api.prediction import predict as prediction
 from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.methods import METHODS, Options
 from lexicon.checks import check_gloss, one_or_many
-from lexicon.errors import InputError, Note, option
+from lexicon.errors import InputError, option, tell
 from lexicon.evaluate.intervals import bootstrap
 from lexicon.evaluate.scores import means, of_records
 from lexicon.formats.registry import Location
@@ -69,7 +68,7 @@ def evaluate(
                 raise InputError(f"{gold} has no {chosen.name} vectors to score against.")
             if lacking := len(entries) - len(scored):
                 which = f"{lacking:,} of {len(entries):,} gold records"
-                warnings.warn(Note(f"Not scored, with no vector in {chosen.name}: {which}."), stacklevel=3)
+                tell(f"Not scored, with no vector in {chosen.name}: {which}.", stacklevel=3)
             glosses = [entry.gloss for entry in scored]
             targets = np.array([entry.vectors[chosen.name] for entry in scored])
             if targets.shape[1] != chosen.dimensions:

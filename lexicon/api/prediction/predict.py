@@ -13,7 +13,7 @@ from lexicon.api.handle import Handle
 from lexicon.api.prediction.freshness import Refit
 from lexicon.api.prediction.methods import Options, predictor
 from lexicon.checks import check_gloss, one_or_many_texts
-from lexicon.errors import InputError, UnknownGlossWarning, option
+from lexicon.errors import InputError, UnknownGlossWarning, option, tell
 from lexicon.formats.registry import Location, check_submission_name, shown
 from lexicon.progress import track
 from lexicon.records import Floats
@@ -84,7 +84,7 @@ def choose_spaces(header: Header, asked: str | Sequence[str] | None, carried: It
         message = (
             f"The dictionary {header.name!r} has no space {' or '.join(absent)}, which the task file has."
         )
-        warnings.warn(message, stacklevel=4)
+        tell(message, stacklevel=4)
     return (
         named_spaces(header, asked)
         or [header.spaces[name] for name in carried if name in header.spaces]

@@ -1,13 +1,12 @@
 """Scoring a submission. It needs no database."""
 
 import os
-import warnings
 from typing import Any, overload
 
 import numpy as np
 
 from lexicon import formats
-from lexicon.errors import InputError, Note
+from lexicon.errors import InputError, tell
 from lexicon.evaluate import scores
 from lexicon.formats.registry import Location
 from lexicon.records import Floats
@@ -45,9 +44,9 @@ def score(predictions: Any, gold: Any, *, encoding: str | None = None) -> dict[s
             f"Not scored: {len(spare):,} of {len(predicted.ids):,} predictions, whose ids the gold file lacks"
             f" or has less often, as with {predicted.ids[spare[0]]!r}."
         )
-        warnings.warn(Note(message), stacklevel=2)
+        tell(message, stacklevel=2)
     if absent := [space for space in targets.spaces if space not in spaces]:
-        warnings.warn(Note(f"Not scored: {', '.join(absent)}, which {predictions} lacks."), stacklevel=2)
+        tell(f"Not scored: {', '.join(absent)}, which {predictions} lacks.", stacklevel=2)
     results = {}
     for space in spaces:
         try:

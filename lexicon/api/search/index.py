@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +18,7 @@ from lexicon.api.encoding import (
 from lexicon.api.handle import Handle
 from lexicon.api.models import find_stored, may_build
 from lexicon.api.search.index_builder import BASE, Builder
-from lexicon.errors import EncoderError, Note
+from lexicon.errors import EncoderError, tell
 from lexicon.search.ranking import Ranker
 from lexicon.store import models
 from lexicon.store.read import search
@@ -75,7 +74,7 @@ def default_encoder(handle: Handle, snapshot: Snapshot) -> str:
     except EncoderError as error:
         if name != usual_encoder(gloss_language(handle, snapshot)):
             raise
-        warnings.warn(Note(f"Searching without an encoder, by shared words. {error.message}"), stacklevel=2)
+        tell(f"Searching without an encoder, by shared words. {error.message}", stacklevel=2)
         return NO_ENCODER
     return name
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -13,7 +12,7 @@ from lexicon.api.encoding import NO_ENCODER, encoder_name
 from lexicon.api.handle import Handle
 from lexicon.api.models import Basis, Recipe, find_stored, model
 from lexicon.api.search.index import Searcher
-from lexicon.errors import EncoderError, Note, NotFittedError, option
+from lexicon.errors import EncoderError, NotFittedError, option, tell
 from lexicon.records import Arrays
 from lexicon.search import language
 from lexicon.search.language import Guesser
@@ -52,7 +51,7 @@ def guesser(
         if given is not None:
             raise
         remedy = f"{option('quick')} leaves it out without this note."
-        warnings.warn(Note(f"Searching without a language model. {error.message} {remedy}"), stacklevel=2)
+        tell(f"Searching without a language model. {error.message} {remedy}", stacklevel=2)
         return None
 
 

@@ -1,7 +1,6 @@
 """The words near a word in meaning."""
 
 import shlex
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -15,7 +14,7 @@ from lexicon.api.search.nearest import DEMANDS, Demand, neighbours
 from lexicon.api.search.suggest import unknown
 from lexicon.arrays import unit
 from lexicon.checks import MAX_DESCRIPTION, check_count, check_name, check_word
-from lexicon.errors import NotFittedError, NotFoundError, option
+from lexicon.errors import NotFittedError, NotFoundError, option, tell
 from lexicon.records import Floats, Match
 from lexicon.search.filters import Filter, identity
 from lexicon.store.read.catalog import ENCODED, TRAINED, Space
@@ -143,9 +142,7 @@ def _unstored(handle: Handle, snapshot: Snapshot, space: Space, vector: Floats) 
     header = snapshot.header
     missing = header.senses - space.senses if space.origin == ENCODED else 0
     if missing > _MOST_UNSTORED:
-        warnings.warn(
-            f"{missing:,} senses have no vector in {space.name} yet. Run `lexicon embed`.", stacklevel=4
-        )
+        tell(f"{missing:,} senses have no vector in {space.name} yet. Run `lexicon embed`.", stacklevel=4)
     if not 0 < missing <= _MOST_UNSTORED:
         return {}
 

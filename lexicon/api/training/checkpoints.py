@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import io
-import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -15,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from lexicon.embedded.cluster import data_folder
-from lexicon.errors import InputError
+from lexicon.errors import InputError, tell
 from lexicon.formats.files.output import save
 from lexicon.records import Arrays
 from lexicon.train.job import Job
@@ -48,7 +47,7 @@ class CheckpointFile:
             with np.load(self._path) as arrays:
                 return dict(arrays)
         except (OSError, EOFError, ValueError, zipfile.BadZipFile) as error:
-            warnings.warn(f"{self._path} cannot be read ({error}), so training starts afresh.", stacklevel=2)
+            tell(f"{self._path} cannot be read ({error}), so training starts afresh.", stacklevel=2)
             return None
 
     def save(self, state: Arrays) -> None:
@@ -60,9 +59,7 @@ class CheckpointFile:
                 folder.mkdir(0o700, parents=True, exist_ok=True)
             save(self._path, [buffer.getvalue()])
         except (OSError, InputError) as error:
-            warnings.warn(
-                f"Training goes on, but cannot be resumed if it is interrupted. {error}", stacklevel=2
-            )
+            tell(f"Training goes on, but cannot be resumed if it is interrupted. {error}", stacklevel=2)
 
     def discard(self) -> None:
         if self._exists():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from typing import Any
 from markdown_it.rules_block.table import escapedSplit
 
 from lexicon.checks import refusal
-from lexicon.errors import InputError, Note
+from lexicon.errors import InputError, tell
 from lexicon.formats.files.document import document
 from lexicon.formats.files.sources import Source
 from lexicon.formats.files.spool import Spool
@@ -190,7 +189,7 @@ def _tell_of(passed: list[Block], page: Page) -> None:
         named = ", ".join(f"{block.text[:40]!r} (line {block.line})" for block in passed[:_MOST_NAMED])
         more = f" and {len(passed) - _MOST_NAMED:,} more" * (len(passed) > _MOST_NAMED)
         note = f"{page.name}: left out, as not written like the terms around them: {named}{more}."
-        warnings.warn(Note(note), stacklevel=1)
+        tell(note)
 
 
 def _of_terms(page: Page, terms: list[Term], options: ReadOptions) -> Iterator[Record]:

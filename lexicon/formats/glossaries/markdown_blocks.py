@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
@@ -14,7 +13,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from lexicon.checks import refusal
-from lexicon.errors import Note
+from lexicon.errors import tell
 from lexicon.formats.files.unmerged import marked_lines, unmerged
 from lexicon.formats.glossaries.trees import from_yaml
 from lexicon.formats.markup import visible
@@ -106,7 +105,7 @@ def _check_code(name: str, text: str, fences: list[Any]) -> None:
         has_end = len(fence.content.removesuffix("\n").split("\n")) < end - start - 1 or not fence.content
         if not has_end or re.search(rf"(?m)^{fence.markup}\w", fence.content):
             cause = f"this {fence.markup} is not closed, so all up to line {end} is code"
-            warnings.warn(Note(f"{name}, line {start + 1}: {cause}."), stacklevel=1)
+            tell(f"{name}, line {start + 1}: {cause}.")
 
 
 def _around_lists(html: str, line: int) -> Iterator[Block]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -13,7 +12,7 @@ import numpy as np
 import orjson
 
 from lexicon.checks import MAX_NAME_BYTES, refusal
-from lexicon.errors import option
+from lexicon.errors import option, tell
 from lexicon.formats.markup import AS_WRITTEN, without_html
 from lexicon.formats.registry import ReadOptions
 from lexicon.formats.stamps import MARK, is_mark
@@ -143,7 +142,7 @@ def records(
         others = f", like {wordless - 1:,} more" * (wordless > 1)
         remedy = "Repeat the word in each row or, if its cell was merged, import the .xlsx itself"
         message = f"{first_wordless} has no word{others}, so no lookup finds its sense. {remedy}."
-        warnings.warn(message, stacklevel=1)
+        tell(message)
 
 
 def _columns_of_vectors(columns: Columns, sample: list[Row]) -> list[str]:

@@ -1,7 +1,6 @@
 """Importing a stream of records into a dictionary, in the caller's transaction."""
 
 import dataclasses
-import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -40,6 +39,7 @@ from lexicon.text import RULES_VERSION
 from lexicon.text.ahead import Ahead
 from lexicon.text.detection import detect_language
 from lexicon.text.languages import language_code
+from lexicon.text.spelling import usual_script
 
 Mode = Literal["new", "append", "replace", "force"]
 _BATCH_BYTES = 16 << 20
@@ -264,10 +264,8 @@ def _language(metadata: Metadata, entries: list[Entry], before: catalog.Header, 
 
 
 def _script(texts: list[str]) -> str | None:
-    """The script that most texts start in. Capitals alone say nothing: every language borrows acronyms."""
-    letters = (next(filter(str.isalpha, text), "") for text in texts if not text.isupper())
-    names = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in letters if letter)
-    return max(names, key=names.__getitem__, default=None)
+    """Capitals alone say nothing: every language borrows acronyms."""
+    return usual_script(text for text in texts if not text.isupper())
 
 
 class _Stream:

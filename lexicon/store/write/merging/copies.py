@@ -4,12 +4,11 @@ Nothing in a file says which it is, and colleagues' copies often have one name. 
 import only if it has that one's name and author, and shows its descent by still holding that one's edits.
 """
 
-import warnings
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from lexicon.errors import Note, option
+from lexicon.errors import option, tell
 from lexicon.records import Entry
 from lexicon.store import fields
 from lexicon.store.batches import batched
@@ -98,7 +97,7 @@ def tell_of_copies(copies: list[Copy], continued: Copy | None, source: str) -> N
         )
     else:
         return
-    warnings.warn(Note(note), stacklevel=1)
+    tell(note)
 
 
 def _edits(

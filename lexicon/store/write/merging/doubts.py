@@ -1,11 +1,10 @@
 """What speaks against an update, which is then refused, and what its user should know of one that is made."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from lexicon.errors import ConflictError, Note, option
+from lexicon.errors import ConflictError, option, tell
 from lexicon.formats.stamps import MARK
 from lexicon.formats.tables.columns import DETAILS
 from lexicon.records import Entry
@@ -53,7 +52,7 @@ class Doubts:
             self._echoed.append(conflicts.named(id, history.first_word(ours)))
 
     def refuse_garbled(self, source: str) -> None:
-        if len(self._garbled) > 1 and not self._force:
+        if self._garbled and not self._force:
             raise ConflictError(
                 f"Nothing was imported: {source} has question marks in place of letters, in"
                 f" {conflicts.some(self._garbled, len(self._garbled))}. It was probably saved in an encoding"
@@ -118,21 +117,19 @@ class Doubts:
 
     def tell_of_columns(self, source: str) -> None:
         if names := self.deleted_columns:
-            note = (
+            tell(
                 f"{source} lacks these columns of the export, so what they held stays as it was:"
                 f" {conflicts.some(names, len(names))}. To remove a field, keep its column and empty its"
                 " cells."
             )
-            warnings.warn(Note(note), stacklevel=1)
 
     def tell_of_namesakes(self, ids: Sequence[str], source: str) -> None:
         if ids and not self._force:
-            note = (
+            tell(
                 f"{source} brings words that were also added in Lexicon, with other definitions, so both"
                 f" senses stay: {conflicts.some(self._words(ids), len(ids))}. Where they mean the same,"
                 " `remove` the id in brackets."
             )
-            warnings.warn(Note(note), stacklevel=1)
 
     def tell_of_blindness(self, lacked: Sequence[str], source: str) -> None:
         facts = [
@@ -149,7 +146,7 @@ class Doubts:
                 " the senses that were imported from those that were added by hand."
             )
             remedy = f"`remove` removes a sense, `revert` undoes a change, and {option('force')} keeps none."
-            warnings.warn(Note(" ".join(chain([cause], facts, [remedy]))), stacklevel=1)
+            tell(" ".join(chain([cause], facts, [remedy])))
 
     def _words(self, ids: Sequence[str]) -> Iterator[str]:
         for id, held in self._journal.read(ids[:_SAMPLE]).items():
