@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -14,6 +14,8 @@ from lexicon.records import Floats, Indices
 
 ROUNDING = 1e-5
 """More than float32's own rounding moves a cosine, here or in pgvector."""
+RowsOf = Callable[[Indices], Floats]
+_MOST_MADE = 8_192
 
 
 def unit(vectors: Floats) -> Floats:
@@ -33,6 +35,16 @@ def ridge(inputs: Floats, targets: Floats, strength: float, towards: float = 0.0
     gram = (inputs.T @ inputs).astype(np.float64) + strength * np.eye(inputs.shape[1])
     pull = strength * towards * np.eye(inputs.shape[1], targets.shape[1])
     return np.linalg.solve(gram, inputs.T @ targets + pull).astype(np.float32)
+
+
+def product(matrix: Any, rows_of: RowsOf) -> Floats:
+    """A sparse matrix times a dense one, of which only the rows that count are made, a few at a time."""
+    from scipy.sparse import csr_array
+
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    narrow = csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(used))).tocsc()
+    parts = (slice(start, start + _MOST_MADE) for start in range(0, max(len(used), 1), _MOST_MADE))
+    return np.asarray(sum(narrow[:, part] @ rows_of(used[part]) for part in parts))
 
 
 def starts_of(sizes: Iterable[int]) -> Indices:

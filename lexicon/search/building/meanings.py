@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lexicon.arrays import ridge, shrunk_mean, unit
+from lexicon.arrays import product, ridge, shrunk_mean, unit
 from lexicon.encoders import Encoder
 from lexicon.progress import track
 from lexicon.records import Arrays, Floats, Indices
@@ -157,10 +157,8 @@ def _estimate(index: Index, senses: _Vectors, terms: _Vectors, before: Index | N
     first = index.senses - len(senses.codes)
 
     def means(rows: Indices) -> Floats:
-        chosen = weights[first + rows]
-        used, columns = np.unique(chosen.indices, return_inverse=True)
-        narrow = csr_array((chosen.data, columns, chosen.indptr), (len(rows), len(used)))
-        return np.hstack([unit(narrow @ codes[used].astype(np.float32)), np.ones((len(rows), 1), np.float32)])
+        sums = product(weights[first + rows], lambda used: codes[used].astype(np.float32))
+        return np.hstack([unit(sums), np.ones((len(rows), 1), np.float32)])
 
     weights: Any = sum(
         csr_array(

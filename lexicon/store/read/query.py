@@ -19,7 +19,7 @@ from lexicon.text.aliases import FORM_STEP
 from lexicon.text.language import ANY_KIND, RELATED, WHOLE, Language
 from lexicon.text.languages import language, language_of_word
 from lexicon.text.matching import Analyser, Fetch, Hit, Word
-from lexicon.text.spelling import root_key
+from lexicon.text.spelling import normalized_all, root_key
 
 if TYPE_CHECKING:
     from lexicon.store.read.forms import Forms
@@ -125,9 +125,8 @@ class Snapshot:
 
     def count_stored(self, words: Sequence[str], glosses: Sequence[str]) -> tuple[int, int]:
         """How many of some records the dictionary holds, and of how many it has the headword."""
-        [(senses, headwords)] = self.executor.run(
-            "count_stored", self.header.number, list(words), list(glosses)
-        )
+        asked = list(words), list(glosses), key_array(normalized_all(words))
+        [(senses, headwords)] = self.executor.run("count_stored", self.header.number, *asked)
         return senses, headwords
 
     def _described(self, keys: Collection[str], details: Details) -> list[Hit]:

@@ -90,28 +90,27 @@ join lexicon.sense s on s.number = h.sense
 where h.sense = any ($1::text::bigint[]) and s.number = any ($1::text::bigint[]);
 
 -- name: count_stored
--- How many of some pairs of headword and gloss the dictionary holds, and how many of their headwords.
--- Case and a closing stop do not count. In a pair, an empty word on either side matches any.
+-- How many of some pairs of headword and gloss the dictionary holds, and how many of their headwords, whose keys
+-- are $4. Case and a closing stop do not count. In a pair, an empty word on either side matches any.
 with given as (
-    select lower(word) as word, lower(btrim(gloss, ' .')) as gloss
-    from unnest($2::text[], $3::text[]) as given (word, gloss)
+    select place, lower(word) as word, lower(btrim(gloss, ' .')) as gloss
+    from unnest($2::text[], $3::text[]) with ordinality as given (word, gloss, place)
 ),
-stored as materialized (
-    select lower(h.word collate "default") as word, lower(btrim(s.gloss collate "default", ' .')) as gloss
+alike as materialized (
+    select g.place, g.word, s.number
     from lexicon.sense s
-    join lexicon.headword h on h.sense = s.number
+    join given g on g.gloss = lower(btrim(s.gloss collate "default", ' .'))
     where s.dictionary = $1::integer
-),
-pairs as (
-    select word, gloss from stored union all select '', gloss from stored
-),
-wordless as (select gloss from stored where word = '')
+)
 select
-    (select count(*) from given g
-        where exists (select from pairs p where (p.word, p.gloss) = (g.word, g.gloss))
-            and not exists (select from wordless w where w.gloss = g.gloss))
-    + (select count(*) from given g where exists (select from wordless w where w.gloss = g.gloss)),
-    (select count(*) from given g where g.word <> '' and exists (select from stored s where s.word = g.word));
+    (select count(distinct a.place) from alike a
+        join lexicon.headword h on h.sense = a.number
+        where a.word = '' or lower(h.word collate "default") in ('', a.word)),
+    (select count(*) from given
+        where word <> '' and word in (
+            select lower(form collate "default") from lexicon.wordform
+            where key = any ($4::text::text[]) and dictionary = $1::integer and step = 0
+        ));
 
 -- name: packed_wordforms
 -- The stored copy if it is up to date, or else a new one.
