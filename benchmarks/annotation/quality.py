@@ -55,14 +55,15 @@ def arabic(ontology, examples, count):
     )
     chosen = [text for text, _ in zip(several, range(count), strict=False)]
     rows = []
-    for options in {"method": "first"}, {"encoder": "none"}, {}:
+    ways = {"first": {"method": "first"}, "context, no encoder": {"encoder": "none"}, "context": {}}
+    for name, options in ways.items():
         given = sum(texts.right(text, ontology.annotate(text.text, text.spans, **options)) for text in chosen)
         plain = sum(
             any(m.start <= start < m.end and m.id in ids for m in ontology.annotate(text.text, **options))
             for text in chosen
             for (start, _), ids in text.answers.items()
         )
-        rows.append((str(options or "default"), 100 * given / len(chosen), 100 * plain / len(chosen)))
+        rows.append((name, 100 * given / len(chosen), 100 * plain / len(chosen)))
     report(f"Right senses in {len(chosen)} Arabic examples", "method, word given, plain text", rows)
 
 
