@@ -13,6 +13,7 @@ import numpy as np
 from lexicon import formats
 from lexicon.api.handle import Handle
 from lexicon.arrays import Lists
+from lexicon.cores import in_bulk
 from lexicon.errors import InputError, option
 from lexicon.evaluate.split import PARTS
 from lexicon.evaluate.split import split as split_senses
@@ -44,6 +45,7 @@ class Part:
     file: str
 
 
+@in_bulk()
 def split(
     handle: Handle,
     output: Location,
