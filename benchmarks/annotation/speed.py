@@ -28,12 +28,13 @@ def finding(db, data, python, sizes):
     prose += [sense.gloss for sense in senses] * 10
     random.Random(0).shuffle(prose)
     words, rows = " \n\n".join(prose).split(" "), []
+    ways = {"first": {"method": "first"}, "context, no encoder": {"encoder": "none"}, "context": {}}
     for size in sizes:
         text = " ".join(words[:size])
-        for options in {"method": "first"}, {"encoder": "none"}, {}:
+        for way, options in ways.items():
             glossary.annotate(" ".join(words[-10_000:]), **options)
             took = seconds(glossary.annotate, text, format="text", **options)
-            rows.append((f"Lexicon, {options or 'default'}", size, round(size / took), ""))
+            rows.append((f"Lexicon, {way}", size, round(size / took), ""))
         if python:
             job = {
                 "text": text,
