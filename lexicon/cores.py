@@ -101,4 +101,4 @@ def mapped(work: Callable[[T], R], items: Sequence[T], threads: int | None = Non
 
 def in_chunks(work: Callable[[int, int], None], count: int, chunk: int, threads: int | None = None) -> None:
     """Call `work(start, stop)` over `range(count)`."""
-    mapped(lambda start: work(start, start + chunk), range(0, count, chunk), threads)
+    mapped(lambda start: work(start, min(start + chunk, count)), range(0, count, chunk), threads)

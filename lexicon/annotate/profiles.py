@@ -75,7 +75,7 @@ class _Coded:
         self.scales, self._lengths = np.empty(count, np.float32), np.empty(count, np.float32)
 
         def fill(start: int, stop: int) -> None:
-            found = rows_of(np.arange(start, min(stop, count)))
+            found = rows_of(np.arange(start, stop))
             self.codes[start:stop], self.scales[start:stop] = quantise(found)
             self._lengths[start:stop] = np.linalg.norm(found, axis=1)
 
