@@ -55,8 +55,7 @@ def arabic(ontology, examples, count):
     )
     chosen = [text for text, _ in zip(several, range(count), strict=False)]
     rows = []
-    ways = {"first": {"method": "first"}, "context, no encoder": {"encoder": "none"}, "context": {}}
-    for name, options in ways.items():
+    for name, options in texts.WAYS.items():
         given = sum(texts.right(text, ontology.annotate(text.text, text.spans, **options)) for text in chosen)
         plain = sum(
             any(m.start <= start < m.end and m.id in ids for m in ontology.annotate(text.text, **options))

@@ -28,10 +28,9 @@ def finding(db, data, python, sizes):
     prose += [sense.gloss for sense in senses] * 10
     random.Random(0).shuffle(prose)
     words, rows = " \n\n".join(prose).split(" "), []
-    ways = {"first": {"method": "first"}, "context, no encoder": {"encoder": "none"}, "context": {}}
     for size in sizes:
         text = " ".join(words[:size])
-        for way, options in ways.items():
+        for way, options in texts.WAYS.items():
             glossary.annotate(" ".join(words[-10_000:]), **options)
             took = seconds(glossary.annotate, text, format="text", **options)
             rows.append((f"Lexicon, {way}", size, round(size / took), ""))

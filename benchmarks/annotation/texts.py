@@ -13,6 +13,7 @@ from lexicon.text.spelling import unmarked
 
 SETS = "senseval2", "semeval2007", "semeval2015"
 GLOSSARIES = {"cncf": "real/tables/cncf.csv", "python": "real/tables/python-glossary.csv"}
+WAYS = {"first": {"method": "first"}, "context, no encoder": {"encoder": "none"}, "context": {}}
 _HERE = Path(__file__).parent
 _LABELLED = re.compile(r"\[(.*?)\]|\{(.*?)\}")
 
