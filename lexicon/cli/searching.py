@@ -97,13 +97,14 @@ def search(
         return None
     lines = _lines(batch, encoding)
     while chunk := list(islice(lines, _LINES)):
-        for line, matches in zip(chunk, database.search(chunk, names, **options), strict=True):
+        answers = database.search([line for _, line in chunk], names, **options)
+        for (place, line), matches in zip(chunk, answers, strict=True):
             if not wants_json():
                 click.echo(f"\n{cell(line)}")
             if wants_json() or not line.strip():  # a note for each of many lines would help no program
                 show_matches(matches)
             else:
-                _show_found(matches, names, options)
+                _show_found(matches, names, options, prefix=f"{cell(place)}: ")
 
 
 def _pattern_in(description: str) -> str | None:
@@ -116,14 +117,18 @@ def _pattern_in(description: str) -> str | None:
 
 
 def _show_found(
-    matches: Sequence[Match], names: Sequence[str], options: Mapping[str, Any], is_scored: bool = True
+    matches: Sequence[Match],
+    names: Sequence[str],
+    options: Mapping[str, Any],
+    is_scored: bool = True,
+    prefix: str = "",
 ) -> None:
     for meant in dict.fromkeys(match.corrected for match in matches if match.corrected):
-        note(f"Searched for: {cell(meant)}")
+        note(f"{prefix}Searched for: {cell(meant)}")
     if not matches:
-        note(_why_nothing(" or ".join(names), options))
+        note(prefix + _why_nothing(" or ".join(names), options))
     elif is_scored and matches[0].score < WEAK and options["space"] is None:
-        note("Nothing fits well. These come closest:")
+        note(f"{prefix}Nothing fits well. These come closest:")
     columns = ["word", "pos", *["score"] * is_scored, *["dictionary"] * (len(names) > 1)]
     rounded = (replace(match, score=round(match.score, 4)) for match in matches)
     rows = ([*(getattr(match, column) for column in columns), match.part or match.gloss] for match in rounded)
@@ -143,15 +148,17 @@ def _why_nothing(name: str, options: Mapping[str, Any]) -> str:
     return f"Nothing fits well: no word of {name} has anything in common with the description."
 
 
-def _lines(location: str, encoding: str | None) -> Iterator[str]:
+def _lines(location: str, encoding: str | None) -> Iterator[tuple[str, str]]:
+    """Each description, after the words that say where it is."""
     from lexicon.checks import check_description
     from lexicon.formats.files.lines import lines
     from lexicon.formats.files.sources import texts
 
     for name, stream in texts(location, encoding):
         for number, line in lines(name, stream):
-            check_description(line, f"{name}, line {number}")
-            yield line
+            place = f"{name}, line {number}"
+            check_description(line, place)
+            yield place, line
 
 
 @click.command()

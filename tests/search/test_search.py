@@ -284,6 +284,13 @@ def test_the_command_works_offline_without_an_encoder_and_says_when_it_cannot_ge
     assert list(json.loads(lines[0])[0])[:5] == ["word", "id", "pos", "gloss", "score"]
 
 
+def test_a_note_on_a_batch_names_its_line(english, cli, tmp_path):
+    (tmp_path / "batch.txt").write_text("a young dog\n\nqzxv jjkw\n")
+    notes = cli("search", "--batch", "batch.txt", "--encoder", "none").stderr
+    assert "batch.txt, line 3: Nothing fits well" in notes
+    assert notes.count("Nothing fits well") == 1
+
+
 def test_who_cannot_build_turns_to_the_better_index_once_it_is_fitted(english, fresh, encoded):
     english.words("b*")
     reader = fresh(english, True)
