@@ -78,6 +78,11 @@ class Ranker:
             chances = guess.chances(pairs, weighted(found, self._weights))
             found["near_guess"] = guess.near(index.at("pair_senses", pairs), signals.asked)
             found["guess"] = guess.spelled_out(pairs, chances, weighted(found, final), final["guess"])
+            if not weights.is_fitted_with_guess(self.kind):
+                # Its scores were fitted without a guess, so the best total must stay where it was.
+                words = index.at("pair_words", pairs)
+                plain, guessed = (pool(words, weighted(found, its))[1][0] for its in (self._weights, final))
+                found["guess"] += (plain - guessed) / final["guess"]
         sums = weighted(found, final)
         found["common_and_far"] = found["common"] * np.maximum(sums.max() - sums - _CONTENDERS, 0)
         passing = 1 if allowed is None else allowed.mean()

@@ -56,10 +56,14 @@ def kind(gloss_language: str, has_encoder: bool, is_general: bool) -> str:
     return language if is_general else f"{language} glossary"
 
 
+def is_fitted_with_guess(kind: str) -> bool:
+    return f"{kind}, guessed" in KINDS
+
+
 @cache
 def of(kind: str, has_guess: bool) -> tuple[Mapping[str, float], Mapping[str, float]]:
     """The weights of a word's signals, and those that make a score of its total."""
-    is_fitted = has_guess and f"{kind}, guessed" in KINDS
+    is_fitted = has_guess and is_fitted_with_guess(kind)
     column = KINDS.index(f"{kind}, guessed" if is_fitted else kind)
     signals, scores = (
         {name: weight for name, row in table.items() if (weight := row[column]) is not None}

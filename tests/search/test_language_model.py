@@ -1,4 +1,5 @@
 import pytest
+from scipy.special import logit
 
 from lexicon import encoders
 from lexicon.errors import EncoderError, Note, NotFittedError
@@ -37,6 +38,13 @@ def test_a_glossary_neither_uses_nor_fetches_one(english, monkeypatch):
     monkeypatch.delattr(encoders, "load_language_model")
     assert not any("language" in name for name in english.fit())
     assert english.search(BLANK) == english.search(BLANK, quick=True)
+
+
+@pytest.mark.parametrize("text", ["a young dog", "feeling of joy", "the tax on imported steel"])
+def test_in_a_glossary_it_moves_the_words_but_not_the_best_score(english, text):
+    plain, guessed = english.search(text), english.search(text, language_model=SMALL)
+    assert [match.word for match in guessed] != [match.word for match in plain]
+    assert logit(guessed[0].score) == pytest.approx(logit(plain[0].score), abs=0.01)
 
 
 def test_a_reader_does_without_until_it_is_fitted_and_then_gets_the_same_answers(general, fresh):
